@@ -1,0 +1,1 @@
+"""Followup: a GitHub App that reads issue comments and follows up on them."""

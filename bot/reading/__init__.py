@@ -1,0 +1,1 @@
+"""Text in, regions, sections and environment facts out. No I/O."""

@@ -1,0 +1,161 @@
+"""A post as a reader sees it, and views of its parts that remember where they came from."""
+
+import html
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.model import Span
+from bot.reading.regions import Range, Region, classify
+from bot.reading.sections import Section, sections
+
+GAP = "\0"
+"""Stands in a view for text left out, so that no phrase matches across it."""
+
+_ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+_INVISIBLE = re.compile("[\0\u200b\u2060\ufeff\ud800-\udfff]")
+_ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]|&(?:[a-zA-Z]{2,8}|#\d{1,6}|#[xX][0-9a-fA-F]{1,5});")
+_RUN = re.compile(b"|".join(re.escape(bytes([region])) + b"+" for region in Region))
+
+
+def normalise(text: str) -> str:
+    """One kind of line break, one kind of space, and nothing invisible."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.isascii():
+        return text.replace("\0", "")
+    return _INVISIBLE.sub("", _ODD_SPACES.sub(" ", text))
+
+
+def unescape(text: str) -> str:
+    """Resolve Markdown escapes and HTML entities."""
+    return _ESCAPE.sub(_unescaped, text) if "\\" in text or "&" in text else text
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return escape[0][1] if escape[0][0] == "\\" else normalise(html.unescape(escape[0]))
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Where to look. With no parts and no headings: in the writer's own words."""
+
+    parts: frozenset[str] = frozenset()
+    headings: tuple[str, ...] = ()
+
+    PARTS = ("prose", "code", "title", "quote", "raw")
+
+
+class View:
+    """Some of a document's text, joined up."""
+
+    def __init__(self, pieces: Iterable[tuple[int, str]], *, in_title: bool = False) -> None:
+        self._in_title = in_title
+        self._starts: list[int] = []
+        self._origins: list[int] = []
+        texts, length = [], 0
+        for origin, text in pieces:
+            self._starts.append(length)
+            self._origins.append(origin)
+            texts.append(text)
+            length += len(text)
+        self.text = "".join(texts)
+
+    @cached_property
+    def utf8(self) -> bytes:
+        return self.text.encode()
+
+    def span(self, start: int, end: int) -> Span:
+        """Where this stretch of the view lies in the document."""
+        first = self._origin(start)
+        return Span(first, self._origin(end - 1) + 1 if end > start else first, self._in_title)
+
+    def _origin(self, offset: int) -> int:
+        piece = bisect_right(self._starts, offset) - 1
+        return self._origins[piece] + offset - self._starts[piece] if piece >= 0 else 0
+
+
+class Document:
+    """A comment or an opening post. Its Markdown is parsed only when a view needs it."""
+
+    def __init__(
+        self,
+        body: str,
+        title: str = "",
+        *,
+        opening: bool = False,
+        ignore: re.Pattern[str] | None = None,
+    ) -> None:
+        self.body = normalise(body)
+        self.title = normalise(title)
+        if ignore:
+            self.body, self.title = ignore.sub("", self.body), ignore.sub("", self.title)
+        self._opening = opening
+        self._views: dict[Scope, list[View]] = {}
+
+    @cached_property
+    def regions(self) -> bytearray:
+        return classify(self.body)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return sections(self.body, lambda at: self.regions[at] in (Region.PROSE, Region.MARKUP))
+
+    def views(self, scope: Scope, thread_title: str = "") -> list[View]:
+        """What a condition with this scope reads: the title first, then the body's parts."""
+        if scope not in self._views:
+            self._views[scope] = list(self._make_views(scope, thread_title))
+        return self._views[scope]
+
+    def prose_lines(self) -> Iterator[tuple[int, str]]:
+        """The lines that begin as prose, unindented, with their offsets. Never a quote's."""
+        start = 0
+        for line in self.body.split("\n"):
+            first, end = start + len(line) - len(line.lstrip()), start + len(line)
+            if first < end and self.regions[first] == Region.PROSE:
+                hidden = self.regions.find(Region.HIDDEN, first, end)
+                yield first, self.body[first : end if hidden < 0 else hidden]
+            start = end + 1
+
+    def _make_views(self, scope: Scope, thread_title: str) -> Iterator[View]:
+        parts = scope.parts if scope.parts or scope.headings else {"prose", "code"}
+        title = self.title or (normalise(thread_title) if "title" in parts else "")
+        if title and ("title" in parts or scope == Scope()):
+            yield View([(0, title)], in_title=True)
+        if "raw" in parts:
+            yield View([(0, self.body)])
+        elif wanted := self._regions_of(parts):
+            yield View(self._pieces((0, len(self.body)), wanted))
+        for heading in scope.headings:
+            for section in self.sections:
+                if content := section.content_under(heading):
+                    yield View(self._pieces(content, self._regions_of({"prose", "code"})))
+
+    def _regions_of(self, parts: Iterable[str]) -> set[int]:
+        # An opening post has nobody to quote: people set logs and remarks off that way.
+        regions: dict[str, list[int]] = {
+            "prose": [Region.PROSE, Region.QUOTE] if self._opening else [Region.PROSE],
+            "code": [Region.CODE, Region.QUOTED_CODE] if self._opening else [Region.CODE],
+            "quote": [Region.QUOTE, Region.QUOTED_CODE],
+        }
+        return {region for part in parts for region in regions.get(part, ())}
+
+    def _pieces(self, within: Range, wanted: set[int]) -> Iterator[tuple[int, str]]:
+        body, regions = self.body, self.regions
+        for run in _RUN.finditer(regions, *within):
+            start, end = run.span()
+            region = regions[start]
+            if region == Region.MARKUP:
+                yield start, "\n" if body[start : start + 3] in ("<br", "<li", "<tr") else " "
+            elif region not in wanted:
+                yield start, GAP + "\n" if end - start > 1 and body[end - 1] == "\n" else GAP
+            elif region in (Region.CODE, Region.QUOTED_CODE):
+                yield start, body[start:end]
+            else:
+                for escape in _ESCAPE.finditer(body, start, end):
+                    yield start, body[start : escape.start()]
+                    plain = _unescaped(escape)
+                    yield escape.end() - len(plain), plain
+                    start = escape.end()
+                yield start, body[start:end]

@@ -1,0 +1,148 @@
+"""The built-in facts, and the ways to define one."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.reading.document import Scope
+from bot.reading.facts.sheet import Finding, Sheet, answer
+from bot.reading.facts.systems import operating_system
+from bot.reading.facts.versions import VersionOf
+
+Finder = Callable[[Sheet], Finding | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    id: str
+    title: str
+    help: str
+    find: Finder
+
+
+def in_section(headings: Sequence[str]) -> Finder:
+    """Whatever is written under one of these headings, or after it as a `Heading:` label."""
+    scope = Scope(headings=tuple(headings))
+    label = re.compile("|".join(f"^{re.escape(heading.lower())}$" for heading in headings))
+
+    def find(sheet: Sheet) -> Finding | None:
+        answers = [answer(view.text) for view in sheet.document.views(scope)]
+        answers += [value for _, value in sheet.fields(label)]
+        return next((Finding(text, text) for text in answers if text), None)
+
+    return find
+
+
+def _first(*finders: Finder) -> Finder:
+    return lambda sheet: next(filter(None, (find(sheet) for find in finders)), None)
+
+
+def _spelt(pattern: str) -> Finder:
+    """A lower-case pattern. The value is its groups joined by dots, or else the whole match."""
+    compiled = re.compile(pattern)
+
+    def find(sheet: Sheet) -> Finding | None:
+        for found in sheet.mentions(compiled):
+            evidence = sheet.excerpt(*found.span())
+            return Finding(".".join(filter(None, found.groups())) or evidence, evidence)
+        return None
+
+    return find
+
+
+def _field(key: str, value: str = "") -> Finder:
+    """The answer in a field, if it looks like `value`."""
+    name, shape = re.compile(key), re.compile(value, re.IGNORECASE)
+
+    def find(sheet: Sheet) -> Finding | None:
+        fields = sheet.fields(name)
+        return next((Finding(v, f"{k}: {v}") for k, v in fields if shape.search(v)), None)
+
+    return find
+
+
+def _fitting(finder: Finder, value: str) -> Finder:
+    shape = re.compile(value)
+    return lambda sheet: found if (found := finder(sheet)) and shape.match(found.value) else None
+
+
+_python = _first(
+    _fitting(VersionOf(["python", "python3", "cpython", "pypy", "py"]), r"[23]\.(?:\d\d?\b|x)"),
+    _spelt(r"python[ v]{0,2}([23])\.(\d\d?)(?!\d)"),
+    _spelt(r"(?:python|py|cp|cpython-)([23])(\d\d?)(?![\d.]\d|\d)"),
+    _spelt(r"python\.framework/versions/([23])\.(\d\d?)"),
+    _field(r"^python version", r"^(?:python ?)?[23]\b"),
+)
+_no_gpu = _spelt(r"no cuda\b(?![-_])|cpu[- ]only\b|no gpu\b|without (?:a )?gpu\b")
+_cuda = _first(
+    VersionOf(["cuda", "cudatoolkit"], whole_numbers=True),
+    _spelt(r"cuda compilation tools, release (\d+)\.(\d)"),
+    _spelt(r"cu(1\d|[789])(\d)(?!\d)|libcudart\.so\.(\d\d?)\.(\d)(?![\d.]*:)"),
+    _no_gpu,
+)
+_gpu = _first(
+    _spelt(
+        r"(?:geforce |quadro |nvidia )?(?:[gr]tx|gt(?= )|mx(?=\d{3}\b)) ?a?\d{3,4}(?: ?ti| super)?"
+        r"|(?:tesla|quadro|nvidia) [a-z]{1,3}\d{1,4}[a-z]?\b|titan ?(?:xp?|v|rtx)\b"
+        r"|(?:[vpah]100|[kp][48]0|a10g|l40s?|[1-5]0[5-9]0 ?ti)\b|t4(?= gpu)"
+        r"|radeon(?: [a-z]{2,4})? ?\d{2,4}\w{0,3}|jetson (?:nano|tx\d|xavier|orin|agx)"
+        r"|apple m\d(?: pro| max| ultra)?\b"
+    ),
+    _field(r"^(?:gpus?|graphics(?: card)?)(?: models?| type| name|$)", r"[a-z]{2}.*\d|\d.*[a-z]"),
+    _no_gpu,
+)
+_cpu = _first(
+    _spelt(
+        r"(?:xeon|core)(?:\((?:r|tm)\))?(?: cpu| gold| silver| platinum)? "
+        r"(?:[ie]\d-?|w-)?\d{4,5}[a-z]{0,2}(?: v\d)?|i[3579][- ]\d{4,5}[a-z]{0,2}\b"
+        r"|(?:ryzen|epyc|threadripper)(?: \d)?(?: pro)? \d\w{2,5}|cortex-a\d\d|graviton ?\d?"
+        r"|apple m\d(?: pro| max| ultra)?\b|m[1-4] (?:pro|max|ultra|mac\w*|chip)\b"
+    ),
+    _field(r"^(?:cpu|processor)(?: model| type| name)?$|^model name$", "intel|amd |arm|apple|xeon"),
+)
+_compiler = _first(
+    _spelt(
+        r"(?:gcc|g\+\+|clang(?:\+\+)?|llvm|icc|mingw(?:-w64)?|msvc|xcode)"
+        r"(?: \([^()\n]{1,50}\))?(?: version)?[ :=-]{0,3}v?\d{1,2}(?:\.\d+){0,2}"
+        r"(?![\d.]*\w)"
+        r"|(?:visual studio|msvc|vs) ?20[012]\d\b|compiler identification is \w+ [\d.]+"
+    ),
+    _field(r"compiler version|^compiler$", r"^(?!not ).*(?:\d|gcc|clang|msvc)"),
+)
+
+BUILT_IN = {
+    fact.id: fact
+    for fact in (
+        Fact("os", "Operating system", "Its name and release will do.", operating_system),
+        Fact("python", "Python version", "Run `python --version`.", _python),
+        Fact("cuda", "CUDA version", "Run `nvcc --version`.", _cuda),
+        Fact(
+            "cudnn",
+            "cuDNN version",
+            "Look for `CUDNN_MAJOR` in `cudnn_version.h` or `cudnn.h`.",
+            _first(VersionOf(["cudnn", "libcudnn"], whole_numbers=True), _no_gpu),
+        ),
+        Fact("gpu", "GPU model", "Run `nvidia-smi -L`.", _gpu),
+        Fact("cpu", "CPU model", "Run `lscpu`, or see the system's About page.", _cpu),
+        Fact("compiler", "Compiler and its version", "Run `cc --version`.", _compiler),
+        Fact(
+            "node",
+            "Node.js version",
+            "Run `node --version`.",
+            _first(
+                _fitting(VersionOf(["node.js", "nodejs", "node"]), r"\d+\."),
+                _spelt(r"node(?:\.?js ?v?| v|:|@|/v| (?=[12]\d\b(?! ?(?:of|in|is|has))))(\d\d)\b"),
+                _field(r"^node(?:\.?js)? version", r"^v?\d\d\b"),
+            ),
+        ),
+        Fact(
+            "go",
+            "Go version",
+            "Run `go version`.",
+            _first(
+                _fitting(VersionOf(["golang", "go"]), r"1\.\d"),
+                _spelt(r"go(1)\.(\d\d?)(?:\.(\d\d?))?"),
+            ),
+        ),
+    )
+}

@@ -1,0 +1,62 @@
+"""Find what a mail program or GitHub appended to a reply sent by e-mail."""
+
+import re
+from collections.abc import Callable, Iterator
+
+# "On <date>, <someone> wrote:" is found by its verb, then checked backwards for the date.
+_WROTE = re.compile(
+    r"(?:wrote|écrit|escribió|escreveu|ha scritto|napisał(?:\(a\))?|napsal(?:\(a\))?|kirjoitti"
+    r"|yazdı|написал(?:\(а\)|а)?|пишет|写道|寫道|のメール|のメッセージ|님이 작성|đã viết) ?[:：]"
+    r"|(?:schrieb|schreef|skrev)\s[^:]{0,160}+:"
+    r"|@[\w.-]{1,60}+\*{0,3}>\s?[:：]"
+)
+_OPENING = re.compile(
+    r"(?:\b(?:On|Le|El|Em|Am|Op|Il|Den|Dne|W dniu|Vào)\s|在|于)[^\n]{0,40}?\d"
+    r"|^[^\n]{0,80}?(?:\d{4}\s?[年년/-]|\d\d? \w+\.? \d{4}|\d\d?\.\d\d?\.\d{4})",
+    re.MULTILINE,
+)
+_MAIL_DETAIL = re.compile(r"\d\d?:\d\d|@[\w.*-]+>|\*\*\*@|\d, \d{4}|\d\d?/\d\d?/\d\d")
+_QUOTED_MAIL = re.compile(r"\s*+(?:>[^\n]*+\n?(?:[^\n>][^\n]*+\n(?=>))?\s*?(?=\S|\Z))++")
+_TO_THE_END = re.compile(
+    r"(?:From|Von|De|Da|Van|Från|Od|От|发件人|寄件者|差出人|보낸 사람)\*{0,2} ?[:：]"
+    r"[^\n]{1,160}?\s\*{0,2}(?:Sent|Date|Gesendet|Datum|Envoyé|Enviad[oa](?: el| em)?|Inviato"
+    r"|Verzonden|Skickat|Wysłano|Отправлено|发送时间|发送日期|寄件日期|送信日時|보낸 날짜)"
+    r"\*{0,2} ?[:：]"
+    r"|-- ?(?:Original [Mm]essage|Replied Message|Ursprüngliche Nachricht|Message d'origine"
+    r"|Mensaje original|原始邮件|回复的原邮件) ?--"
+    r"|You are receiving this because you|Reply to this email directly"
+)
+_SIGNATURE = re.compile(
+    r"^(?:Sent from (?:my|Mail for) |Get Outlook for )[^\n]{0,40}$", re.MULTILINE
+)
+_REACH = 240  # the longest attribution
+_MAX_ATTRIBUTIONS = 200
+
+
+def mail_tails(text: str, is_prose: Callable[[int], bool]) -> Iterator[tuple[int, int]]:
+    """The ranges that the writer did not type. An answer below the quoted mail is theirs."""
+    for found in _TO_THE_END.finditer(text):
+        if is_prose(found.start()):
+            yield found.start(), len(text)
+            break
+    for found in _SIGNATURE.finditer(text):
+        if is_prose(found.start()):
+            yield found.span()
+    position = 0
+    for _ in range(_MAX_ATTRIBUTIONS):
+        if not (verb := _WROTE.search(text, position)):
+            break
+        start = _attribution_start(text, position, verb)
+        position = verb.end()
+        if start is not None and is_prose(start):
+            quoted = _QUOTED_MAIL.match(text, position)
+            position = quoted.end() if quoted else len(text)
+            yield start, position
+
+
+def _attribution_start(text: str, floor: int, verb: re.Match[str]) -> int | None:
+    floor = max(floor, verb.start() - _REACH)
+    floor = max(floor, text.rfind("\n\n", floor, verb.start()))
+    openings = _OPENING.finditer(text, floor, verb.end())
+    starts = [o.start() for o in openings if _MAIL_DETAIL.search(text, o.start(), verb.end())]
+    return starts[-1] if starts else None

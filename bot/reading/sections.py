@@ -1,0 +1,83 @@
+"""Split a text at its headings, as issue forms and templates write them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+_HEADING = re.compile(
+    r"^ {0,3}(?P<hashes>#{1,6})[ \t]++(?P<atx>[^\n]++)"
+    r"|^ {0,3}\*\*(?P<bold>[^\n*]{1,200}+)\*\*:?[ \t]*+$"
+    r"|^(?P<setext>[^\n]{1,200}+)\n(?P<rule>={3,}+|-{3,}+)[ \t]*+$"
+    r"|<(?P<tag>h[1-6]|summary)>(?P<html>[^<]{1,200}+)</",
+    re.MULTILINE,
+)
+_FLATTENED_HEADING = re.compile(r"(?:^| )(#{2,6}) ")
+_ASIDE = re.compile(r"\([^()]*+\)")
+_WORD = re.compile(r"[^\W_]+")
+_MINOR = 7  # the level of a bold line or a <summary>
+_LONGEST = 200
+
+
+@dataclass(slots=True)
+class Section:
+    heading: str
+    level: int
+    start: int
+    end: int
+    flattened: bool = False  # the heading runs on into the content
+
+    def content_under(self, name: str) -> tuple[int, int] | None:
+        """Where the content is, if this is the heading. Case, marks and asides do not count."""
+        wanted = _words(name)
+        if not self.flattened:
+            matches = wanted in (_words(self.heading), _words(_ASIDE.sub("", self.heading)))
+            return (self.start, self.end) if matches else None
+        words = list(_WORD.finditer(self.heading))[: len(wanted)]
+        if wanted and [word[0].casefold() for word in words] == wanted:
+            return self.start + words[-1].end(), self.end
+        return None
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def sections(text: str, is_own: Callable[[int], bool]) -> list[Section]:
+    """Every section. One ends at the next heading of its level or above."""
+    found: list[Section] = []
+    unfinished: list[Section] = []
+    for position, section in _headings(text):
+        if not is_own(position):
+            continue
+        while unfinished and unfinished[-1].level >= section.level:
+            unfinished.pop().end = position
+        unfinished.append(section)
+        found.append(section)
+    return found
+
+
+def _headings(text: str) -> list[tuple[int, Section]]:
+    if "\n" not in text.strip():
+        return [
+            (
+                m.start(1),
+                Section(text[m.end() : m.end() + _LONGEST], len(m[1]), m.end(), len(text), True),
+            )
+            for m in _FLATTENED_HEADING.finditer(text)
+        ]
+    return [
+        (m.start(), Section(_name(m)[:_LONGEST], _level(m), m.end(), len(text)))
+        for m in _HEADING.finditer(text)
+    ]
+
+
+def _name(heading: re.Match[str]) -> str:
+    return heading["atx"] or heading["bold"] or heading["setext"] or heading["html"]
+
+
+def _level(heading: re.Match[str]) -> int:
+    if heading["hashes"]:
+        return len(heading["hashes"])
+    if heading["rule"]:
+        return 1 if heading["rule"][0] == "=" else 2
+    return int(heading["tag"][1]) if heading["tag"] and heading["tag"] != "summary" else _MINOR
