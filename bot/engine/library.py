@@ -1,0 +1,64 @@
+"""Texts that were read already, so that planning again after a `Need` repeats none of the work."""
+
+from functools import cached_property
+
+from bot.reading.document import Document, Scope, normalise
+from bot.reading.facts import Finding, Sheet
+from bot.rules import RuleSet
+from bot.rules.patterns import Hit, Pattern
+
+SEARCH_BUDGET = 1_000_000_000
+"""Characters times pattern size, for one text. Real rules use a fraction on the longest comment."""
+
+
+class TooCostly(Exception):
+    """The rules have used up their share of work on this text."""
+
+
+class Text:
+    """One post, and all that the rules have found in it."""
+
+    def __init__(self, rules: RuleSet, body: str, title: str, *, opening: bool) -> None:
+        self.document = Document(
+            body, title if opening else "", opening=opening, ignore=rules.ignore
+        )
+        self._rules = rules
+        self._title = title
+        self._hits: dict[tuple[Pattern, Scope], Hit | None] = {}
+        self._facts: dict[str, Finding | None] = {}
+        self._spent = 0
+
+    @cached_property
+    def candidates(self) -> set[Pattern]:
+        return self._rules.index.candidates(f"{normalise(self._title)}\n{self.document.body}")
+
+    @cached_property
+    def _sheet(self) -> Sheet:
+        return Sheet(self.document)
+
+    def search(self, pattern: Pattern, scope: Scope) -> Hit | None:
+        if pattern not in self.candidates:
+            return None
+        if (pattern, scope) not in self._hits:
+            views = self.document.views(scope, self._title)
+            self._spent += sum(len(view.text) + 100 for view in views) * pattern.size
+            if self._spent > SEARCH_BUDGET:
+                raise TooCostly("the patterns are too many or too large for a text this long")
+            self._hits[pattern, scope] = next(filter(None, map(pattern.search, views)), None)
+        return self._hits[pattern, scope]
+
+    def fact(self, fact_id: str) -> Finding | None:
+        if fact_id not in self._facts:
+            self._facts[fact_id] = self._rules.facts[fact_id].find(self._sheet)
+        return self._facts[fact_id]
+
+
+class Library:
+    def __init__(self) -> None:
+        self._texts: dict[tuple[RuleSet, str, str, bool], Text] = {}
+
+    def text(self, rules: RuleSet, body: str, title: str, *, opening: bool) -> Text:
+        key = rules, body, title, opening
+        if key not in self._texts:
+            self._texts[key] = Text(rules, body, title, opening=opening)
+        return self._texts[key]

@@ -1,0 +1,60 @@
+"""The App's own words: the checklist, the footer and the frame of a comment."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from bot.engine.marker import Marker, marker_of
+from bot.model import Ask, Comment
+from bot.reading.facts import Fact, Finding
+from bot.rules.quoting import as_code, as_prose
+
+_OPEN, _CLOSE = "<!-- checklist -->", "<!-- /checklist -->"
+_CHECKLIST = re.compile(f"{_OPEN}.*{_CLOSE}", re.DOTALL)
+_FRAME = re.compile(r"(?:<sub>Automatic reply [^\n]*</sub>\s*)?<!-- followup:[^\n]*\s*\Z")
+
+
+def comment(paragraphs: Sequence[str], marker: Marker) -> str:
+    return "\n\n".join([*paragraphs, _footer(marker)])
+
+
+def _footer(marker: Marker) -> str:
+    rules = ", ".join(f"`{rule}`" for rule in marker.rules[:20])
+    noun = "rules" if len(marker.rules) > 1 else "rule"
+    return (
+        f"<sub>Automatic reply from the {noun} {rules}. The reporter or a maintainer can stop "
+        f"these here with `/followup mute`.</sub>\n\n{marker}"
+    )
+
+
+def checklist(ask: Ask, facts: Mapping[str, Fact], given: Mapping[str, Finding]) -> str:
+    wanted = [facts[name] for name in ask.facts if name in facts]
+    understood = {
+        fact.id: f"**{fact.title}**: {as_prose(given[fact.id].value[:80])}"
+        for fact in wanted
+        if fact.id in given
+    }
+    if len(understood) == len(wanted):
+        lines = [f"@{ask.login} gave us what we asked for. {'; '.join(understood.values())}"]
+    else:
+        lines = [f"@{ask.login}, to look into this we need a little more about your setup:", ""]
+        for fact in wanted:
+            open_item = f"- [ ] **{fact.title}**. {fact.help}".rstrip()
+            lines.append(f"- [x] {understood[fact.id]}" if fact.id in given else open_item)
+        lines += ["", "Reply here or edit your post, and this list will update itself."]
+    return "\n".join([_OPEN, *lines, _CLOSE])
+
+
+def revised(posted: Comment, new_checklist: str, rules: Sequence[str]) -> str | None:
+    """The comment with this checklist and these rules named; `None` if its checklist is gone."""
+    marker = marker_of(posted)
+    if not (marker and (old := _CHECKLIST.search(posted.body))):
+        return None
+    body = posted.body[: old.start()] + new_checklist + posted.body[old.end() :]
+    footer = _footer(replace(marker, rules=tuple(dict.fromkeys([*marker.rules, *rules]))))
+    return _FRAME.sub(lambda _: footer, body)
+
+
+def unknown_labels(names: Sequence[str]) -> str:
+    listed = ", ".join(f"`{as_code(name[:50])}`" for name in names[:10])
+    return f"This repository has no label{'s' if len(names) > 1 else ''} named {listed}."

@@ -1,0 +1,252 @@
+"""The conditions. To add one, write a class here and name it in `CONDITIONS`."""
+
+import re
+from abc import ABC, abstractmethod
+from fnmatch import fnmatchcase
+from typing import ClassVar
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+from bot.model import Span
+from bot.reading.document import Scope, unescape
+from bot.reading.facts import Finding
+from bot.rules.grammar import TEXT, Context, Schema, enum, one_or_many
+from bot.rules.nodes import Node
+from bot.rules.patterns import Hit, Pattern, Regex, Substring, Word, continues_word
+from bot.rules.scene import Scene, Verdict
+
+MAX_ARGS = 50
+
+
+class Condition(ABC):
+    cost: ClassVar[int] = 0  # cheaper conditions are tried first
+
+    gate: frozenset[Pattern] | None = None
+    """Patterns of which one must be in the text for this to hold, if there are such."""
+
+    @abstractmethod
+    def check(self, scene: Scene) -> Verdict: ...
+
+
+class Leaf(Condition):
+    """A condition that is written as one key and its value. Its docstring shows in editors."""
+
+    schema: ClassVar[Schema] = one_or_many(TEXT)
+
+    @abstractmethod
+    def __init__(self, node: Node, context: Context, scope: Scope) -> None: ...
+
+
+def label_matches(glob: str, label: str) -> bool:
+    """`*` and `?` are wild. Brackets are not: labels such as "[bug]" are common."""
+    return fnmatchcase(label.casefold(), glob.casefold().replace("[", "[[]"))
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:4]) + (", …" if len(names) > 4 else "")
+
+
+class _Text(Leaf):
+    cost = 1
+    kind: ClassVar[type[Word | Substring | Regex]]
+    name: ClassVar[str]
+
+    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+        self._patterns = context.each(node, lambda item: context.pattern(self.kind, item))
+        self._scope = scope
+        self.gate = frozenset(self._patterns)
+
+    def check(self, scene: Scene) -> Verdict:
+        found = [(hit, p) for p in self._patterns if (hit := scene.search(p, self._scope))]
+        if not found:
+            where = " or ".join([*sorted(self._scope.parts), *self._scope.headings])
+            wanted = _listed([f"“{pattern.written}”" for pattern in self._patterns])
+            return Verdict(False, f"{self.name}: no {wanted} in {where or 'the writer’s words'}")
+        found.sort(key=lambda pair: (not pair[0].span.in_title, pair[0].span.start))
+        hits = tuple(hit for hit, _ in found)
+        return Verdict(True, f"{self.name}: found “{found[0][1].written}”", hits)
+
+
+class Words(_Text):
+    """A whole word or phrase is there, in any case and spacing."""
+
+    name, kind = "words", Word
+
+
+class Contains(_Text):
+    """A substring is there, in any case."""
+
+    name, kind = "contains", Substring
+
+
+class Matches(_Text):
+    """An RE2 pattern matches, in any case unless it starts with (?-i)."""
+
+    name, kind = "regex", Regex
+
+
+class Command(Leaf):
+    """A line of prose starts with this. The rest, split on commas, is `args`."""
+
+    cost = 1
+
+    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+        self._commands = context.each(node, lambda item: context.pattern(Word, item))
+        self.gate = frozenset(self._commands)
+        context.command = True
+
+    def check(self, scene: Scene) -> Verdict:
+        hits: list[Hit] = []
+        args: list[str] = []
+        for command in self._commands:
+            start = re.compile(r"\s+".join(map(re.escape, command.written.split())), re.IGNORECASE)
+            for offset, written in scene.command_lines(command):
+                line = unescape(written)
+                if (found := start.match(line)) and not continues_word(line, found.end()):
+                    hits.append(Hit(line.strip(), Span(offset, offset + len(written))))
+                    args += _arguments(line[found.end() :])
+        names = _listed([f"“{command.written}”" for command in self._commands])
+        why = f"command: {'a' if hits else 'no'} line starts with {names}"
+        return Verdict(bool(hits), why, tuple(hits[:MAX_ARGS]), tuple(args[:MAX_ARGS]))
+
+
+def _arguments(rest: str) -> list[str]:
+    rest = rest.strip(" \t:")
+    if rest.startswith("[") and "]" in rest:  # what follows the list is small talk
+        rest = rest[: rest.rindex("]")]
+    stripped = (part.strip(" \t[]`\"'") for part in re.split("[,，]", rest, maxsplit=MAX_ARGS))
+    return [argument for argument in stripped if argument]
+
+
+class Author(Leaf):
+    """Who acted: reporter, maintainer or "@login"."""
+
+    ROLES = ("reporter", "maintainer")
+    schema = one_or_many({"anyOf": [enum(ROLES), {"type": "string", "pattern": "^@."}]})
+
+    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+        self._who = context.each(node, self._read)
+
+    def _read(self, node: Node) -> str:
+        if node.text().startswith("@"):
+            return node.text().strip()
+        return node.choice("author", (*self.ROLES, '"@login"'))
+
+    def check(self, scene: Scene) -> Verdict:
+        for who in self._who:
+            login = scene.thread.reporter.login if who == "reporter" else who[1:]
+            if who != "maintainer" and scene.actor.is_named(login):
+                return Verdict(True, f"author: is {who}")
+        if "maintainer" in self._who and scene.by_maintainer():
+            return Verdict(True, "author: is maintainer")
+        return Verdict(False, f"author: is not {' or '.join(self._who)}")
+
+
+class Label(Leaf):
+    """The thread has this label. Any case; * and ? are wild."""
+
+    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+        self._globs = context.each(node, context.label)
+
+    def check(self, scene: Scene) -> Verdict:
+        for label in scene.present().labels:
+            if any(label_matches(glob, label) for glob in self._globs):
+                return Verdict(True, f"label: has {label}")
+        return Verdict(False, f"label: has no {_listed(self._globs)}")
+
+
+class State(Leaf):
+    """The thread is open, or closed."""
+
+    STATES = ("open", "closed")
+    schema = one_or_many(enum(STATES))
+
+    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+        self._states = context.each(node, lambda item: item.choice("state", self.STATES))
+
+    def check(self, scene: Scene) -> Verdict:
+        state = scene.present().state
+        return Verdict(state in self._states, f"state: is {state}")
+
+
+class Kind(Leaf):
+    """The thread is an issue, or a pull request."""
+
+    KINDS = ("issue", "pull_request")
+    schema = one_or_many(enum(KINDS))
+
+    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+        self._kinds = context.each(node, lambda item: item.choice("kind", self.KINDS))
+
+    def check(self, scene: Scene) -> Verdict:
+        return Verdict(scene.thread.kind in self._kinds, f"kind: is {scene.thread.kind}")
+
+
+class Missing(Leaf):
+    """The writer has not given this fact."""
+
+    cost = 2
+
+    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+        self._facts = context.fact_ids(node)
+
+    def check(self, scene: Scene) -> Verdict:
+        if missing := [fact for fact in self._facts if not scene.fact(fact)]:
+            return Verdict(True, f"missing: {_listed(missing)}")
+        return Verdict(False, f"missing: the writer gave {_listed(self._facts)}")
+
+
+class FactFits(Leaf):
+    """A fact that was given fits a version range ("<1.6"), a version (1.6) or a name (windows)."""
+
+    cost = 2
+    schema: ClassVar[Schema] = {"type": "object", "additionalProperties": one_or_many(TEXT)}
+
+    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+        mapping = node.mapping()
+        self._wanted: dict[str, list[SpecifierSet | str]] = {}
+        for name, value in mapping.values.items():
+            with context.faults.collecting():
+                fact = context.fact(name, mapping.keys[name])
+                self._wanted[fact] = context.each(value, self._read)
+
+    @staticmethod
+    def _read(node: Node) -> SpecifierSet | str:
+        text = node.text().strip()
+        if re.fullmatch(r"\d+(\.\d+)*(\.[x*])?", text):
+            text = f"=={text.rstrip('.x*')}.*"
+        try:
+            return SpecifierSet(text) if text[0] in "<>=!~" else text
+        except InvalidSpecifier:
+            raise node.invalid('not a version range; write it like "<1.6" or ">=2,<3"') from None
+
+    def check(self, scene: Scene) -> Verdict:
+        for fact, choices in self._wanted.items():
+            if not (given := scene.fact(fact)):
+                return Verdict(False, f"fact: {fact} was not given")
+            if not any(self._fits(given, choice) for choice in choices):
+                return Verdict(False, f"fact: {fact} is not {' or '.join(map(str, choices))}")
+        return Verdict(True, f"fact: {_listed(list(self._wanted))} fits")
+
+    @staticmethod
+    def _fits(given: Finding, wanted: SpecifierSet | str) -> bool:
+        if isinstance(wanted, str):
+            names = (given.value, given.family)
+            return any(label_matches(f"*{wanted}*", name) for name in names)
+        # A commit or a build's date is no release: it fits no range.
+        release = re.search(r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,8})+|\d{1,4}(?!\w))", given.value)
+        return release is not None and wanted.contains(release[1])
+
+
+CONDITIONS: dict[str, type[Leaf]] = {
+    "words": Words,
+    "contains": Contains,
+    "regex": Matches,
+    "command": Command,
+    "author": Author,
+    "label": Label,
+    "state": State,
+    "kind": Kind,
+    "missing": Missing,
+    "fact": FactFits,
+}

@@ -1,0 +1,94 @@
+"""What conditions and actions share while they are being read."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from bot.reading.facts import Fact
+from bot.rules.faults import Faults, Invalid, Position, RulesError, unknown
+from bot.rules.nodes import Node, some
+from bot.rules.patterns import Pattern
+from bot.rules.templates import Template
+
+T = TypeVar("T")
+Schema = dict[str, Any]
+
+TEXT: Schema = {"type": ["string", "number", "boolean"]}
+
+
+def one_or_many(item: Schema) -> Schema:
+    return {"anyOf": [item, {"type": "array", "items": item}]}
+
+
+def enum(choices: Iterable[object]) -> Schema:
+    return {"enum": list(choices)}
+
+
+def keyed(properties: Schema, *required: str) -> Schema:
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    return schema | ({"required": list(required)} if required else {})
+
+
+@dataclass(slots=True)
+class Allowance:
+    """What is left for one rule set's patterns. It bounds the time and memory they can take."""
+
+    patterns: int = 10_000
+    instructions: int = 2_000_000
+
+    def spend(self, pattern: Pattern) -> bool:
+        self.patterns -= 1
+        self.instructions -= pattern.size + len(pattern.written)
+        return min(self.patterns, self.instructions) >= 0
+
+
+@dataclass(slots=True)
+class Context:
+    """What is known while one rule is read, and what is gathered from it."""
+
+    facts: dict[str, Fact]
+    faults: Faults
+    allowance: Allowance = field(default_factory=Allowance)
+    patterns: list[Pattern] = field(default_factory=list)
+    labels: list[tuple[str, Position]] = field(default_factory=list)  # named outright
+    templates: list[Template] = field(default_factory=list)
+    command: bool = False
+
+    def each(self, node: Node, read: Callable[[Node], T]) -> list[T]:
+        """Read every item of a list, going on past those that are at fault."""
+        values = []
+        for item in some(node):
+            with self.faults.collecting():
+                values.append(read(item))
+        return values
+
+    def pattern(self, kind: Callable[[str], Pattern], node: Node) -> Pattern:
+        try:
+            self.patterns.append(kind(node.text()))
+        except ValueError as error:
+            raise node.invalid(str(error)) from None
+        if not self.allowance.spend(self.patterns[-1]):
+            self.faults.add(node.at, "over the limit on the number and size of words and patterns")
+            raise RulesError(self.faults)
+        return self.patterns[-1]
+
+    def fact(self, name: str, at: Position) -> str:
+        if name not in self.facts:
+            raise Invalid(at, unknown("fact", name, self.facts))
+        return name
+
+    def fact_ids(self, node: Node) -> list[str]:
+        return self.each(node, lambda item: self.fact(item.text(), item.at))
+
+    def template(self, node: Node) -> Template:
+        groups = [group for pattern in self.patterns for group in pattern.groups]
+        self.templates.append(Template(node, groups, self.facts))
+        return self.templates[-1]
+
+    def label(self, node: Node) -> str:
+        name = node.text().strip()
+        if len(name) > 50 or name in (".", ".."):
+            raise node.invalid("GitHub cannot use this label; a name has up to 50 characters")
+        if not {"*", "?"} & set(name):
+            self.labels.append((name, node.at))
+        return name

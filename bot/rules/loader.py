@@ -1,0 +1,127 @@
+"""Read a rules file, and compile it together with the files that it extends."""
+
+import re
+from collections.abc import Sequence
+
+from bot.reading.document import normalise
+from bot.rules import nodes
+from bot.rules.fact_reader import read_facts
+from bot.rules.faults import Faults, Position, RulesError
+from bot.rules.grammar import Allowance, Context
+from bot.rules.nodes import Mapping, Node, Scalar
+from bot.rules.parsing import parse
+from bot.rules.rule_reader import read_rule
+from bot.rules.ruleset import RuleSet
+
+KEYS = ("version", "extends", "ignore", "facts", "rules")
+PARENT = r"default|[A-Za-z0-9_-]+/(?!\.\.?$)[A-Za-z0-9_.-]+"
+MAX_RULES = 5_000
+MAX_IGNORED = 200
+
+
+class RulesFile:
+    """One file, parsed. What it extends is for the caller to fetch."""
+
+    def __init__(self, source: bytes | str, name: str) -> None:
+        self.name = name
+        self.faults = Faults()
+        self.extends = ""
+        self.extends_at = Position(name)
+        self.entries: dict[str, Node] = {}
+        root = parse(source, name, self.faults)
+        if not isinstance(root, Mapping):
+            self.faults.add(root.at, "a rules file starts with `version: 1` and then `rules:`")
+            return
+        for key in [key for key in root.values if key.startswith("x-")]:  # a home for anchors
+            del root.values[key]
+        entries = root.entries("key", KEYS, self.faults)
+        self.entries = {key: value for key, value in entries.items() if not _is_empty(value)}
+        if not root.values.keys() - {"version", "ignore", "facts"}:
+            self.faults.add(root.at, "there is no `rules:` here; for no rules, write `rules: []`")
+        with self.faults.collecting():
+            if (version := entries.get("version")) and version.text() not in ("1", "1.0"):
+                raise version.invalid("this Followup reads `version: 1` only; is it out of date?")
+        with self.faults.collecting():
+            if parent := entries.get("extends"):
+                if not re.fullmatch(PARENT, parent.text()):
+                    raise parent.invalid("`extends` takes `default` or `owner/repo`")
+                self.extends, self.extends_at = parent.text(), parent.at
+
+    def detach(self) -> None:
+        """Stand alone, where the parent cannot be had: drop the entries that only adjust it."""
+        self.extends = ""
+        if rules := self.entries.get("rules"):
+            kept = [r for r in rules.each() if not isinstance(r, Mapping) or "then" in r.values]
+            self.entries["rules"] = nodes.Sequence(rules.at, kept)
+
+    def rules(self, faults: Faults) -> dict[str, Mapping]:
+        """The rules by id. One without a usable id is kept under its position."""
+        found: dict[str, Mapping] = {}
+        for item in self.entries["rules"].each() if "rules" in self.entries else ():
+            with faults.collecting():
+                named = item.mapping().values.get("id")
+                key = named.value if isinstance(named, Scalar) and named.value else str(item.at)
+                if named and key in found:
+                    line = found[key].values["id"].at.line
+                    faults.add(named.at, f"the id {key!r} is already on line {line}; rename one")
+                    key = str(item.at)
+                found[key] = item.mapping()
+        return found
+
+
+def _is_empty(node: Node) -> bool:
+    return isinstance(node, Scalar) and not node.value
+
+
+def compile_rules(files: Sequence[RulesFile]) -> RuleSet:
+    """Compile a file and its ancestors, nearest first. Raises `RulesError` with every fault."""
+    faults, rules = check_rules(files)
+    if faults:
+        raise RulesError(faults)
+    return rules
+
+
+def load_rules(source: bytes | str, name: str = "rules.yaml") -> RuleSet:
+    """Compile a file that extends nothing."""
+    return compile_rules([RulesFile(source, name)])
+
+
+def check_rules(files: Sequence[RulesFile]) -> tuple[Faults, RuleSet]:
+    """The faults, and those rules that have none."""
+    faults = Faults(fault for file in files for fault in file.faults)
+    if files[-1].extends:
+        faults.add(files[-1].extends_at, f"{files[-1].extends!r} cannot be extended from here")
+    definitions = Mapping(Position(files[0].name))
+    ignored: list[str] = []
+    merged: dict[str, Mapping] = {}
+    for file in reversed(files):
+        with faults.collecting():
+            if "facts" in file.entries:
+                definitions = definitions.under(file.entries["facts"].mapping())
+        with faults.collecting():
+            ignored += file.entries["ignore"].texts() if "ignore" in file.entries else []
+        for key, node in file.rules(faults).items():
+            # A whole rule replaces the inherited one. A few keys, such as `mode`, adjust it.
+            merged[key] = node if "then" in node.values else merged.get(key, node).under(node)
+    top = Position(files[0].name)
+    if len(merged) > MAX_RULES or len(ignored) > MAX_IGNORED:
+        faults.add(top, f"over the limit of {MAX_RULES:,} rules or {MAX_IGNORED} `ignore` texts")
+        raise RulesError(faults)
+    facts = read_facts(definitions, faults)
+    rules, allowance = [], Allowance()
+    for node in merged.values():
+        faults_before = len(faults)
+        rule = read_rule(node, Context(facts, faults, allowance))
+        if len(faults) == faults_before:
+            rules.append(rule)
+    try:
+        return faults, RuleSet(rules, facts, _ignoring(ignored))
+    except ValueError as error:
+        faults.add(top, str(error))
+        raise RulesError(faults) from None
+
+
+def _ignoring(texts: list[str]) -> re.Pattern[str] | None:
+    phrases = (normalise(text).split() for text in sorted(texts, key=len, reverse=True))
+    pattern = "|".join(r"\s++".join(map(re.escape, words)) for words in phrases if words)
+    return re.compile(pattern, re.IGNORECASE) if pattern else None

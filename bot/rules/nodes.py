@@ -1,0 +1,88 @@
+"""The values of a rules file. Each knows its position, and every scalar is a string."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from bot.rules.faults import Faults, Invalid, Position, unknown
+
+Choice = TypeVar("Choice", bound=str)
+
+YES = ("true", "yes", "on")
+NO = ("false", "no", "off")
+
+
+@dataclass(slots=True)
+class Node:
+    at: Position
+
+    def invalid(self, message: str) -> Invalid:
+        return Invalid(self.at, message)
+
+    def each(self) -> list["Node"]:
+        """The items of a list. One bare value is a list of one."""
+        return [self]
+
+    def text(self) -> str:
+        raise self.invalid("expected text here; put it in quotes if it holds ': ', '[' or '{'")
+
+    def texts(self) -> list[str]:
+        return [item.text() for item in self.each()]
+
+    def choice(self, what: str, choices: Collection[Choice]) -> Choice:
+        text = self.text()
+        for choice in choices:
+            if choice == text.lower():
+                return choice
+        raise self.invalid(unknown(what, text, choices))
+
+    def mapping(self) -> "Mapping":
+        raise self.invalid("expected `key: value` lines here")
+
+    def entries(self, what: str, keys: Collection[str], faults: Faults) -> dict[str, "Node"]:
+        """The mapping's values under known keys. The other keys are noted as faults."""
+        mapping = self.mapping()
+        for key in mapping.values:
+            if key not in keys:
+                faults.add(mapping.keys[key], unknown(what, key, keys))
+        return {key: value for key, value in mapping.values.items() if key in keys}
+
+
+@dataclass(slots=True)
+class Scalar(Node):
+    value: str
+    block: bool = False  # written under `|`, so its lines are the file's lines
+
+    def text(self) -> str:
+        if not self.value.strip():
+            raise self.invalid("a value is missing here; put it in quotes if it starts with '#'")
+        return self.value
+
+
+@dataclass(slots=True)
+class Sequence(Node):
+    items: list[Node] = field(default_factory=list)
+
+    def each(self) -> list[Node]:
+        # An alias of a list, placed in a list, extends it.
+        return [node for item in self.items for node in item.each()]
+
+
+@dataclass(slots=True)
+class Mapping(Node):
+    values: dict[str, Node] = field(default_factory=dict)
+    keys: dict[str, Position] = field(default_factory=dict)
+
+    def mapping(self) -> "Mapping":
+        return self
+
+    def under(self, other: "Mapping") -> "Mapping":
+        """This mapping with `other`'s entries laid over it."""
+        return Mapping(other.at, self.values | other.values, self.keys | other.keys)
+
+
+def some(node: Node) -> list[Node]:
+    """Like `Node.each`, where an empty list would be a mistake."""
+    if items := node.each():
+        return items
+    raise node.invalid("this list is empty; add an item or remove the key")

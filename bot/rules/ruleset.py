@@ -1,0 +1,100 @@
+"""Compiled rules, indexed so that an event meets only those that could fire on it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bot.model import EventKind
+from bot.reading.facts import Fact
+from bot.rules.actions import AskFor, Effect
+from bot.rules.conditions import Condition, label_matches
+from bot.rules.faults import Position
+from bot.rules.patterns import Pattern, PatternIndex
+
+Once = Literal["thread", "author", "event"]
+Mode = Literal["live", "shadow", "off"]
+
+
+@dataclass(frozen=True, slots=True)
+class Trigger:
+    kind: EventKind
+    label: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.label}".strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A made-up event, and whether its rule should fire on it."""
+
+    text: str = ""
+    on: Trigger = Trigger("comment")
+    author: str = "reporter"
+    title: str = ""
+    labels: tuple[str, ...] = ()
+    kind: Literal["issue", "pull_request"] = "issue"
+    state: Literal["open", "closed"] = "open"
+    missing: tuple[str, ...] | None = None
+    fires: bool = True
+    at: Position = field(default=Position(""))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rule:
+    id: str
+    at: Position
+    on: Sequence[Trigger]
+    condition: Condition
+    effects: Sequence[Effect]
+    after: float | None = None
+    once: Once = "thread"
+    mode: Mode = "live"
+    command: bool = False
+    examples: Sequence[Example] = ()
+    patterns: Sequence[Pattern] = ()
+    labels: Sequence[tuple[str, Position]] = ()
+    shown_facts: frozenset[str] = frozenset()
+
+    def listens_to(self, kind: EventKind, label: str) -> bool:
+        return any(on.kind == kind and label_matches(on.label, label) for on in self.on)
+
+
+class RuleSet:
+    def __init__(
+        self, rules: Sequence[Rule], facts: dict[str, Fact], ignore: re.Pattern[str] | None = None
+    ) -> None:
+        self.rules = {rule.id: rule for rule in rules}
+        self.facts = facts
+        self.ignore = ignore
+        active = [rule for rule in rules if rule.mode != "off"]
+        self.index = PatternIndex(pattern for rule in active for pattern in rule.patterns)
+        self.ask_labels = {
+            label.casefold()
+            for rule in active
+            for effect in rule.effects
+            if isinstance(effect, AskFor)
+            for label in effect.labels
+        }
+        self._order = {rule: position for position, rule in enumerate(rules)}
+        self._gated: dict[Pattern, list[Rule]] = defaultdict(list)
+        self._ungated: dict[EventKind, set[Rule]] = defaultdict(set)
+        for rule in active:
+            for pattern in rule.condition.gate or ():
+                self._gated[pattern].append(rule)
+            if rule.condition.gate is None:
+                for trigger in rule.on:
+                    self._ungated[trigger.kind].add(rule)
+
+    def named_labels(self) -> list[tuple[str, Position]]:
+        """The labels that rules name outright, and where."""
+        active = (rule for rule in self.rules.values() if rule.mode != "off")
+        return list(dict.fromkeys(label for rule in active for label in rule.labels))
+
+    def candidates(self, kind: EventKind, label: str, patterns: set[Pattern]) -> list[Rule]:
+        """In the file's order, the rules that could fire given the patterns that could match."""
+        rules = {rule for pattern in patterns for rule in self._gated.get(pattern, ())}
+        rules.update(self._ungated.get(kind, ()))
+        return sorted((r for r in rules if r.listens_to(kind, label)), key=self._order.__getitem__)

@@ -1,0 +1,181 @@
+"""Reply and label templates: a small part of Jinja, in which nothing can grow without bound.
+
+MiniJinja's fuel stops loops but not `"x" * 10**9`, and running out of memory there aborts the
+process. So a template may hold only the tokens and filters listed here.
+"""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from minijinja import Environment, TemplateError
+
+from bot.reading.regions import Region, classify
+from bot.rules.faults import Invalid, Position, unknown
+from bot.rules.nodes import Node, Scalar
+from bot.rules.quoting import as_code, as_prose, one_line
+
+MAX_LENGTH = 10_000
+VARIABLES = ("author", "reporter", "repo", "number", "title", "match", "args", "facts")
+
+_FROM_GITHUB = ("author", "reporter", "repo", "number")  # no user chooses what these say
+_FUEL = 3_000
+_MAX_TAGS = 100
+_MAX_TOKENS = 60
+_STRING = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
+_TAG = re.compile(
+    rf"""\{{\#.*?\#\}}|\{{(?P<kind>[{{%])[-+]?(?P<inside>(?:{_STRING}|[^"'{{}}])*?)[-+]?[%}}]\}}"""
+    r"|(?P<unclosed>\{[{%#])",
+    re.DOTALL,
+)
+_TOKEN = re.compile(
+    rf"{_STRING}|[A-Za-z_]\w*|\d{{1,4}}(?!\w)|[=!<>]=|[.|()\[\],<>]|(\S)", re.DOTALL
+)
+_STATEMENTS = ("if", "elif", "else", "endif", "for", "endfor")
+_OPERATORS = ("and", "or", "not", "if", "elif", "else", "in")
+_LOOP = re.compile(r"\s*for\s+\w+\s+in\s+(?:args|facts)\s*")
+_SLOT = re.compile("\x01(\\d+)\x02")
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str | int) or value is None:
+        return one_line("" if value is None else str(value))
+    return one_line(", ".join(map(str, value)) if isinstance(value, Collection) else str(value))
+
+
+_FILTERS: dict[str, Callable[..., object]] = {
+    "default": lambda value, other="", *_: value or other,
+    "first": lambda items: items[0] if items else "",
+    "join": lambda items, between="": one_line(str(between).join(map(_text, items))),
+    "last": lambda items: items[-1] if items else "",
+    "length": len,
+    "lower": lambda value: _text(value).lower(),
+    "replace": lambda value, old, new: one_line(_text(value).replace(str(old), str(new)[:200])),
+    "title": lambda value: _text(value).title(),
+    "trim": _text,
+    "upper": lambda value: _text(value).upper(),
+}
+
+
+class RenderError(Exception):
+    """A template failed on the values of one event."""
+
+
+def _environment(finalizer: Callable[[Any], str] = _text) -> Environment:
+    return Environment(
+        filters=_FILTERS,
+        finalizer=finalizer,
+        fuel=_FUEL,
+        pycompat=False,
+        undefined_behavior="strict",
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+class Template:
+    def __init__(self, node: Node, groups: Collection[str], facts: Collection[str]) -> None:
+        self.at = node.at
+        self.source = node.text().strip()
+        self.facts: set[str] = set()  # those it shows: reading them may need the thread's history
+        self.from_user = False  # whether a user can choose any of its output
+        self._node = node
+        if len(self.source) > MAX_LENGTH:
+            raise node.invalid(f"longer than the limit of {MAX_LENGTH:,} characters")
+        tags = list(_TAG.finditer(self.source))
+        self._plain = not tags
+        if len(tags) > _MAX_TAGS:
+            raise node.invalid(f"more than the limit of {_MAX_TAGS} template tags")
+        for tag in tags:
+            if problem := _problem(tag):
+                raise self._invalid(tag.start(), problem)
+        if tags:
+            self._check_names({"match": ["text", *groups], "facts": list(facts)})
+
+    def render(self, variables: Mapping[str, object]) -> str:
+        """Markdown in which a user's text is only text."""
+        values: list[str] = []
+
+        def slot(value: object) -> str:
+            values.append(_text(value))
+            return f"\x01{len(values) - 1}\x02"
+
+        if self._plain:
+            return self.source
+        frame = self._run(variables, slot)[: 2 * MAX_LENGTH]
+        regions = classify(frame)
+        trusted = {str(variables[name]) for name in _FROM_GITHUB}
+
+        def fill(found: re.Match[str]) -> str:
+            value = values[int(found[1])] if int(found[1]) < len(values) else ""
+            in_code = regions[found.start()] in (Region.CODE, Region.QUOTED_CODE)
+            quote = as_code if in_code else as_prose
+            return value if value in trusted else quote(value, frame[: found.start()][-1:])
+
+        return _SLOT.sub(fill, frame)[:MAX_LENGTH].strip()
+
+    def names(self, variables: Mapping[str, Any]) -> list[str]:
+        """Labels or logins. `{{ args }}` gives one for each argument."""
+        if self._plain:
+            return [self.source]
+        if "".join(self.source.split()) == "{{args}}":
+            return list(variables["args"])
+        return [name] if (name := one_line(self._run(variables, _text))) else []
+
+    def _run(self, variables: Mapping[str, object], finalizer: Callable[[Any], str]) -> str:
+        try:
+            return _environment(finalizer).render_str(self.source, "template", **variables)
+        except TemplateError as error:
+            raise RenderError(f"the template at {self.at} failed: {error.kind}") from None
+        except (TypeError, LookupError):
+            raise RenderError(f"the template at {self.at} gave a filter wrong values") from None
+
+    def _check_names(self, members: dict[str, list[str]]) -> None:
+        environment = _environment()
+        try:
+            environment.add_template("template", self.source)
+        except TemplateError as error:
+            offset = error.range[0] if error.range else 0
+            raise self._invalid(offset, f"the template does not parse: {error.detail}") from None
+        for path in sorted(environment.undeclared_variables_in_template("template", nested=True)):
+            name, _, member = path.partition(".")
+            where = re.search(rf"\{{[{{%][^}}]*?\b({re.escape(path)})", self.source)
+            offset = where.start(1) if where else 0
+            if name not in VARIABLES:
+                raise self._invalid(offset, unknown("template variable", name, VARIABLES))
+            if member and member not in members.get(name, ()):
+                choices = [f"{name}.{known}" for known in members.get(name, ())] or [name]
+                raise self._invalid(offset, unknown("template variable", path, choices))
+            if name == "facts":
+                self.facts.update([member] if member else members["facts"])
+            self.from_user |= name not in _FROM_GITHUB
+
+    def _invalid(self, offset: int, message: str) -> Invalid:
+        at = self.at
+        if isinstance(self._node, Scalar) and self._node.block:
+            at = Position(at.file, at.line + 1 + self.source.count("\n", 0, offset), at.column)
+        return Invalid(at, message)
+
+
+def _problem(tag: re.Match[str]) -> str | None:
+    if tag["unclosed"]:
+        return f"this {tag[0]} is never closed; to show it, write " + '{{ "' + tag[0] + '" }}'
+    if not tag["kind"]:
+        return None
+    tokens = list(_TOKEN.finditer(tag["inside"]))
+    words = [token[0] for token in tokens]
+    if len(tokens) > _MAX_TOKENS:
+        return "this expression is too long"
+    if tag["kind"] == "%" and words and words[0] not in _STATEMENTS:
+        return unknown("template statement", words[0], _STATEMENTS)
+    if tag["kind"] == "%" and words[:1] == ["for"] and not _LOOP.fullmatch(tag["inside"]):
+        return "a loop goes over `args` or `facts`, as in {% for name in args %}"
+    for earlier, before, token in zip(["", "", *words], ["", *words], tokens, strict=False):
+        if token[1]:
+            return f"{token[0]!r} is not available in templates"
+        if before == "|" and token[0] not in _FILTERS:
+            return unknown("filter", token[0], _FILTERS)
+        grouping = before in (*_OPERATORS, "", "(", ",") and earlier != "."
+        if token[0] == "(" and not (grouping or earlier == "|"):
+            return f"templates cannot call functions; the filters are: {', '.join(_FILTERS)}"
+    return None

@@ -1,0 +1,417 @@
+# yaml-language-server: $schema=rules.schema.json
+# Followup's rules for Apache MXNet. The grammar is in docs/rules.md.
+version: 1
+
+# Lines of MXNet's issue templates that people leave standing.
+ignore:
+  - Package used (Python/R/Scala/Julia)
+  - Compiler (gcc/clang/mingw/visual studio)
+  - For bugs or installation issues, please provide the following information.
+  - If this is a feature request
+
+facts:
+  mxnet:
+    title: MXNet version or commit
+    version_of: [mxnet, mxnet-*]
+    help: Run `pip show mxnet`, or `git rev-parse HEAD` in a source build.
+
+# Conditions that several rules share.
+x-shared:
+  - &maintainer {author: maintainer}
+  - &solved
+    in: prose
+    regex:
+      - '\b(i|we)( have|''ve| finally| just)? (solved|fixed|resolved|figured)\b'
+      - '\b(solved|fixed|resolved) (it|this|that|the (problem|issue|error)|by)\b'
+      - '\b(problem|issue|error) (is |was |has been )?(solved|fixed|resolved|gone)\b'
+      - '\b(works|working) (fine |well )?now\b'
+  - &project-ci
+    - contains: [jenkins.mxnet-ci, builds.apache.org, /work/mxnet/, /work/runtime_functions]
+      in: raw
+    - {words: [flaky, CI], in: title}
+    - label: Flaky
+  - &not-a-bug
+    - label: [Feature request, RFC, Doc, Discussion]
+    - in: title
+      words: [feature request, feature, RFC, proposal, discussion, roadmap, support for, add support]
+  # An answer to a known error is for someone who is stuck on it.
+  - &not-stuck [*maintainer, *solved, *project-ci]
+  - &crash
+    kind: issue
+    state: open
+    author: reporter
+    contains: [Traceback (most recent, Segmentation fault, MXNetError, No MXNet installed]
+  - &nothing-to-ask
+    - *not-stuck
+    - *not-a-bug
+
+rules:
+  # Asking for the environment
+
+  - id: missing-environment
+    when: *crash
+    unless: *nothing-to-ask
+    then:
+      ask: {for: [mxnet, os], label: Pending Requester Info}
+    examples:
+      fires:
+        - text: Training ends in a segmentation fault after one epoch.
+          missing: [mxnet, os]
+        - text: I get an MXNetError from the first batch, on Ubuntu 18.04.
+          missing: [mxnet]
+      quiet:
+        - Segmentation fault with mxnet-cu101 1.6.0 on CentOS 7.
+        - "> Segmentation fault\n\nWhich batch size was that?"
+        - {text: It should raise an MXNetError., title: "[Feature request] Check shapes early"}
+        - {text: Segmentation fault, author: bystander}
+
+  - id: missing-python-environment
+    when: *crash
+    unless:
+      - *nothing-to-ask
+      - any:
+          - {words: [C++, cpp, C API, Scala, Java, Julia, Clojure, Perl], in: [title, prose]}
+          - {regex: '(?-i)\bR\b|\bMXPred[A-Z]|c_predict_api|mxnet::cpp|mxnet-cpp|\.(cpp|scala|jl)\b', in: [title, prose]}
+          - regex: 'mxnet::cpp|mxnet-cpp|c_predict_api|MXPredCreate|org\.apache\.mxnet|ml\.dmlc|library\(mxnet\)'
+        unless: {contains: [Traceback (most recent, import mxnet, Python Info]}
+    then:
+      ask: {for: python, label: Pending Requester Info}
+    examples:
+      fires:
+        - "Traceback (most recent call last):\n  File \"train.py\", line 3"
+      quiet:
+        - Segmentation fault in my C++ program when it frees the executor.
+        - Segmentation fault with py3.8.
+
+  - id: same-here-environment
+    on: comment
+    once: author
+    when:
+      kind: issue
+      state: open
+      # Only a bare "me too", on a report of something going wrong.
+      regex: '(?s)\A.{0,60}\b(same (here|issue|problem|error|bug)|me too)\b.{0,80}\z'
+      all: [{missing: mxnet}, {missing: os}]
+      any:
+        - label: Bug
+        - {regex: 'error|fail|crash|fault|\bbug\b|hang|leak|cannot|can''t|unable|broken', in: title}
+    unless:
+      - *nothing-to-ask
+      - author: reporter
+      - regex: '#\d|https?://|\b(you|not the same)\b'
+    then:
+      ask: [mxnet, os]
+    examples:
+      fires:
+        - {text: Same problem here., author: bystander, title: Import crashes}
+      quiet:
+        - {text: Same here on Windows 10., author: bystander, title: Import crashes}
+        - {text: Me too!, author: bystander, title: "Feature request: fail early on bad shapes"}
+        - {text: Same here., author: bystander, title: How do I freeze a layer?}
+
+  - id: remind
+    on: {label: Pending Requester Info}
+    after: 7d
+    when: &still-waiting
+      label: Pending Requester Info
+      state: open
+      missing: [mxnet, os, python]
+    # A maintainer who sets the label has a question of their own, and follows it up themselves.
+    unless: *maintainer
+    then:
+      reply: >
+        @{{ reporter }}, a gentle reminder: we are still waiting for the details asked for above.
+        If the problem has gone away, please close this issue.
+    examples:
+      fires: [It crashes.]
+      quiet:
+        - {text: It crashes., state: closed}
+
+  - id: no-answer
+    mode: shadow
+    on: {label: Pending Requester Info}
+    after: 21d
+    when: *still-waiting
+    unless: *maintainer
+    then:
+      reply: Closing for now, as we cannot go on without those details. Add them and this reopens.
+      close: not_planned
+    examples:
+      fires: [It crashes.]
+      quiet: ["It crashes: mxnet 1.9.1, Python 3.8, Debian 11."]
+
+  # MKL-DNN
+
+  - id: mkldnn-cache-docs
+    when:
+      words: [MXNET_MKLDNN_CACHE_SIZE, MXNET_MKLDNN_CACHE_ENABLED]
+    unless: *maintainer
+    then:
+      reply: >
+        @{{ author }} no release reads `{{ match.text }}`. It shipped in 1.4.0 as
+        `MXNET_MKLDNN_CACHE_NUM`, which the 2.0 betas call `MXNET_ONEDNN_CACHE_NUM`
+        ([docs](https://github.com/apache/mxnet/blob/1.9.1/docs/static_site/src/pages/api/faq/env_var.md?plain=1#L297)).
+        It counts entries per operator cache, and the default of -1 means unlimited, not disabled.
+        Set a limit only if varying input shapes make memory grow. `MXNET_MKLDNN_ENABLED=0`
+        switches MKL-DNN off.
+      label: MKLDNN
+    examples:
+      fires: [MXNET_MKLDNN_CACHE_SIZE=0 python train.py still leaks]
+      quiet:
+        - "> MXNET_MKLDNN_CACHE_SIZE\n\nThanks, that was it."
+        - MXNET_MKLDNN_CACHE_NUM=100 helps.
+
+  - id: mkldnn-unknown-format
+    when: {contains: Unknown MKLDNN format for}
+    unless: [*not-stuck, {fact: {mxnet: ">=1.6"}}]
+    then:
+      reply: >
+        `Unknown MKLDNN format` means that MKL-DNN chose a layout that is not in
+        [MXNet's table](https://github.com/apache/mxnet/blob/1.5.1/src/operator/nn/mkldnn/mkldnn_base.cc#L372).
+        That check is gone from 1.6.0 on, so use 1.6.0 or later.
+    examples:
+      fires: ["mxnet 1.4.1 says: Unknown MKLDNN format for 5 dimensions: 60"]
+      quiet: ["On mxnet 1.7.0 I no longer see Unknown MKLDNN format for 4 dimensions"]
+
+  - id: openmp-assertion
+    when: {regex: 'Assertion failure at kmp_runtime\.cpp\(\d+\): __kmp_(thread|team)_pool'}
+    unless: [*not-stuck, {fact: {mxnet: ">=1.6"}}]
+    then:
+      reply: >
+        The assertion in `kmp_runtime.cpp` comes from the OpenMP runtime. The
+        [known case](https://github.com/apache/mxnet/issues/10856) is a debug CMake build with the
+        bundled LLVM OpenMP, and [fixes](https://github.com/apache/mxnet/pull/17193) reached 1.6.0.
+        Try 1.6.0 or later, or a release build.
+    examples:
+      fires: ["Assertion failure at kmp_runtime.cpp(6479): __kmp_thread_pool == __null."]
+      quiet: ["mxnet 1.8.0: Assertion failure at kmp_runtime.cpp(6479): __kmp_thread_pool == __null."]
+
+  # Libraries that do not load
+
+  - id: cuda-runtime-missing
+    when: {regex: '(?P<library>libcu(dart|blas|fft|rand|solver)\.so[.\d]*): cannot open shared object'}
+    unless: *not-stuck
+    then:
+      reply: >
+        This build of MXNet needs `{{ match.library }}`, which is part of CUDA. Install the
+        `mxnet-cuNNN` package that matches the CUDA you have (`nvcc --version`), and check that
+        CUDA's `lib64` folder is in `LD_LIBRARY_PATH`
+        ([earlier report](https://github.com/apache/mxnet/issues/3829)).
+    examples:
+      fires: ["OSError: libcudart.so.10.1: cannot open shared object file: No such file or directory"]
+      quiet: ["I solved it: libcudart.so.9.0: cannot open shared object file came from an old path."]
+
+  - id: nvidia-library-missing
+    when: {regex: '(?P<library>lib(cudnn|nvrtc|nccl)\.so[.\d]*): cannot open shared object'}
+    unless: *not-stuck
+    then:
+      reply: >
+        `{{ match.library }}` does not come with MXNet's package. It is one of NVIDIA's libraries and
+        [must be installed separately](https://github.com/apache/mxnet/issues/20279), for your
+        version of CUDA.
+    examples:
+      fires: ["OSError: libnccl.so.2: cannot open shared object file"]
+      quiet: [I linked against libcudnn.so.8 and it loads.]
+
+  - id: quadmath-missing
+    when: {regex: 'libquadmath\.so[.\d]*: cannot open shared object'}
+    unless: *not-stuck
+    then:
+      reply: >
+        MXNet's wheels need `libquadmath.so.0` from the system. Install `libquadmath0` on Debian
+        and Ubuntu, or `libquadmath` on RHEL and CentOS
+        ([docs](https://github.com/apache/mxnet/blob/1.9.1/tools/pip/doc/CPU_ADDITIONAL.md)).
+    examples:
+      fires: ["OSError: libquadmath.so.0: cannot open shared object file"]
+      quiet: [ldd lists libquadmath.so.0 as found.]
+
+  - id: windows-dll-missing
+    when: {regex: '\[(Win)?Error 126\]'}
+    unless: *not-stuck
+    then:
+      reply: >
+        Error 126 on import means that a DLL that `libmxnet.dll` depends on is not on `PATH`
+        ([earlier report](https://github.com/apache/mxnet/issues/5623)). Find which one is missing,
+        and add its folder to `PATH`.
+    examples:
+      fires: ["OSError: [WinError 126] The specified module could not be found"]
+      quiet: ["PermissionError: [WinError 5] Access is denied"]
+
+  - id: library-not-built
+    when: {contains: Cannot find the MXNet library}
+    unless: *not-stuck
+    then:
+      reply: >
+        `Cannot find the MXNet library` means that the binding found no compiled `libmxnet`.
+        Compile MXNet before you install the binding, or use a wheel with `pip install mxnet`
+        ([earlier report](https://github.com/apache/mxnet/issues/15787)).
+    examples:
+      fires: ["RuntimeError: Cannot find the MXNet library."]
+      quiet: [I cannot find the MXNet logo.]
+
+  - id: binding-not-installed
+    when:
+      contains: No MXNet installed
+      all: {regex: '\b(make -j|cmake|git clone|config\.mk)'}
+    unless: *not-stuck
+    then:
+      reply: >
+        `diagnose.py` prints `No MXNet installed` whenever the import fails. After a source build,
+        [install the binding](https://github.com/apache/mxnet/blob/1.9.1/docs/static_site/src/pages/get_started/build_from_source.md?plain=1#L236)
+        and run the script again with the same interpreter.
+    examples:
+      fires: ["No MXNet installed.\n\nBuilt with make -j8"]
+      quiet: [No MXNet installed.]
+
+  - id: numpy-bool
+    when: {regex: 'module .numpy. has no attribute .bool\b'}
+    unless: *not-stuck
+    then:
+      reply: >
+        MXNet uses `np.bool`, which newer NumPy has removed, and
+        [no release mends that](https://github.com/apache/mxnet/issues/21165). Pin NumPy with
+        `pip install "numpy<1.24"`; MXNet 1.9.1 imports with 1.23.5.
+    examples:
+      fires: ["AttributeError: module 'numpy' has no attribute 'bool'."]
+      quiet: ["AttributeError: module 'numpy' has no attribute 'boolean_mask'"]
+
+  - id: illegal-instruction
+    when:
+      words: Illegal instruction
+      all: {regex: '\bimport(ing|ed)?\b'}
+    unless:
+      - *not-stuck
+      - {words: [ARM, armv6, armv7, aarch64, Raspberry, Jetson, M1], in: [title, prose, code]}
+    then:
+      reply: >
+        `Illegal instruction` on import usually means that the CPU lacks an instruction set that the
+        wheel was built for: [AVX](https://github.com/apache/mxnet/issues/14664), or
+        [AVX2 or F16C](https://github.com/apache/mxnet/issues/11911). `lscpu` lists yours. If one
+        is missing, build MXNet from source on that machine.
+    examples:
+      fires: [">>> import mxnet\nIllegal instruction (core dumped)"]
+      quiet: ["CUDA: an illegal instruction was encountered in epoch 3"]
+
+  # GPUs
+
+  - id: gpu-out-of-memory
+    when: {regex: 'cudaMalloc (retry )?failed: out of memory'}
+    unless:
+      - *not-stuck
+      - {regex: 'batch.?size|leak|memory (keeps|increas|grow)', in: [title, prose]}
+    then:
+      reply: >
+        `cudaMalloc` failed because the GPU's memory is full. The usual remedy is a
+        [smaller batch size](https://github.com/apache/mxnet/issues/9713).
+    examples:
+      fires: ["MXNetError: cudaMalloc retry failed: out of memory"]
+      quiet: ["Even with batch size 1 I get cudaMalloc failed: out of memory"]
+
+  - id: gpu-architecture-missing
+    when: {contains: no kernel image is available}
+    unless: *not-stuck
+    then:
+      reply: >
+        `no kernel image is available` means that this binary
+        [was not built for your GPU's architecture](https://github.com/apache/mxnet/issues/12142).
+        Build from source with your GPU's compute capability in
+        [`MXNET_CUDA_ARCH`](https://github.com/apache/mxnet/blob/1.9.1/config/linux_gpu.cmake#L54).
+    examples:
+      fires: ["CUDA: no kernel image is available for execution on the device"]
+      quiet: [Is a kernel for this image size available?]
+
+  - id: cpu-only-build
+    when: {regex: 'Compile with USE_CUDA=1|GPU support is disabled'}
+    unless: *not-stuck
+    then:
+      reply: >
+        That error means that a CPU-only build of MXNet was loaded. To use a GPU, install the
+        [`mxnet-cuNNN` package](https://github.com/apache/mxnet/issues/8671) for your CUDA in its
+        place, or [rebuild with `USE_CUDA=1`](https://github.com/apache/mxnet/issues/3739).
+    examples:
+      fires: ["MXNetError: Compile with USE_CUDA=1 to enable GPU usage"]
+      quiet: [I built with make USE_CUDA=1.]
+
+  # Building and testing
+
+  - id: static-build-gfortran
+    when:
+      contains: staticbuild
+      all: {regex: '(can.?t|cannot|not) find.{0,80}libgfortran\.so|libgfortran\.so.{0,20}No such file'}
+    unless: *maintainer
+    then:
+      reply: >
+        The static build
+        [looks for `libgfortran.so` under GCC 4.8](https://github.com/apache/mxnet/blob/1.6.0/tools/staticbuild/build_lib.sh#L53).
+        It needs [gcc, g++ and gfortran of the same version](https://github.com/apache/mxnet/blob/1.6.0/tools/dependencies/README.md).
+    examples:
+      fires: ["tools/staticbuild/build.sh stops: cannot find libgfortran.so"]
+      quiet: [ldd shows libgfortran.so.3]
+
+  - id: replay-seed
+    when:
+      regex: 'MXNET_TEST_SEED=(?P<seed>\d+) to reproduce'
+      all: {regex: '(?-i)\b(FAIL|ERROR): \w*test'}
+    unless:
+      - *not-stuck
+      - {words: [MXNET_TEST_COUNT, seed], in: prose}
+    then:
+      reply: >
+        To replay that test with the same random numbers, set `MXNET_TEST_SEED={{ match.seed }}`.
+        `MXNET_TEST_COUNT` repeats it, which shows whether it fails only now and then
+        ([details](https://github.com/apache/mxnet/blob/1.9.1/tests/python/unittest/common.py)).
+    examples:
+      fires: ["```\nFAIL: test_ndarray.test_dot\nuse MXNET_TEST_SEED=4711 to reproduce.\n```"]
+      quiet: ["```\nuse MXNET_TEST_SEED=4711 to reproduce.\nRan 1 test\nOK\n```"]
+
+  # Labels
+
+  - id: label-mkldnn
+    when:
+      - {words: [MKLDNN, MKL-DNN, oneDNN, DNNL], in: title}
+      - words: [mkldnn_verbose, dnnl_verbose, onednn_verbose, Unknown MKLDNN format]
+    then: {label: MKLDNN}
+    examples:
+      fires:
+        - "```\ndnnl_verbose,exec,cpu,convolution,0.4\n```"
+        - {on: open, title: Wrong sums with MKL-DNN}
+      quiet: [I built with USE_MKLDNN=1.]
+
+  - id: label-flaky
+    when: {words: flaky, in: title}
+    then: {label: Flaky}
+    examples:
+      fires: [{text: It passes for me., title: Flaky test test_dot}]
+      quiet: [My network connection is flaky.]
+
+  - id: label-performance
+    when:
+      in: title
+      regex: '\b(performance|perf|speed|throughput) (regress|degrad|drop)|\bslowdown\b|\b(much|\d+x|times) slower\b'
+    then: {label: Performance}
+    examples:
+      fires: [{on: open, title: Performance regression in softmax}]
+      quiet: [Running performance tests to find the best convolution algorithm]
+
+  # The label bot's commands. A reply never names that bot, in case it is still listening.
+
+  - id: label-add
+    when: {command: "@mxnet-label-bot add"}
+    then: {label: "{{ args }}"}
+    examples:
+      fires: ["@mxnet-label-bot add [Bug, Gluon]"]
+      quiet: ["> @mxnet-label-bot add [Bug]", "Use `@mxnet-label-bot add [Bug]` for that."]
+
+  - id: label-remove
+    when: {command: "@mxnet-label-bot remove"}
+    then: {unlabel: "{{ args }}"}
+    examples:
+      fires: [{text: "@mxnet-label-bot remove [Bug]", labels: Bug}]
+      quiet: ["@mxnet-label-bot removed it already"]
+
+  - id: label-update
+    when: {command: "@mxnet-label-bot update", author: maintainer}
+    then: {unlabel: "*", label: "{{ args }}"}
+    examples:
+      fires: [{text: "@mxnet-label-bot update [Bug]", author: maintainer}]
+      quiet: ["@mxnet-label-bot update [Bug]"]
