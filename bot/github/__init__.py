@@ -1,0 +1,1 @@
+"""GitHub's side of things: payloads, App authentication and REST calls."""

@@ -1,0 +1,141 @@
+"""Authenticate as the App, and as each of its installations."""
+
+import asyncio
+import base64
+import binascii
+import re
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+import jwt
+from cachetools import LRUCache, TTLCache
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
+from msgspec import Struct
+
+from bot.github import wire
+from bot.github.api import Api, ETags, Server, convert
+from bot.github.errors import Passing
+from bot.model import MINUTE, Person
+
+PERMISSIONS = {
+    "issues": "write",
+    "pull_requests": "write",
+    "contents": "read",
+    "checks": "write",
+    "metadata": "read",
+}
+EVENTS = ("issue_comment", "issues", "pull_request", "push")
+
+_PEM = re.compile(r"(-----BEGIN [A-Z ]+-----)(.*?)(-----END [A-Z ]+-----)", re.DOTALL)
+
+
+def load_key(text: str) -> RSAPrivateKey:
+    """Read a PEM as it survives in a variable: whole, with literal `\\n`, or in base64."""
+    if "-----" not in text:
+        with suppress(binascii.Error, ValueError):
+            text = base64.b64decode(text).decode()
+    if pem := _PEM.search(text.replace("\\r", "").replace("\\n", "\n")):
+        with suppress(ValueError, TypeError, UnsupportedAlgorithm):
+            lines = "\n".join([pem[1], *pem[2].split(), pem[3]])
+            if isinstance(key := load_pem_private_key(lines.encode(), None), RSAPrivateKey):
+                return key
+    raise ValueError("not an RSA private key in PEM form")
+
+
+class Registration(Struct):
+    slug: str
+    html_url: str = ""
+    permissions: dict[str, str] = {}
+    events: list[str] = []
+
+
+class _Grant(Struct):
+    token: str
+    permissions: dict[str, str] | None = None
+
+
+class App:
+    def __init__(self, server: Server, app_id: str, key: RSAPrivateKey) -> None:
+        self.server = server
+        self.api = Api(server, self)
+        self._drift = 0.0  # how far GitHub's clock is ahead of ours
+        self.installations: LRUCache[int, Installation] = LRUCache(500)
+        self._id = app_id
+        self._key = key
+        self._login = ""
+        self._jwt: TTLCache[float, str] = TTLCache(1, 5 * MINUTE, server.now)
+
+    async def authorization(self) -> str:
+        if not (token := self._jwt.get(self._drift)):
+            issued = int(self.server.now() + self._drift) - MINUTE
+            claims = {"iat": issued, "exp": issued + 9 * MINUTE, "iss": self._id}
+            token = self._jwt[self._drift] = jwt.encode(claims, self._key, "RS256")
+        return f"Bearer {token}"
+
+    def rejected(self, authorization: str) -> bool:
+        """A wrong clock is the one cause that can be mended from here."""
+        self._jwt.clear()
+        self._drift = (self.api.date or self.server.now()) - self.server.now()
+        return True
+
+    def installation(self, installation_id: int) -> "Installation":
+        if installation_id not in self.installations:
+            self.installations[installation_id] = Installation(self, installation_id)
+        return self.installations[installation_id]
+
+    async def registration(self) -> Registration:
+        return await self.api.item(Registration, "/app")
+
+    async def is_me(self, who: Person, via: wire.ViaApp | None = None) -> bool:
+        """`via` alone does not tell: it is also set when the App acts for a person."""
+        if not who.bot:
+            return False
+        if via and (via.client_id or self._id.isdigit()):
+            return self._id in (str(via.id), via.client_id)
+        self._login = self._login or f"{(await self.registration()).slug}[bot]"
+        return who.is_named(self._login)
+
+    def deliveries(self) -> AsyncIterator[wire.Delivery]:
+        """The webhook's log, newest first."""
+        return self.api.items(wire.Delivery, "/app/hook/deliveries")
+
+    async def redeliver(self, delivery: wire.Delivery) -> None:
+        await self.api.post(f"/app/hook/deliveries/{delivery.id}/attempts", data=b"")
+
+
+class Installation:
+    """One account's token and caches. Nothing in them is shared with another account."""
+
+    def __init__(self, app: App, installation_id: int) -> None:
+        self.app = app
+        self.api = Api(app.server, self, ETags())
+        self.uncached_api = Api(app.server, self)
+        self.roles: TTLCache[tuple[str, str], bool] = TTLCache(1000, MINUTE, app.server.now)
+        self._id = installation_id
+        self._grants: TTLCache[int, _Grant] = TTLCache(1, 50 * MINUTE, app.server.now)
+        self._minting = asyncio.Lock()
+
+    async def authorization(self) -> str:
+        return f"token {(await self._grant()).token}"
+
+    def rejected(self, authorization: str) -> bool:
+        if (grant := self._grants.get(self._id)) and authorization.endswith(grant.token):
+            self._grants.clear()
+        return True
+
+    async def may(self, permission: str) -> bool:
+        granted = (await self._grant()).permissions
+        return granted is None or permission in granted
+
+    async def _grant(self) -> _Grant:
+        async with self._minting:
+            if not (grant := self._grants.get(self._id)):
+                url = f"/app/installations/{self._id}/access_tokens"
+                try:
+                    grant = convert(await self.app.api.post(url, data=b""), _Grant)
+                except Passing as error:  # the write that wanted this token was never sent
+                    raise Passing(str(error)) from None
+                self._grants[self._id] = grant
+            return grant

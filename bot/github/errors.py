@@ -1,0 +1,33 @@
+"""The three ways in which a call to GitHub fails, told apart by what to do next."""
+
+
+class GitHubError(Exception):
+    """The message names the request and the cause, and never holds a credential."""
+
+
+class Passing(GitHubError):
+    """Try again soon. With `unsure`, a write may have landed all the same."""
+
+    def __init__(self, message: str, *, unsure: bool = False) -> None:
+        super().__init__(message)
+        self.unsure = unsure
+
+
+class Limited(GitHubError):
+    """A rate limit: send nothing for this installation until then."""
+
+    def __init__(self, message: str, until: float) -> None:
+        super().__init__(message)
+        self.until = until
+
+
+class Refused(GitHubError):
+    """Trying again would change nothing."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+    @property
+    def gone(self) -> bool:
+        return self.status in (301, 404, 410)

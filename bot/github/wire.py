@@ -1,0 +1,130 @@
+"""The parts of GitHub's JSON that we read. Webhooks and the REST API share these shapes."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from bot import model
+
+Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+
+MAX_TEXT = 262_144  # GitHub stores no more
+
+_ESCAPE = re.compile(
+    rb"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]..|(u0000|u[dD][89a-fA-F][0-9a-fA-F]{2}))"
+)
+_SUSPECT = re.compile(rb"\\u(?:0000|[dD])")
+
+
+def sanitise(json: bytes) -> bytes:
+    """Replace NUL, which PostgreSQL refuses, and lone surrogates, which msgspec does."""
+    if not _SUSPECT.search(json):
+        return json
+    return _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], json)
+
+
+def text(body: str | None) -> str:
+    return (body or "")[:MAX_TEXT]
+
+
+def seconds(*moments: datetime | None) -> float:
+    """The first of these that is known."""
+    return next((moment.timestamp() for moment in moments if moment), 0)
+
+
+class User(Struct):
+    login: str = ""
+    type: str = "User"
+
+
+def person(user: User | None, *, this_app: bool = False) -> model.Person:
+    if user is None or user.login == "ghost":
+        return model.Person()
+    return model.Person(user.login, user.type == "Bot" or user.login.endswith("[bot]"), this_app)
+
+
+def looks_like_maintainer(association: str | None) -> bool:
+    """A guess for replays. The service asks GitHub instead."""
+    return association in ("OWNER", "MEMBER", "COLLABORATOR")
+
+
+class ViaApp(Struct):
+    id: int = 0
+    client_id: str = ""
+
+
+class Label(Struct):
+    name: str = ""
+
+
+class Issue(Struct):
+    number: Id
+    title: str | None = None
+    body: str | None = None
+    user: User | None = None
+    state: str = "open"
+    locked: bool = False
+    labels: list[Label | str | None] | None = None
+    html_url: str = ""
+    created_at: datetime | None = None
+    updated_at: datetime | None = None
+    closed_at: datetime | None = None
+    author_association: str | None = None
+    comments: int = 0
+    pull_request: dict[str, Any] | None = None
+
+    def thread(self, *, pull_request: bool = False) -> model.Thread:
+        labels = filter(None, self.labels or ())
+        return model.Thread(
+            number=self.number,
+            title=(self.title or "")[:1024],
+            body=text(self.body),
+            reporter=person(self.user),
+            kind="pull_request" if pull_request or self.pull_request is not None else "issue",
+            state="closed" if self.state == "closed" else "open",
+            locked=self.locked,
+            labels=tuple(label if isinstance(label, str) else label.name for label in labels),
+            url=self.html_url,
+            created=seconds(self.created_at),
+            updated=seconds(self.updated_at, self.created_at),
+        )
+
+
+class Comment(Struct):
+    id: Id
+    body: str | None = None
+    user: User | None = None
+    author_association: str | None = None
+    created_at: datetime | None = None
+    updated_at: datetime | None = None
+    performed_via_github_app: ViaApp | None = None
+
+    def comment(self, *, this_app: bool = False) -> model.Comment:
+        author = person(self.user, this_app=this_app)
+        updated = seconds(self.updated_at, self.created_at)
+        return model.Comment(self.id, author, text(self.body), seconds(self.created_at), updated)
+
+
+class TimelineEntry(Struct):
+    event: str = ""
+    actor: User | None = None
+    created_at: datetime | None = None
+    label: Label | None = None
+    assignee: User | None = None
+    performed_via_github_app: ViaApp | None = None
+
+
+class Delivery(Struct):
+    id: int
+    guid: str
+    delivered_at: datetime
+    event: str
+    action: str | None = None
+    status_code: int = 0
+    status: str = ""
+
+    @property
+    def succeeded(self) -> bool:
+        return 200 <= self.status_code < 300

@@ -1,0 +1,140 @@
+"""Record arriving events, once each, and queue those that could cause something."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+import msgspec
+from sqlalchemy import BigInteger, Connection, Text, bindparam, cast, literal, select, union_all
+
+from bot.model import Event, RulesProposed, RulesPushed, Stakes, Work
+from bot.store import rulebooks
+from bot.store.database import upsert
+from bot.store.schema import events, jobs, threads
+from bot.store.schema import rulebooks as rulebooks_table
+
+Admission = Literal["queued", "idle", "duplicate"]
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    work: Work
+    delivery: str
+    stakes: Stakes = Stakes.SOME
+    revision: str = ""  # of the repository's rules, by which the stakes were judged
+
+
+def lane_of(work: Work) -> str:
+    if isinstance(work, Event):
+        return f"{work.repository.id}#{work.thread.number}"
+    if isinstance(work, RulesProposed):  # one at a time, so that they never crowd out replies
+        return f"checks {work.repository.installation}"
+    return f"rules {work.repository.id}"
+
+
+# One statement sees one moment, so a job cannot finish and open an ask between two looks.
+_REPOSITORIES = bindparam("repositories", type_=BigInteger, expanding=True)
+_STATE = union_all(
+    select(literal("busy"), jobs.c.lane).where(jobs.c.lane.in_(bindparam("lanes", expanding=True))),
+    select(
+        literal("busy"), cast(threads.c.repository_id, Text) + "#" + cast(threads.c.number, Text)
+    ).where(
+        threads.c.repository_id.in_(_REPOSITORIES),
+        threads.c.number.in_(bindparam("numbers", expanding=True)),
+        threads.c.watching,
+    ),
+    select(literal("fresh"), rulebooks_table.c.revision).where(
+        rulebooks_table.c.repository_id.in_(_REPOSITORIES),
+        rulebooks_table.c.fresh_until > bindparam("now"),
+    ),
+)
+_QUEUE = jobs.insert()
+
+
+@cache
+def _record(dialect: str) -> Any:
+    return upsert(dialect, events).on_conflict_do_nothing().returning(events.c.key)
+
+
+def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> list[Admission]:
+    """An event that provably causes nothing is written once, as finished, and without its text."""
+    for arrival in arrivals:
+        if isinstance(arrival.work, RulesPushed):
+            rulebooks.invalidate(connection, arrival.work.repository.installation)
+    state = _state(connection, arrivals, now)
+    rows: dict[str, dict[str, Any]] = {}
+    for arrival in arrivals:
+        lane = lane_of(arrival.work)
+        idle = arrival.stakes is Stakes.NONE or (
+            arrival.stakes is Stakes.IF_WATCHED
+            and ("busy", lane) not in state
+            and ("fresh", arrival.revision) in state
+        )
+        if not idle:
+            state.add(("busy", lane))
+        rows.setdefault(arrival.work.key, _event_row(arrival, "idle" if idle else "queued", now))
+    # In key order, so that two replicas with the same events cannot deadlock.
+    ordered = [rows[key] for key in sorted(rows)]
+    new = set(connection.scalars(_record(connection.dialect.name), ordered))
+    admissions: list[Admission] = []
+    for arrival in arrivals:
+        key = arrival.work.key
+        admissions.append(rows[key]["outcome"] if key in new else "duplicate")
+        new.discard(key)
+    pairs = zip(arrivals, admissions, strict=True)
+    if queued := [_job_row(arrival, now) for arrival, admitted in pairs if admitted == "queued"]:
+        connection.execute(_QUEUE, queued)
+    return admissions
+
+
+def _state(connection: Connection, arrivals: Sequence[Arrival], now: float) -> set[tuple[str, str]]:
+    quiet = [
+        a.work for a in arrivals if a.stakes is Stakes.IF_WATCHED and isinstance(a.work, Event)
+    ]
+    if not quiet:
+        return set()
+    parameters = {
+        "lanes": list({lane_of(event) for event in quiet}),
+        "repositories": list({event.repository.id for event in quiet}),
+        "numbers": list({event.thread.number for event in quiet}),
+        "now": now,
+    }
+    return {(what, name) for what, name in connection.execute(_STATE, parameters)}
+
+
+def _row(arrival: Arrival, now: float) -> dict[str, Any]:
+    repository = arrival.work.repository
+    return {
+        "key": arrival.work.key,
+        "delivery": arrival.delivery,
+        "received": now,
+        "installation": repository.installation,
+        "repository_id": repository.id,
+    }
+
+
+def _event_row(arrival: Arrival, outcome: str, now: float) -> dict[str, Any]:
+    work = arrival.work
+    row = _row(arrival, now) | {"repository": work.repository.name, "outcome": outcome}
+    if not isinstance(work, Event):
+        kind, number = ("check", work.number) if isinstance(work, RulesProposed) else ("push", 0)
+        return row | {"kind": kind, "number": number, "title": "", "url": ""}
+    thread, kind = work.thread, "edit" if work.edit else work.kind
+    return row | {
+        "kind": kind,
+        "number": thread.number,
+        "title": thread.title[:300],
+        "url": thread.url,
+    }
+
+
+def _job_row(arrival: Arrival, now: float) -> dict[str, Any]:
+    work = msgspec.json.encode(arrival.work)
+    waiting = {"lane": lane_of(arrival.work), "work": work, "not_before": 0, "attempts": 0}
+    return _row(arrival, now) | waiting
+
+
+def seen(connection: Connection, deliveries: Sequence[str]) -> set[str]:
+    query = select(events.c.delivery).where(events.c.delivery.in_(deliveries))
+    return set(connection.scalars(query))

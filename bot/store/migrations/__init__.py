@@ -1,0 +1,38 @@
+"""Bring a database up to this version's schema. This folder is Alembic's script directory."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, text
+
+from bot.store.schema import REVISION
+
+_LOCK = 0x666F6C6C6F77  # "follow"
+
+
+class NewerDatabase(Exception):
+    """A later version has migrated the database."""
+
+
+def migrate(connection: Connection) -> None:
+    """Replicas that start together take turns. On SQLite the transaction itself is the lock."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _LOCK})
+    found = None
+    if inspect(connection).has_table("alembic_version"):
+        found = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if found == REVISION:
+        return
+    if found and not (found.isdigit() and found < REVISION):
+        raise NewerDatabase(
+            f"the database has schema {found}, from a newer Followup; this one knows up to "
+            f"{REVISION}. Upgrade Followup, or restore a backup from before the upgrade"
+        )
+    upgrade(connection)
+
+
+def upgrade(connection: Connection) -> None:
+    from alembic import command, config  # 10 MB that an up-to-date database does not need
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    command.upgrade(settings, "head")

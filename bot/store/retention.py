@@ -1,0 +1,34 @@
+"""Forget what is old, and all of an account that has left."""
+
+from sqlalchemy import Connection, exists, select
+
+from bot.model import DAY, Uninstalled
+from bot.store.schema import events, installations, jobs, rulebooks, tallies, threads
+
+EVENTS_KEPT = 30 * DAY  # well beyond the 7 days for which GitHub can redeliver
+TALLIES_KEPT = 90 * DAY
+
+_BATCH = 2_000
+
+
+def prune(connection: Connection, now: float) -> bool:
+    """Remove one batch, so that webhooks are not kept waiting. Returns whether more is left."""
+    old = now - EVENTS_KEPT
+    connection.execute(jobs.delete().where(jobs.c.received < old, jobs.c.not_before.is_(None)))
+    connection.execute(threads.delete().where(threads.c.expires < now))
+    connection.execute(tallies.delete().where(tallies.c.day < int((now - TALLIES_KEPT) // DAY)))
+    connection.execute(
+        rulebooks.delete().where(rulebooks.c.fresh_until.between(1, now - 400 * DAY))
+    )
+    finished = ~exists().where(jobs.c.key == events.c.key)
+    batch = select(events.c.id).where(events.c.received < old, finished).limit(_BATCH)
+    return connection.execute(events.delete().where(events.c.id.in_(batch))).rowcount == _BATCH
+
+
+def forget(connection: Connection, gone: Uninstalled) -> None:
+    for table in (jobs, events, threads, rulebooks, tallies, installations):
+        statement = table.delete().where(table.c.installation == gone.installation)
+        if gone.repositories is None:
+            connection.execute(statement)
+        elif "repository_id" in table.c:
+            connection.execute(statement.where(table.c.repository_id.in_(gone.repositories)))

@@ -1,0 +1,120 @@
+"""The tables. A change here needs a migration; a test compares the two."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+REVISION = "0001"
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+_SERIAL = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _key(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+events = Table(
+    "events",  # every event received, without its text: for deduplication and the console
+    metadata,
+    Column("id", _SERIAL, primary_key=True),
+    _required("key", Text, unique=True),
+    _required("delivery", Text, unique=True),
+    _required("received", Double, index=True),
+    _required("installation", BigInteger),
+    _required("repository_id", BigInteger),
+    _required("repository", Text),
+    _required("number", BigInteger),
+    _required("kind", Text),
+    _required("title", Text),
+    _required("url", Text),
+    _required("outcome", Text),
+    Column("rules", Text),  # the ids of those that fired, each between spaces
+    Column("report", LargeBinary),
+)
+
+jobs = Table(
+    "jobs",  # the events that are not finished, or have failed
+    metadata,
+    Column("id", _SERIAL, primary_key=True),
+    _required("key", Text, unique=True),
+    _required("delivery", Text),
+    _required("installation", BigInteger),
+    _required("repository_id", BigInteger),
+    _required("lane", Text),  # the jobs of one lane run one at a time, in order
+    Column("holds", Text, unique=True),  # its lane, from its first claim to its end
+    _required("work", LargeBinary),
+    Column("report", LargeBinary),  # the plan and its progress, once there is one
+    _required("received", Double),
+    Column("not_before", Double),  # also the end of a lease; null once it has failed
+    Column("lease", Text),
+    _required("attempts", Integer),
+    Index(None, "lane", "id"),
+    Index(None, "installation", "id"),
+)
+
+threads = Table(
+    "threads",  # the ledger
+    metadata,
+    _key("repository_id", BigInteger),
+    _key("number", BigInteger),
+    _required("installation", BigInteger),
+    _required("repository", Text),
+    _required("ledger", LargeBinary),
+    _required("watching", Boolean),
+    Column("due", Double, index=True),
+    Column("expires", Double, index=True),
+)
+
+installations = Table(
+    "installations",  # rate limits
+    metadata,
+    _key("installation", BigInteger),
+    _required("parked_until", Double),
+    _required("minute_debt", Double),
+    _required("hour_debt", Double),
+)
+
+rulebooks = Table(
+    "rulebooks",  # each repository's last good rules files
+    metadata,
+    _key("repository_id", BigInteger),
+    _required("installation", BigInteger),
+    _required("repository", Text),
+    _required("revision", Text),
+    _required("fresh_until", Double),
+    _required("broken", Boolean),
+    _required("content", LargeBinary),
+)
+
+tallies = Table(
+    "tallies",  # the rules' scorecards
+    metadata,
+    _key("repository_id", BigInteger),
+    _key("day", Integer),
+    _key("rule", Text),
+    _key("metric", Text),
+    _required("installation", BigInteger),
+    _required("count", Integer),
+)
