@@ -1,0 +1,75 @@
+"""A thread's past, and its replay in order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.engine.simulation import REPOSITORY, Simulation
+from bot.github import wire
+from bot.model import Comment, Event, Person, Plan, Repository, Thread
+from bot.rules import RuleSet
+
+CAVEAT = (
+    "History does not tell when a text was edited or a label was set, so texts are read as they "
+    "last stood and threads start without labels. Maintainers are guessed from their association, "
+    "and a comment without an author is a new bystander's."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    thread: Thread  # as it was last seen
+    comments: Sequence[Comment]
+    maintainers: frozenset[str]
+    closed: float
+
+    @classmethod
+    def of(cls, issue: wire.Issue, listed: Sequence[wire.Comment]) -> "History":
+        posts: list[wire.Issue | wire.Comment] = [issue, *listed]
+        maintainers = frozenset(
+            post.user.login
+            for post in posts
+            if post.user and wire.looks_like_maintainer(post.author_association)
+        )
+        thread = issue.thread()
+        comments, at = [], thread.created
+        for position, comment in enumerate(map(wire.Comment.comment, listed), 1):
+            at = comment.created or at
+            author = comment.author if comment.author.login else Person(f"someone-{position}")
+            comments.append(Comment(comment.id or position, author, comment.body, at, at))
+        comments.sort(key=lambda comment: comment.created)
+        return cls(thread, comments, maintainers, wire.seconds(issue.closed_at))
+
+
+class Replay:
+    """The thread as it was opened, growing by one event at a time."""
+
+    def __init__(
+        self, history: History, rules: RuleSet, repository: Repository = REPOSITORY
+    ) -> None:
+        thread = history.thread
+        opened = replace(thread, labels=(), state="open", locked=False, updated=thread.created)
+        self.simulation = Simulation(
+            rules, opened, maintainers=history.maintainers, repository=repository
+        )
+        self._history = history
+
+    def plans(self, now: float, *, thorough: bool = False) -> Iterator[tuple[Event, Plan]]:
+        simulation, history = self.simulation, self._history
+        thread = history.thread
+        event = simulation.event("open", thread.reporter, thread.created)
+        yield event, simulation.run(event, thorough=thorough)
+        later: list[tuple[float, Comment | None]] = [(c.created, c) for c in history.comments]
+        if history.closed and thread.state == "closed":
+            later.append((history.closed, None))
+        for at, comment in sorted(later, key=lambda pair: pair[0]):
+            yield from simulation.clocks_until(at)
+            if comment:
+                event = simulation.event("comment", comment.author, at, comment=comment)
+            else:
+                simulation.thread = replace(simulation.thread, state="closed")
+                event = simulation.event("close", Person(), at)
+            yield event, simulation.run(event, thorough=thorough)
+        if history.closed or thread.state == "open":  # otherwise it closed at an unknown time
+            yield from simulation.clocks_until(now)

@@ -1,0 +1,76 @@
+"""Make the API misbehave in the ways that GitHub's does."""
+
+import asyncio
+import random
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from aiohttp import web
+
+Respond = Callable[[], Awaitable[web.StreamResponse]]
+
+
+@dataclass
+class Fault:
+    """`request` is a pattern for "METHOD /path". With `lands`, a write takes effect all the same.
+
+    `seconds` is how long a hang, a late listing or a limit lasts. A secondary limit without it
+    sends no `retry-after`.
+    """
+
+    kind: Literal["status", "drop", "hang", "html", "late", "primary", "secondary", "redirect"]
+    request: str = ""
+    lands: bool = False
+    status: int = 502
+    seconds: float = 0
+    location: str = ""
+    times: float = 1
+    chance: float = 1
+
+
+class Faults:
+    def __init__(self) -> None:
+        self.armed: list[Fault] = []
+        self.random = random.Random(0)
+        self.latency = 0.0
+
+    def add(self, *faults: Fault) -> None:
+        self.armed += faults
+
+    def take(self, request: str) -> Fault | None:
+        for fault in self.armed:
+            applies = fault.times > 0 and re.search(fault.request, request)
+            if applies and self.random.random() < fault.chance:
+                fault.times -= 1
+                return fault
+        return None
+
+
+async def misbehave(
+    fault: Fault, request: web.Request, respond: Respond, now: float
+) -> web.StreamResponse:
+    if fault.lands:
+        await respond()
+    match fault.kind:
+        case "drop" | "hang":
+            await asyncio.sleep(fault.seconds)
+            if request.transport:
+                request.transport.abort()
+            return web.Response(status=599)
+        case "html":
+            page = "<html><body>Unicorn! This page is taking too long.</body></html>"
+            return web.Response(status=fault.status, text=page, content_type="text/html")
+        case "redirect":
+            return web.Response(status=fault.status, headers={"Location": fault.location})
+        case "primary":
+            reset = str(int(now + fault.seconds))
+            message = "API rate limit exceeded for installation."
+            headers = {"x-ratelimit-remaining": "0", "x-ratelimit-reset": reset}
+        case "secondary":
+            message = "You have exceeded a secondary rate limit."
+            headers = {"retry-after": str(int(fault.seconds))} if fault.seconds else {}
+        case _:
+            message, headers = "Injected fault", {}
+    return web.json_response({"message": message}, status=fault.status, headers=headers)

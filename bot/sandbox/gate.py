@@ -1,0 +1,112 @@
+"""What every API request passes through: credentials, faults, ETags, pages and the call log."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from email.utils import formatdate
+from functools import cache
+from typing import Any, TypeVar
+
+import jwt
+from aiohttp import web
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
+
+from bot.sandbox.faults import misbehave
+from bot.sandbox.github import API_PATH, GitHub
+from bot.sandbox.state import Call, Json
+
+T = TypeVar("T")
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+GITHUB = web.AppKey("github", GitHub)
+
+
+class Denied(Exception):
+    def __init__(self, status: int, message: str, **headers: str) -> None:
+        self.response = web.json_response({"message": message}, status=status, headers=headers)
+
+
+@cache
+def _public_key(pem: str) -> Any:
+    return load_pem_private_key(pem.encode(), None).public_key()
+
+
+def _credential(request: web.Request) -> str:
+    return request.headers.get("Authorization", "").partition(" ")[2]
+
+
+def require_app(request: web.Request) -> GitHub:
+    github = request.config_dict[GITHUB]
+    unchecked: Any = {"verify_exp": False, "verify_iat": False, "require": ["iss", "iat", "exp"]}
+    try:
+        key = _public_key(github.app.private_key)
+        claims = jwt.decode(_credential(request), key, ["RS256"], options=unchecked)
+    except jwt.InvalidTokenError:
+        raise Denied(401, "A JSON web token could not be decoded") from None
+    if claims["iss"] not in (str(github.app.id), github.app.client_id):
+        raise Denied(404, "Integration not found")
+    if not claims["iat"] <= github.now() < claims["exp"] <= github.now() + 600:
+        raise Denied(401, "The claims 'iat' and 'exp' do not fit the present time")
+    return github
+
+
+def installation_of(request: web.Request) -> int | None:
+    """The caller's installation, or `None` for a person, who may only read."""
+    github = request.config_dict[GITHUB]
+    token = _credential(request)
+    if token in (github.personal_token, "") and request.method == "GET":
+        return None
+    installation, expiry = github.tokens.get(token, (0, 0))
+    if expiry <= github.now() or installation not in github.installations.values():
+        raise Denied(401, "Bad credentials")
+    return installation
+
+
+def page(
+    request: web.Request, items: Sequence[T], shape: Callable[[T], Json], under: str = ""
+) -> web.Response:
+    size = min(int(request.query.get("per_page", 30)), 100)
+    number = int(request.query.get("page", 1))
+    shown = [shape(item) for item in items[(number - 1) * size : number * size]]
+    response = web.json_response({under: shown, "total_count": len(items)} if under else shown)
+    if number * size < len(items):
+        response.headers["Link"] = f'<{request.url.update_query(page=number + 1)}>; rel="next"'
+    return response
+
+
+@web.middleware
+async def gate(request: web.Request, handler: Handler) -> web.StreamResponse:
+    github = request.config_dict[GITHUB]
+    path, body = request.path.removeprefix(API_PATH), await request.read()
+
+    async def respond() -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except Denied as denied:
+            return denied.response
+        except web.HTTPNotFound:
+            return Denied(404, "Not Found").response
+
+    if github.faults.latency:
+        await asyncio.sleep(github.faults.latency)
+    fault = github.faults.take(f"{request.method} {path}")
+    if fault and fault.kind != "late":
+        response = await misbehave(fault, request, respond, github.now())
+    else:
+        response = await respond()
+    text = response.text if isinstance(response, web.Response) else None
+    reply = json.loads(text) if text and response.content_type == "application/json" else None
+    if fault and fault.kind == "late" and reply and response.status == 201:
+        github.comments[reply["id"]].listed_from = github.now() + fault.seconds
+    if request.method == "GET" and response.status == 200 and text:
+        etag = response.headers["ETag"] = f'"{hashlib.sha1(text.encode()).hexdigest()}"'
+        if request.headers.get("If-None-Match") == etag:
+            response, reply = web.Response(status=304, headers={"ETag": etag}), None
+    sent = json.loads(body) if body else None
+    github.calls.append(Call(request.method, path, sent, response.status, reply, github.now()))
+    response.headers["Date"] = formatdate(github.now(), usegmt=True)
+    response.headers.setdefault("x-ratelimit-limit", "5000")
+    response.headers.setdefault("x-ratelimit-remaining", str(4999 - len(github.calls) % 3000))
+    response.headers.setdefault("x-ratelimit-reset", str(int(github.now()) + 3600))
+    return response

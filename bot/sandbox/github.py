@@ -1,0 +1,197 @@
+"""What people and Apps can do on the stand-in. Each deed sends the webhook that GitHub would."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from itertools import count
+
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from bot.sandbox.faults import Faults
+from bot.sandbox.hooks import Hooks
+from bot.sandbox.shapes import Shapes
+from bot.sandbox.state import App, Call, Comment, Entry, Issue, Json, Repo
+
+API_PATH = "/api/v3"
+
+
+@cache
+def _private_key() -> str:
+    key = rsa.generate_private_key(65537, 2048)
+    form = serialization.PrivateFormat.TraditionalOpenSSL
+    return key.private_bytes(
+        serialization.Encoding.PEM, form, serialization.NoEncryption()
+    ).decode()
+
+
+class GitHub:
+    def __init__(self, now: Callable[[], float] = time.time) -> None:
+        self.now = now
+        self.app = App(_private_key())
+        self.hooks = Hooks(self.app, now)
+        self.faults = Faults()
+        self.calls: list[Call] = []
+        self.repos: dict[str, Repo] = {}  # by lower-case name, former names included
+        self.installations: dict[str, int] = {}  # by owner
+        self.comments: dict[int, Comment] = {}
+        self.tokens: dict[str, tuple[int, float]] = {}  # installation and expiry
+        self.personal_token = "ghp_sandbox"  # reads everything, writes nothing
+        self.manifests: dict[str, Json] = {}  # by one-time code
+        self.ids = count(1001)
+        self.site = ""
+        self.console_url = ""  # linked from the issue page
+
+    @property
+    def api_url(self) -> str:
+        return self.site + API_PATH
+
+    @property
+    def shapes(self) -> Shapes:
+        return Shapes(self.app, self.site, self.api_url)
+
+    def environment(self) -> dict[str, str]:
+        """The variables that point a service here."""
+        return {
+            "GITHUB_API_URL": self.api_url,
+            "GITHUB_APP_ID": str(self.app.id),
+            "GITHUB_PRIVATE_KEY": self.app.private_key,
+            "GITHUB_WEBHOOK_SECRET": self.app.webhook_secret,
+        }
+
+    def replies(self, issue: Issue) -> list[str]:
+        return [c.body or "" for c in issue.comments if c.author == self.app.login]
+
+    def create_repo(
+        self, name: str, labels: Iterable[str] = (), roles: Mapping[str, str] | None = None
+    ) -> Repo:
+        """A repository with the App installed on it."""
+        installation = self.installations.setdefault(name.partition("/")[0], next(self.ids))
+        repo = Repo(
+            next(self.ids), name, installation, labels=list(labels), roles=dict(roles or {})
+        )
+        self.repos[name.lower()] = repo
+        return repo
+
+    def rename(self, repo: Repo, name: str) -> None:
+        repo.name = name
+        self.repos[name.lower()] = repo
+
+    def uninstall(self, owner: str) -> None:
+        installation = {"id": self.installations.pop(owner)}
+        self.hooks.emit("installation", {"action": "deleted", "installation": installation})
+
+    def push(self, repo: Repo, files: Mapping[str, str | bytes | None]) -> None:
+        """Commit to the default branch. `None` deletes a file."""
+        repo.head = self._commit(repo, files)
+        commits = [{"added": [], "modified": list(files), "removed": []}]
+        self._emit("push", repo, "someone", ref="refs/heads/main", after=repo.head, commits=commits)
+
+    def open_issue(
+        self,
+        repo: Repo,
+        author: str | None,
+        title: str,
+        body: str | None = "",
+        *,
+        files: Mapping[str, str | bytes | None] | None = None,
+    ) -> Issue:
+        """With `files`, a pull request that changes them."""
+        now = self.now()
+        issue = Issue(next(self.ids), repo, len(repo.issues) + 1, author, title, body, now, now)
+        if files is not None:
+            issue.head, issue.changed_files = self._commit(repo, files), list(files)
+        repo.issues[issue.number] = issue
+        self._announce(issue, "opened", author)
+        return issue
+
+    def comment(self, issue: Issue, author: str | None, body: str | None) -> Comment:
+        comment = Comment(next(self.ids), issue, author, body, self.now(), self.now())
+        issue.comments.append(comment)
+        self.comments[comment.id] = comment
+        self._announce(comment, "created", author)
+        return comment
+
+    def edit(
+        self, post: Issue | Comment, body: str | None = None, *, title: str = "", by: str = ""
+    ) -> None:
+        changes: Json = {}
+        if body is not None:
+            changes["body"], post.body = {"from": post.body or ""}, body
+        if title and isinstance(post, Issue):
+            changes["title"], post.title = {"from": post.title}, title
+        post.updated = self.now()
+        self._announce(post, "edited", by or post.author, changes=changes)
+
+    def delete(self, post: Issue | Comment, by: str) -> None:
+        if isinstance(post, Issue):
+            post.deleted = True
+        else:
+            post.issue.comments.remove(self.comments.pop(post.id))
+        self._announce(post, "deleted", by)
+
+    def label(self, issue: Issue, name: str, by: str) -> None:
+        """An unknown label is created, as GitHub does."""
+        if not (spelt := issue.repo.spelling(name)):
+            issue.repo.labels.append(spelt := name)
+        if spelt not in issue.labels:
+            issue.labels.append(spelt)
+            self.record(issue, "labeled", by, spelt)
+
+    def unlabel(self, issue: Issue, name: str, by: str) -> None:
+        issue.labels.remove(name)
+        self.record(issue, "unlabeled", by, name)
+
+    def close(self, issue: Issue, by: str, reason: str = "completed") -> None:
+        issue.state, issue.state_reason, issue.closed = "closed", reason, self.now()
+        self.record(issue, "closed", by)
+
+    def reopen(self, issue: Issue, by: str) -> None:
+        issue.state, issue.state_reason, issue.closed = "open", "reopened", None
+        self.record(issue, "reopened", by)
+
+    def lock(self, issue: Issue, by: str, reason: str | None = None) -> None:
+        issue.locked, issue.lock_reason = True, reason
+        self.record(issue, "locked", by)
+
+    def transfer(self, issue: Issue, to: Repo, by: str) -> Issue:
+        number, now = len(to.issues) + 1, self.now()
+        moved = Issue(next(self.ids), to, number, issue.author, issue.title, issue.body, now, now)
+        issue.moved_to = to.issues[number] = moved
+        self._announce(issue, "transferred", by, changes={"new_issue": self.shapes.issue(moved)})
+        self._announce(moved, "opened", by, changes={"old_issue": self.shapes.issue(issue)})
+        return moved
+
+    def record(self, issue: Issue, event: str, by: str, subject: str = "") -> None:
+        issue.timeline.append(Entry(next(self.ids), event, by, self.now(), subject))
+        label = {"label": self.shapes.label(subject)} if event.endswith("labeled") else {}
+        self._announce(issue, event, by, **label)
+
+    def _commit(self, repo: Repo, files: Mapping[str, str | bytes | None]) -> str:
+        tree = {**repo.commits.get(repo.head, {}), **files}
+        sha = f"{next(self.ids):040x}"
+        repo.commits[sha] = {
+            path: content.encode() if isinstance(content, str) else content
+            for path, content in tree.items()
+            if content is not None
+        }
+        return sha
+
+    def _announce(self, post: Issue | Comment, action: str, by: str | None, **more: object) -> None:
+        issue = post if isinstance(post, Issue) else post.issue
+        issue.updated = self.now()
+        shape = self.shapes.issue(issue)
+        if isinstance(post, Comment):
+            event, about = "issue_comment", {"issue": shape, "comment": self.shapes.comment(post)}
+        elif issue.head:
+            del shape["pull_request"]
+            event, about = "pull_request", {"pull_request": shape | {"head": {"sha": issue.head}}}
+        else:
+            event, about = "issues", {"issue": shape}
+        self._emit(event, issue.repo, by, action=action, **about, **more)
+
+    def _emit(self, event: str, repo: Repo, by: str | None, **payload: object) -> None:
+        if event in self.app.events and repo.owner in self.installations:
+            shapes = self.shapes
+            context = {"repository": shapes.repo(repo), "sender": shapes.user(by or "ghost")}
+            self.hooks.emit(event, payload | context | {"installation": {"id": repo.installation}})

@@ -1,0 +1,220 @@
+"""The endpoints under a repository."""
+
+from aiohttp import web
+
+from bot.sandbox.gate import GITHUB, Denied, installation_of, page
+from bot.sandbox.github import API_PATH, GitHub
+from bot.sandbox.state import Comment, Issue, Repo
+
+routes = web.RouteTableDef()
+
+_REPO = "/repos/{owner}/{repo}"
+_ISSUE = _REPO + r"/issues/{number:\d+}"
+_COMMENT = _REPO + r"/issues/comments/{comment:\d+}"
+_LEGACY_ROLES = {"maintain": "write", "triage": "read"}
+
+
+def _repo(request: web.Request, permission: str = "issues") -> tuple[GitHub, Repo]:
+    github, installation = request.config_dict[GITHUB], installation_of(request)
+    name = "{owner}/{repo}".format(**request.match_info)
+    repo = github.repos.get(name.lower())
+    if not repo or (installation not in (None, repo.installation) and repo.private):
+        raise Denied(404, "Not Found")
+    writing = request.method != "GET"
+    if repo.name.lower() != name.lower():
+        location = github.site + request.raw_path.replace(name, repo.name, 1)
+        raise Denied(307 if writing else 301, "Moved Permanently", Location=location)
+    granted = github.app.permissions.get(permission)
+    refused = granted != "write" or installation != repo.installation if writing else not granted
+    if installation and refused:
+        needed = {"X-Accepted-GitHub-Permissions": f"{permission}={'write' if writing else 'read'}"}
+        raise Denied(403, "Resource not accessible by integration", **needed)
+    if writing and repo.archived:
+        raise Denied(403, "Repository was archived so is read-only.")
+    return github, repo
+
+
+def _issue(request: web.Request) -> tuple[GitHub, Issue]:
+    github, repo = _repo(request)
+    if not (issue := repo.issues.get(int(request.match_info["number"]))):
+        raise Denied(404, "Not Found")
+    if issue.deleted:
+        raise Denied(410, "This issue was deleted")
+    if moved := issue.moved_to:
+        old = f"{API_PATH}/repos/{repo.name}/issues/{issue.number}"
+        new = f"{github.api_url}/repos/{moved.repo.name}/issues/{moved.number}"
+        raise Denied(301, "Moved Permanently", Location=request.raw_path.replace(old, new))
+    return github, issue
+
+
+def _comment(request: web.Request) -> tuple[GitHub, Comment]:
+    github, repo = _repo(request)
+    comment = github.comments.get(int(request.match_info["comment"]))
+    if not comment or comment.issue.repo is not repo:
+        raise Denied(404, "Not Found")
+    return github, comment
+
+
+async def _comment_body(request: web.Request) -> str:
+    if not 0 < len(body := (await request.json())["body"]) <= 65536:
+        raise Denied(422, "Body is too long (maximum is 65536 characters)")
+    return str(body)
+
+
+@routes.get(_REPO)
+async def get_repo(request: web.Request) -> web.Response:
+    github, repo = _repo(request, "metadata")
+    return web.json_response(github.shapes.repo(repo))
+
+
+@routes.get(_REPO + "/labels")
+async def list_labels(request: web.Request) -> web.Response:
+    github, repo = _repo(request)
+    return page(request, repo.labels, github.shapes.label)
+
+
+@routes.get(_REPO + "/collaborators/{login}/permission")
+async def get_permission(request: web.Request) -> web.Response:
+    _, repo = _repo(request, "metadata")
+    role = repo.roles.get(request.match_info["login"], "read")
+    permission = _LEGACY_ROLES.get(role, role)
+    return web.json_response({"permission": permission, "role_name": role, "user": None})
+
+
+@routes.get(_REPO + "/contents/{path:.+}")
+async def get_file(request: web.Request) -> web.Response:
+    github, repo = _repo(request, "contents")
+    tree, path = (
+        repo.commits.get(request.query.get("ref", repo.head), {}),
+        request.match_info["path"],
+    )
+    if path in tree:
+        return web.json_response(github.shapes.file(path, tree[path]))
+    if inside := [name for name in tree if name.startswith(f"{path}/")]:
+        return web.json_response([github.shapes.file(name, b"") for name in inside])
+    raise Denied(404, "Not Found")
+
+
+@routes.get(_REPO + r"/pulls/{number:\d+}/files")
+async def list_files(request: web.Request) -> web.Response:
+    github, issue = _issue(request)
+    return page(request, issue.changed_files, github.shapes.changed_file)
+
+
+@routes.post(_REPO + "/check-runs")
+async def create_check_run(request: web.Request) -> web.Response:
+    github, repo = _repo(request, "checks")
+    run = await request.json()
+    if len(run["output"].get("annotations", [])) > 50 or len(run["output"]["summary"]) > 65535:
+        raise Denied(422, "Invalid request")
+    repo.check_runs.append(run)
+    return web.json_response(github.shapes.check_run(next(github.ids), run), status=201)
+
+
+@routes.get(_REPO + "/issues")
+async def list_issues(request: web.Request) -> web.Response:
+    github, repo = _repo(request)
+    state = request.query.get("state", "open")
+    issues = [i for i in reversed(repo.issues.values()) if state in ("all", i.state)]
+    return page(request, [i for i in issues if not (i.deleted or i.moved_to)], github.shapes.issue)
+
+
+@routes.get(_ISSUE)
+async def get_issue(request: web.Request) -> web.Response:
+    github, issue = _issue(request)
+    return web.json_response(github.shapes.issue(issue))
+
+
+@routes.patch(_ISSUE)
+async def update_issue(request: web.Request) -> web.Response:
+    github, issue = _issue(request)
+    change = await request.json()
+    if (issue.state, change.get("state")) == ("open", "closed"):
+        github.close(issue, github.app.login, change.get("state_reason", "completed"))
+    elif (issue.state, change.get("state")) == ("closed", "open"):
+        github.reopen(issue, github.app.login)
+    return web.json_response(github.shapes.issue(issue))
+
+
+@routes.put(_ISSUE + "/lock")
+async def lock(request: web.Request) -> web.Response:
+    github, issue = _issue(request)
+    github.lock(issue, github.app.login, (await request.json()).get("lock_reason"))
+    return web.Response(status=204)
+
+
+@routes.get(_ISSUE + "/events")
+async def list_events(request: web.Request) -> web.Response:
+    github, issue = _issue(request)
+    return page(request, issue.timeline, github.shapes.entry)
+
+
+@routes.get(_ISSUE + "/comments")
+async def list_comments(request: web.Request) -> web.Response:
+    github, issue = _issue(request)
+    listed = [comment for comment in issue.comments if comment.listed_from <= github.now()]
+    return page(request, listed, github.shapes.comment)
+
+
+@routes.post(_ISSUE + "/comments")
+async def create_comment(request: web.Request) -> web.Response:
+    github, issue = _issue(request)
+    if issue.locked:
+        raise Denied(403, "Unable to create comment because issue is locked.")
+    comment = github.comment(issue, github.app.login, await _comment_body(request))
+    return web.json_response(github.shapes.comment(comment), status=201)
+
+
+@routes.get(_COMMENT)
+async def get_comment(request: web.Request) -> web.Response:
+    github, comment = _comment(request)
+    return web.json_response(github.shapes.comment(comment))
+
+
+@routes.patch(_COMMENT)
+async def update_comment(request: web.Request) -> web.Response:
+    github, comment = _comment(request)
+    github.edit(comment, await _comment_body(request), by=github.app.login)
+    return web.json_response(github.shapes.comment(comment))
+
+
+@routes.post(_COMMENT + "/reactions")
+@routes.post(_ISSUE + "/reactions")
+async def react(request: web.Request) -> web.Response:
+    github, post = _comment(request) if "comment" in request.match_info else _issue(request)
+    content = (await request.json())["content"]
+    if new := content not in post.reactions:
+        post.reactions.append(content)
+    reaction = github.shapes.reaction(content, github.now())
+    return web.json_response(reaction, status=201 if new else 200)
+
+
+@routes.post(_ISSUE + "/labels")
+async def add_labels(request: web.Request) -> web.Response:
+    github, issue = _issue(request)
+    names = (await request.json())["labels"]
+    if any(len(name) > 50 for name in names):
+        raise Denied(422, "Validation Failed")
+    for name in names:
+        github.label(issue, name, github.app.login)
+    return web.json_response([github.shapes.label(name) for name in issue.labels])
+
+
+@routes.delete(_ISSUE + "/labels/{name}")
+async def remove_label(request: web.Request) -> web.Response:
+    github, issue = _issue(request)
+    if (name := request.match_info["name"]) not in issue.labels:
+        raise Denied(404, "Label does not exist")
+    github.unlabel(issue, name, github.app.login)
+    return web.json_response([github.shapes.label(name) for name in issue.labels])
+
+
+@routes.post(_ISSUE + "/assignees")
+async def assign(request: web.Request) -> web.Response:
+    """Those without access are left out in silence, as GitHub does."""
+    github, issue = _issue(request)
+    for login in (await request.json())["assignees"]:
+        if login in (*issue.repo.roles, issue.author) and login not in issue.assignees:
+            issue.assignees.append(login)
+            github.record(issue, "assigned", github.app.login, login)
+    return web.json_response(github.shapes.issue(issue), status=201)

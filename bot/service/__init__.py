@@ -1,0 +1,1 @@
+"""The running App: receiver, worker, executor, timers and recovery."""

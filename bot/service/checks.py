@@ -1,0 +1,154 @@
+"""Review a changed rules file, and plan the check run that reports on it.
+
+The file comes from anyone who can open a pull request. It is only ever simulated.
+"""
+
+import asyncio
+import json
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+from bot.engine.review import Review, review
+from bot.github.errors import Passing
+from bot.model import RULES_PATH, Action, Plan, Repository, RulesProposed, RulesPushed, Step
+from bot.replay.backtest import Backtest, Difference
+from bot.replay.download import recent_threads
+from bot.replay.history import CAVEAT, History
+from bot.rules import Fault, RulesError, RuleSet
+from bot.rules.quoting import as_code, as_prose
+from bot.service import inheritance
+from bot.service.context import Context
+from bot.service.rulebooks import InForce, Rulebooks
+
+NAME = "Followup rules"
+THREADS = 50
+SECONDS = 20  # each, for the examples, the fetching and the replay
+SPARE_QUOTA = 1_000  # what a backtest leaves for replies
+
+_MAX_ANNOTATIONS = 50
+_ONE_AT_A_TIME = "checks"  # all checks share one thread, so that replies always find a free one
+
+
+async def check(context: Context, rulebooks: Rulebooks, work: RulesProposed | RulesPushed) -> Plan:
+    repository = work.repository
+    installation = context.app.installation(repository.installation)
+    in_force = await rulebooks.current(repository)
+    proposed = isinstance(work, RulesProposed)
+    if not proposed and not in_force.rulebook.faults:
+        return _noted("the rules were reloaded")
+    if not (await installation.may("checks") and await installation.may("contents")):
+        return _noted("no check run: it needs the Checks and Contents permissions")
+    reads = context.reads(repository)
+    if isinstance(work, RulesProposed) and not await reads.changes_file(work.number, RULES_PATH):
+        return _noted("the rules file is not changed")
+    if not (found := await _review(context, rulebooks, in_force, work)):
+        return _noted("this commit has no rules file")
+    warnings, sections = [], [_listed("Faults", found.faults)]
+    if found.rules:
+        warnings = _absent_labels(found.rules, await reads.labels())
+        sections += [_listed("Warnings", warnings), _examples(found)]
+        sections.append(await _backtest(context, repository, in_force.rules, found.rules))
+    if found.faults:
+        sections.append("While the file does not load, the last good rules stay in force.")
+    own = inheritance.file_name(repository.name)
+    annotations = [_annotation(fault, "failure") for fault in found.faults if fault.at.file == own]
+    annotations += [_annotation(fault, "warning") for fault in warnings if fault.at.file == own]
+    run = {
+        "name": NAME,
+        "head_sha": work.commit,
+        "status": "completed",
+        "conclusion": "failure" if found.faults else "success",
+        "output": {
+            "title": found.summary,
+            "summary": "\n\n".join(filter(None, sections))[:60_000],
+            "annotations": annotations[:_MAX_ANNOTATIONS],
+        },
+    }
+    actions = [] if context.settings.dry_run else [Action("check", body=json.dumps(run))]
+    return Plan(actions, trace=[Step("", False, f"the rules file was checked: {found.summary}")])
+
+
+def _noted(why: str) -> Plan:
+    return Plan(trace=[Step("", False, why)])
+
+
+async def _review(
+    context: Context, rulebooks: Rulebooks, in_force: InForce, work: RulesProposed | RulesPushed
+) -> Review | None:
+    repository = work.repository
+    in_use = {source.repository.casefold() for source in in_force.rulebook.sources or ()}
+
+    async def may_read(name: str) -> bool:
+        """A stranger's pull request must not make the check quote a private repository."""
+        pushed = isinstance(work, RulesPushed)
+        return (
+            pushed or name.casefold() in in_use or await context.reads(repository, name).is_public()
+        )
+
+    def run() -> Review:
+        deadline = monotonic() + SECONDS
+        files = inheritance.files_of(sources, rulebooks.server)
+        return review(files, lambda: monotonic() > deadline)
+
+    fetcher = inheritance.Fetcher(context.app, repository, context.bench)
+    try:
+        if not (first := await fetcher.file(repository.name, work.commit)):
+            return None
+        sources = await fetcher.with_ancestors(first, may_read)
+    except RulesError as error:
+        return Review(error.faults, None)
+    return await context.bench.run(_ONE_AT_A_TIME, run)
+
+
+def _absent_labels(rules: RuleSet, existing: dict[str, str]) -> list[Fault]:
+    return [
+        Fault(at, f"the repository has no label {name!r}; create it, or mend the spelling")
+        for name, at in rules.named_labels()
+        if name.casefold() not in existing
+    ]
+
+
+def _annotation(fault: Fault, level: str) -> dict[str, Any]:
+    lines = {"start_line": fault.at.line, "end_line": fault.at.line}
+    return {"path": RULES_PATH, **lines, "annotation_level": level, "message": fault.message[:2000]}
+
+
+def _listed(heading: str, faults: list[Fault]) -> str:
+    lines = [f"- `{as_code(str(fault.at))}`: {as_prose(fault.message)}" for fault in faults[:50]]
+    return "\n".join([f"### {heading}", *lines]) if lines else ""
+
+
+def _examples(found: Review) -> str:
+    total = sum(len(rule.examples) for rule in found.rules.rules.values()) if found.rules else 0
+    return f"### Examples\n{total - len(found.faults)} of {total} examples pass."
+
+
+async def _backtest(context: Context, repository: Repository, old: RuleSet, new: RuleSet) -> str:
+    remaining = context.app.installation(repository.installation).api.remaining
+    if remaining is not None and remaining < SPARE_QUOTA:
+        return "### Backtest\nSkipped, to leave the remaining API quota for replies."
+    histories = []
+    with suppress(TimeoutError, Passing):  # fewer threads will do
+        async with asyncio.timeout(SECONDS):
+            reads = context.reads(repository, cached=False)
+            async for issue, comments in recent_threads(reads, THREADS, most_comments=100):
+                histories.append(History.of(issue, comments))
+    test = Backtest(new, context.now(), repository)
+    change = Difference(Backtest(old, context.now(), repository))
+
+    def run() -> None:
+        deadline = monotonic() + SECONDS
+        for history in histories:
+            if monotonic() < deadline:
+                change.add(history, test.add(history))
+
+    await context.bench.run(_ONE_AT_A_TIME, run)
+    lines = ["### Backtest on recent threads", change.summary]
+    for heading, shift in change.shifts.items():
+        lines += [f"\n**{heading}**"] if shift.count else []
+        lines += [
+            f"- #{thread.number} {as_prose(thread.title)} (`{'`, `'.join(rules[:5])}`)"
+            for thread, rules in shift.examples
+        ]
+    return "\n".join([*lines, "", CAVEAT])

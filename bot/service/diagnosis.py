@@ -1,0 +1,196 @@
+"""Compare a configuration with what GitHub knows of the App. Nothing is written there."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+from ipaddress import ip_address
+from time import time
+from typing import Literal
+
+import aiohttp
+from msgspec import Struct
+from yarl import URL
+
+from bot.engine.review import counted, review
+from bot.github import wire
+from bot.github.api import Server
+from bot.github.app import EVENTS, PERMISSIONS, App, Registration
+from bot.github.errors import GitHubError, Refused
+from bot.github.reads import Reads
+from bot.model import Repository
+from bot.rules import RulesError, RuleSet, compile_rules
+from bot.service import inheritance
+from bot.service.server_rules import ServerRules
+from bot.service.settings import Settings
+
+_MOST = 20  # installations, and repositories of each
+_OPTIONAL = {
+    "pull_requests": "pull requests get no replies",
+    "pull_request": "rules do not see pull requests being opened or changed",
+    "contents": "repositories cannot have rules of their own",
+    "push": "a changed rules file takes hours to apply",
+    "checks": "a pull request that changes the rules is not checked",
+}
+_DELIVERY_FIXES = {
+    401: "make GITHUB_WEBHOOK_SECRET the secret in the App's settings",
+    404: "end the webhook URL with /webhook",
+    405: "end the webhook URL with /webhook",
+    503: "see whether the service can write to its database",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Symptom:
+    level: Literal["ok", "warning", "FAULT"]
+    text: str
+    fix: str = ""
+
+
+class _Hook(Struct):
+    url: str = ""
+
+
+class _Installed(Struct):
+    id: int
+    account: wire.User | None = None
+    permissions: dict[str, str] = {}
+    suspended_at: str | None = None
+
+
+class _Listed(Struct):
+    id: int
+    full_name: str
+
+
+class _Repositories(Struct):
+    repositories: list[_Listed]
+
+
+async def diagnose(settings: Settings) -> AsyncIterator[Symptom]:
+    server_rules = None
+    try:
+        server_rules = ServerRules(settings.rules)
+        if faults := (found := review([server_rules.file()])).faults:
+            raise RulesError(faults)
+        yield Symptom("ok", f"{settings.rules}: {found.summary}")
+    except RulesError as error:
+        yield Symptom("FAULT", str(error), "mend the rules until `followup check` passes")
+    async with aiohttp.ClientSession() as session:
+        app = App(Server(session, settings.api_url), settings.app_id, settings.private_key)
+        try:
+            registration = await app.registration()
+        except GitHubError as error:
+            fix = "check GITHUB_API_URL, and that this machine can reach it"
+            if isinstance(error, Refused):
+                fix = "check GITHUB_APP_ID, and that GITHUB_PRIVATE_KEY is a key of that App"
+            yield Symptom("FAULT", f"GitHub does not accept the App: {error}", fix)
+            return
+        yield Symptom("ok", f"the key belongs to the App {registration.slug}")
+        for symptom in (_clock(app), *_access(registration)):
+            yield symptom
+        for part in (_webhook(app), _installations(app, registration, settings, server_rules)):
+            try:
+                async for symptom in part:
+                    yield symptom
+            except GitHubError as error:
+                yield Symptom("FAULT", f"a check could not be made: {error}", "run this again")
+
+
+def _clock(app: App) -> Symptom:
+    if abs(drift := (app.api.date or time()) - time()) <= 30:
+        return Symptom("ok", "the clock agrees with GitHub's")
+    side = "behind" if drift > 0 else "ahead of"
+    return Symptom("FAULT", f"the clock is {abs(drift):.0f} s {side} GitHub's", "turn on NTP")
+
+
+def _lacking(granted: dict[str, str]) -> dict[str, str]:
+    return {n: level for n, level in PERMISSIONS.items() if granted.get(n) not in (level, "write")}
+
+
+def _access(registration: Registration) -> Iterator[Symptom]:
+    lacking = {
+        name: f"the permission {name}: {level}"
+        for name, level in _lacking(registration.permissions).items()
+    }
+    events = [(name, f"the event {name}") for name in EVENTS if name not in registration.events]
+    for name, what in [*lacking.items(), *events]:
+        fix = "add it in the App's settings, under Permissions & events"
+        if name in _OPTIONAL:
+            yield Symptom("warning", f"the App lacks {what}, so {_OPTIONAL[name]}", fix)
+        else:
+            yield Symptom("FAULT", f"the App lacks {what}", fix)
+    if not lacking and not events:
+        yield Symptom("ok", "the App has the permissions and events that it needs")
+
+
+def _is_local(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return host == "localhost"
+
+
+async def _webhook(app: App) -> AsyncIterator[Symptom]:
+    url = URL((await app.api.item(_Hook, "/app/hook/config")).url)
+    fix = "set the webhook URL in the App's settings to https://YOUR-HOST/webhook, or a forwarder's"
+    if not url.host:
+        yield Symptom("FAULT", "the App has no webhook address", fix)
+    elif _is_local(url.host) and not _is_local(URL(app.server.url).host or ""):
+        yield Symptom("FAULT", f"GitHub may not be able to reach the webhook address {url}", fix)
+    elif url.path == "/":
+        yield Symptom("warning", f"the webhook address {url} does not end in /webhook", fix)
+    else:
+        yield Symptom("ok", f"webhooks go to {url.with_user(None)}")
+    recent: list[wire.Delivery] = []
+    async for delivery in app.deliveries():
+        recent.append(delivery)
+        if len(recent) == 100:
+            break
+    arrived = {delivery.guid for delivery in recent if delivery.succeeded}
+    failed = Counter((d.status_code, d.status) for d in recent if d.guid not in arrived)
+    for (code, status), count in failed.items():
+        text = f"{count} of the last {len(recent)} deliveries failed: {status}"
+        fix = _DELIVERY_FIXES.get(code, "start `followup serve`, and make the address lead to it")
+        yield Symptom("warning" if recent[0].succeeded else "FAULT", text, fix)
+    if not failed:
+        yield Symptom("ok", "no recent delivery has failed")
+
+
+async def _installations(
+    app: App, registration: Registration, settings: Settings, server_rules: ServerRules | None
+) -> AsyncIterator[Symptom]:
+    installed = [entry async for entry in app.api.items(_Installed, "/app/installations")]
+    if not installed:
+        fix = f"install it at {registration.html_url}/installations/new"
+        yield Symptom("FAULT", "the App is not installed anywhere", fix)
+    for entry in installed[:_MOST]:
+        owner = wire.person(entry.account).login
+        if entry.suspended_at:
+            yield Symptom("warning", f"{owner} has suspended the App", "unsuspend it there")
+        elif not settings.serves(owner):
+            yield Symptom("warning", f"{owner} is not served", "add it to FOLLOWUP_OWNERS")
+        else:
+            if _lacking(entry.permissions).keys() - _lacking(registration.permissions).keys():
+                fix = "accept the request in that account's settings, under GitHub Apps"
+                yield Symptom("FAULT", f"{owner} has not accepted the App's new permissions", fix)
+            api = app.installation(entry.id).api
+            listing = await api.item(_Repositories, f"/installation/repositories?per_page={_MOST}")
+            for listed in listing.repositories:
+                repository = Repository(listed.id, listed.full_name, entry.id)
+                if server_rules:
+                    yield await _repository(app, repository, server_rules)
+
+
+async def _repository(app: App, repository: Repository, server: ServerRules) -> Symptom:
+    rules: RuleSet = server.rules
+    try:
+        if sources := await inheritance.Fetcher(app, repository).chain():
+            rules = compile_rules(inheritance.files_of(sources, server))
+    except RulesError as error:
+        return Symptom("FAULT", str(error), "mend that file; until then the last good rules apply")
+    installation = app.installation(repository.installation)
+    existing = await Reads(installation.api, repository.name).labels()
+    if absent := sorted({n for n, _ in rules.named_labels() if n.casefold() not in existing}):
+        text = f"{repository.name} lacks labels that the rules name: {', '.join(absent)}"
+        return Symptom("warning", text, "create them, or mend their spelling in the rules")
+    return Symptom("ok", f"{repository.name}: {counted(len(rules.rules), 'rule')}, and all labels")

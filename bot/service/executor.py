@@ -1,0 +1,144 @@
+"""Carry out a stored plan. This is the only code that writes to a repository."""
+
+import asyncio
+import random
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from bot.engine.manners import can_be_overruled, permitted
+from bot.engine.marker import answer_to
+from bot.github.errors import GitHubError, Passing, Refused
+from bot.github.writes import perform
+from bot.model import DAY, MINUTE, Change, Event, Report, Task
+from bot.service.context import Context
+from bot.store import pacing, queue
+from bot.store.queue import Job
+
+MAX_ATTEMPTS = 20  # about three hours of them
+
+
+class Wait(Exception):
+    """The job must be taken up again later. Only a fault `counts` as an attempt."""
+
+    def __init__(self, why: str, until: float, *, counts: bool) -> None:
+        super().__init__(why)
+        self.until = until
+        self.counts = counts
+
+
+def backoff(attempts: int) -> float:
+    return min(2.0 ** (attempts - 1), 15 * MINUTE) * random.uniform(0.5, 1.5)
+
+
+class Executor:
+    """`resumed` says that the plan was made earlier, so people may have acted since."""
+
+    def __init__(self, context: Context, job: Job, report: Report, *, resumed: bool) -> None:
+        self._context = context
+        self._job = job
+        self._report = report
+        self._resumed = resumed
+        self._repository = job.work.repository
+        self._number = job.work.thread.number if isinstance(job.work, Event) else 0
+        self._changes: Sequence[Change] | None = None
+
+    async def run(self) -> None:
+        """Do all that can be done now. Raises `Wait` or `Limited` if anything is left."""
+        waits = []
+        for task in self._report.tasks:
+            if task.state != "pending" or self._must_wait(task):
+                continue
+            try:
+                await self._attempt(task)
+            except Wait as wait:
+                waits.append(wait)
+            except Passing as error:
+                if self._job.attempts >= MAX_ATTEMPTS:
+                    task.state, task.note = "failed", str(error)
+                else:
+                    again = self._context.now() + backoff(self._job.attempts)
+                    waits.append(Wait(str(error), again, counts=True))
+            except Refused as error:
+                deleted = error.gone and task.action.kind in ("revise", "react")
+                task.state, task.note = "skipped" if deleted else "failed", str(error)
+        if waits:
+            first = min(waits, key=lambda wait: wait.until)
+            raise Wait(str(first), first.until, counts=any(wait.counts for wait in waits))
+
+    def _must_wait(self, task: Task) -> bool:
+        tasks = self._report.tasks
+        if task.action.kind == "lock":  # GitHub refuses most writes afterwards
+            return any(other.state == "pending" for other in tasks if other is not task)
+        return task.action.needs_comment and tasks[0].state == "pending"
+
+    async def _attempt(self, task: Task) -> None:
+        context, action = self._context, task.action
+        if task.unsure_until and await self._turned_up(task):
+            return
+        if context.settings.dry_run:
+            task.state, task.note = "skipped", "FOLLOWUP_DRY_RUN is on"
+        elif action.needs_comment and self._report.tasks[0].state != "done":
+            raise Refused("the comment that explains it was not delivered")
+        elif action.kind == "comment" and context.now() - self._job.received > DAY:
+            raise Refused("the reply is over a day old, and was dropped")
+        elif self._resumed and can_be_overruled(action) and await self._overruled(task):
+            task.state, task.note = "skipped", "a person has decided otherwise since"
+        else:
+            await self._send(task)
+
+    async def _turned_up(self, task: Task) -> bool:
+        """Look for a comment of unknown fate. It may be sent again only after a late look."""
+        now = self._context.now()
+        comments = await self._context.reads(self._repository, cached=False).comments(self._number)
+        if posted := answer_to(self._job.work.key, comments):
+            self._done(task, posted.id)
+        elif now < task.unsure_until:
+            again = min(task.unsure_until, now + max(2, self._context.settings.settle_seconds / 4))
+            raise Wait("waiting to see whether the comment arrived", again, counts=False)
+        return posted is not None
+
+    async def _overruled(self, task: Task) -> bool:
+        if self._changes is None:
+            self._changes = await self._context.reads(self._repository).changes(self._number)
+        left = permitted(task.action, self._changes, self._report.since)
+        task.action = left or task.action
+        return left is None
+
+    async def _send(self, task: Task) -> None:
+        context, settings = self._context, self._context.settings
+        installation = context.app.installation(self._repository.installation)
+        await installation.authorization()
+        is_comment, unsure_before = task.action.kind == "comment", task.unsure_until
+        if is_comment:  # stored first, in case this process dies with the request under way
+            task.unsure_until = context.now() + settings.timeout + settings.settle_seconds
+        if (is_comment or settings.pacing) and (turn := await context.database.run(self._begin)):
+            task.unsure_until = unsure_before
+            raise Wait("writes are being paced", turn, counts=False)
+        try:
+            async with asyncio.timeout(settings.timeout):
+                name = self._repository.name
+                self._done(task, await perform(installation.api, name, self._number, task.action))
+        except (GitHubError, TimeoutError) as error:
+            unsure = isinstance(error, TimeoutError) or (
+                isinstance(error, Passing) and error.unsure
+            )
+            settled = context.now() + settings.settle_seconds
+            task.unsure_until = settled if unsure and is_comment else unsure_before
+            if isinstance(error, TimeoutError):
+                raise Passing(f"{task.action.kind}: GitHub did not answer in time") from None
+            raise
+
+    def _begin(self, connection: Connection) -> float | None:
+        """Take a turn to write and store the intent, or say when the next turn is."""
+        if self._context.settings.pacing:
+            now = self._context.now()
+            if turn := pacing.take_turn(connection, self._repository.installation, now):
+                return turn
+        queue.save(connection, self._job)
+        return None
+
+    def _done(self, task: Task, comment_id: int) -> None:
+        task.state, task.unsure_until, task.comment_id = "done", 0, comment_id
+        if comment_id:
+            self._context.metrics.time_to_reply.observe(self._context.now() - self._job.received)

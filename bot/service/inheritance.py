@@ -1,0 +1,83 @@
+"""Fetch a repository's rules file and the files that it extends."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+from bot.github.app import App
+from bot.github.errors import Refused
+from bot.github.reads import Reads
+from bot.model import RULES_PATH, Repository
+from bot.rules import Fault, RulesError, RulesFile
+from bot.rules.faults import Position
+from bot.service.bench import Bench
+from bot.service.server_rules import ServerRules
+from bot.store.rulebooks import Source
+
+MAX_CHAIN = 5
+
+
+def file_name(repository: str) -> str:
+    return f"{repository}/{RULES_PATH}"
+
+
+def parse(source: Source) -> RulesFile:
+    return RulesFile(source.content, file_name(source.repository))
+
+
+def files_of(sources: Sequence[Source], server: ServerRules) -> list[RulesFile]:
+    files = [parse(source) for source in sources]
+    return [*files, server.file()] if files[-1].extends == "default" else files
+
+
+class Fetcher:
+    """Reads rules files with one repository's token. Parsing goes to `bench`, if there is one."""
+
+    def __init__(self, app: App, repository: Repository, bench: Bench | None = None) -> None:
+        self._installation = app.installation(repository.installation)
+        self._repository = repository
+        self._bench = bench
+
+    async def chain(self) -> tuple[Source, ...]:
+        """The files that apply, nearest first. None at all means the server's."""
+        if await self._installation.may("contents"):
+            for name in dict.fromkeys([self._repository.name, f"{self._repository.owner}/.github"]):
+                if first := await self.file(name):
+                    return await self.with_ancestors(first)
+        return ()
+
+    async def file(self, name: str, commit: str | None = None) -> Source | None:
+        """The file in the repository called `name`, if there is one that the App may read."""
+        try:
+            content = await Reads(self._installation.api, name).file(RULES_PATH, commit)
+        except ValueError as error:
+            raise RulesError([Fault(Position(file_name(name)), str(error))]) from None
+        except Refused as error:
+            if error.status != 403:
+                raise
+            return None
+        return None if content is None else Source(name, content)
+
+    async def with_ancestors(
+        self, first: Source, may_read: Callable[[str], Awaitable[bool]] | None = None
+    ) -> tuple[Source, ...]:
+        sources, owner = [first], self._repository.owner
+        while True:
+            parsing = partial(parse, sources[-1])
+            account = self._repository.installation
+            file = await self._bench.run(account, parsing) if self._bench else parsing()
+            if (name := file.extends) in ("", "default"):
+                return tuple(sources)
+            if name.partition("/")[0].casefold() != owner.casefold():
+                problem = f"only repositories of {owner} can be extended"
+            elif name.casefold() in (source.repository.casefold() for source in sources):
+                problem = f"extending {name} makes a cycle"
+            elif len(sources) == MAX_CHAIN:
+                problem = f"a chain of `extends` has at most {MAX_CHAIN} files"
+            elif may_read and not await may_read(name):
+                problem = f"a pull request is checked against {name} only if it is public or in use"
+            elif parent := await self.file(name):
+                sources.append(parent)
+                continue
+            else:
+                problem = f"{name} has no {RULES_PATH}, or the App is not installed there"
+            raise RulesError([*file.faults, Fault(file.extends_at, problem)])

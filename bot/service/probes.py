@@ -1,0 +1,43 @@
+"""`/healthz`, `/readyz` and `/metrics`. None of them calls GitHub."""
+
+import asyncio
+from contextlib import suppress
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from bot.service.context import Context
+from bot.store import queue
+from bot.store.errors import StoreError
+
+_PATIENCE = 3
+
+
+def routes(context: Context) -> list[web.RouteDef]:
+    async def backlog() -> queue.Backlog | None:
+        with suppress(StoreError, TimeoutError):
+            return await asyncio.wait_for(context.database.run(queue.backlog), _PATIENCE)
+        return None
+
+    async def health(request: web.Request) -> web.Response:
+        return web.Response(text="ok\n")
+
+    async def ready(request: web.Request) -> web.Response:
+        if await backlog():
+            return web.Response(text="ready\n")
+        return web.Response(status=503, text="the database does not answer\n")
+
+    async def metrics(request: web.Request) -> web.Response:
+        own = context.metrics
+        if found := await backlog():
+            own.depth.set(found.waiting)
+            own.failed.set(found.failed)
+            own.age.set(context.now() - found.oldest if found.oldest else 0)
+        own.quota.clear()
+        for number, installation in list(context.app.installations.items()):
+            if installation.api.remaining is not None:
+                own.quota.labels(number).set(installation.api.remaining)
+        headers = {"Content-Type": CONTENT_TYPE_LATEST}
+        return web.Response(body=generate_latest(own.registry), headers=headers)
+
+    return [web.get("/healthz", health), web.get("/readyz", ready), web.get("/metrics", metrics)]

@@ -1,0 +1,103 @@
+"""`POST /webhook`: verify, store, answer. The work comes afterwards."""
+
+import asyncio
+
+from aiohttp import web
+
+from bot.engine import stakes
+from bot.github import webhooks
+from bot.model import Event, Uninstalled, Work
+from bot.service.context import Context
+from bot.service.rulebooks import Rulebooks
+from bot.service.telemetry import log
+from bot.store import intake, retention
+from bot.store.errors import StoreError
+from bot.store.intake import Admission, Arrival
+
+MAX_BODY = 25 * 1024 * 1024
+
+_JUDGED_AT_ONCE = 20_000  # characters; a longer text is left to the worker
+_LARGEST_BATCH = 250
+
+
+class Receiver:
+    def __init__(self, context: Context, rulebooks: Rulebooks) -> None:
+        self._context = context
+        self._rulebooks = rulebooks
+        self._waiting: list[tuple[Arrival, asyncio.Future[Admission]]] = []
+        self._writer: asyncio.Task[None] | None = None
+
+    async def webhook(self, request: web.Request) -> web.Response:
+        status, result, detail = await self._receive(request)
+        self._context.metrics.deliveries.labels(result).inc()
+        return web.Response(status=status, text=f"{detail or result}\n")
+
+    async def _receive(self, request: web.Request) -> tuple[int, str, str]:
+        headers = request.headers
+        try:
+            body = await request.read() if (request.content_length or 0) <= MAX_BODY else None
+        except web.HTTPRequestEntityTooLarge:
+            body = None
+        except (web.RequestPayloadError, ConnectionError):
+            return 400, "malformed", "the body could not be read"
+        if body is None:
+            return 413, "oversized", "the body is over 25 MB"
+        signature = headers.get("X-Hub-Signature-256", "")
+        if not webhooks.is_signed(body, signature, self._context.settings.webhook_secret):
+            return 401, "unsigned", "X-Hub-Signature-256 is missing or does not match the secret"
+        event, delivery = headers.get("X-GitHub-Event"), headers.get("X-GitHub-Delivery", "")
+        if not (event and 0 < len(delivery) <= 100 and delivery.isprintable()):
+            return 400, "malformed", "X-GitHub-Event and X-GitHub-Delivery are required"
+        try:
+            form = "form-urlencoded" in headers.get("Content-Type", "").lower()
+            return 202, await self._store(webhooks.parse(event, body, form=form), delivery), ""
+        except webhooks.Malformed as error:
+            return 400, "malformed", f"not a payload of GitHub's: {error}"
+        except StoreError as error:
+            log.error("a webhook could not be stored", delivery=delivery, error=str(error))
+            return 503, "unstored", "the database cannot be written"
+
+    async def _store(self, parsed: list[Work] | Uninstalled, delivery: str) -> str:
+        if isinstance(parsed, Uninstalled):
+            await self._context.database.run(retention.forget, parsed)
+            self._context.app.installations.pop(parsed.installation, None)
+            log.info("uninstalled; its data is removed", installation=parsed.installation)
+            return "uninstalled"
+        result = "ignored"
+        for position, work in enumerate(parsed):
+            if self._context.settings.serves(work.repository.owner):
+                name = f"{delivery}+{position}" if position else delivery
+                result = await self._admit(self._judge(work, name))
+        return result
+
+    def _judge(self, work: Work, delivery: str) -> Arrival:
+        in_force = self._rulebooks.cached(work.repository)
+        if in_force and isinstance(work, Event) and len(work.body) <= _JUDGED_AT_ONCE:
+            return Arrival(work, delivery, stakes(work, in_force.rules), in_force.revision)
+        return Arrival(work, delivery)
+
+    def _admit(self, arrival: Arrival) -> asyncio.Future[Admission]:
+        """What arrives while one batch is being written goes into the next."""
+        admitted: asyncio.Future[Admission] = asyncio.get_running_loop().create_future()
+        self._waiting.append((arrival, admitted))
+        if not self._writer or self._writer.done():
+            self._writer = asyncio.create_task(self._write())
+        return admitted
+
+    async def _write(self) -> None:
+        context = self._context
+        while batch := self._waiting[:_LARGEST_BATCH]:
+            del self._waiting[:_LARGEST_BATCH]
+            arrivals = [arrival for arrival, _ in batch]
+            try:
+                admissions = await context.database.run(intake.admit, arrivals, context.now())
+            except Exception as error:
+                for _, admitted in batch:
+                    if not admitted.done():
+                        admitted.set_exception(error)
+                continue
+            for (_, admitted), admission in zip(batch, admissions, strict=True):
+                if not admitted.done():
+                    admitted.set_result(admission)
+            if "queued" in admissions:
+                context.work_waiting.set()

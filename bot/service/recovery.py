@@ -1,0 +1,38 @@
+"""Ask GitHub to send again the webhooks that did not get through. It never does so by itself."""
+
+from collections import defaultdict
+
+from bot.github import webhooks, wire
+from bot.github.errors import Refused
+from bot.model import DAY
+from bot.service.context import Context
+from bot.service.telemetry import log
+from bot.store import intake
+
+MAX_AGE = DAY  # a later reply would be dropped anyway
+MAX_READ = 5_000
+MAX_ASKED = 100
+MAX_TRIES = 4
+
+
+async def recover(context: Context) -> None:
+    attempts: dict[str, list[wire.Delivery]] = defaultdict(list)
+    read = 0
+    async for delivery in context.app.deliveries():
+        read += 1
+        if read > MAX_READ or delivery.delivered_at.timestamp() < context.now() - MAX_AGE:
+            break
+        if webhooks.is_used(delivery.event, delivery.action or ""):
+            attempts[delivery.guid].append(delivery)
+    failed = [
+        tries[0]
+        for tries in attempts.values()
+        if len(tries) < MAX_TRIES and not any(delivery.succeeded for delivery in tries)
+    ]
+    seen = await context.database.run(intake.seen, [delivery.guid for delivery in failed])
+    for delivery in [d for d in reversed(failed) if d.guid not in seen][:MAX_ASKED]:
+        try:
+            await context.app.redeliver(delivery)
+            log.info("asked for a missed webhook", delivery=delivery.guid)
+        except Refused as error:
+            log.warning("a missed webhook cannot be had", delivery=delivery.guid, error=str(error))

@@ -1,0 +1,114 @@
+"""Which rules are in force in a repository: fetched rarely, stored, and compiled once."""
+
+import asyncio
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from bot.model import HOUR, Repository
+from bot.rules import RulesError, RuleSet, compile_rules
+from bot.service import inheritance
+from bot.service.context import Context
+from bot.service.server_rules import ServerRules
+from bot.service.telemetry import log
+from bot.store import rulebooks
+from bot.store.rulebooks import Rulebook, Source
+
+FRESH = 6 * HOUR
+"""A push makes the rules stale at once. This bounds the harm of a push that was never heard of."""
+
+_NO_RULES = RuleSet([], {})
+_CACHED_BYTES = 8_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class InForce:
+    rules: RuleSet
+    rulebook: Rulebook
+    revision: str
+    default: RuleSet  # the server's rules when these were compiled
+
+
+class Rulebooks:
+    def __init__(self, context: Context, server: ServerRules) -> None:
+        self.server = server
+        self._context = context
+        self._in_force: LRUCache[int, InForce] = LRUCache(_CACHED_BYTES, _weight)
+        self._compiled: WeakValueDictionary[object, RuleSet] = WeakValueDictionary()
+        self._fetching: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def cached(self, repository: Repository) -> InForce | None:
+        """What was last in force. The store knows whether its revision still is."""
+        found = self._in_force.get(repository.id)
+        return found if found and found.default is self.server.rules else None
+
+    async def current(self, repository: Repository, revision: str = "") -> InForce:
+        """`revision` is the store's, if the caller has just seen it to be fresh."""
+        if (found := self.cached(repository)) and revision and found.revision == revision:
+            return found
+        context = self._context
+        async with self._fetching.setdefault(repository.id, asyncio.Lock()):
+            stored = await context.database.run(rulebooks.load, repository.id)
+            if stored and stored.fresh_until > context.now():
+                found = await self._in_force_from(repository, stored.rulebook, stored.revision)
+            else:
+                found = await self._refresh(repository, stored)
+            self._in_force[repository.id] = found
+            return found
+
+    async def stored(self, repository: Repository) -> InForce:
+        """The rules as they were last fetched, without asking GitHub."""
+        stored = await self._context.database.run(rulebooks.load, repository.id)
+        return await self._in_force_from(repository, stored.rulebook if stored else Rulebook(), "")
+
+    async def _refresh(self, repository: Repository, stored: rulebooks.Stored | None) -> InForce:
+        context = self._context
+        try:
+            fetcher = inheritance.Fetcher(context.app, repository, context.bench)
+            rulebook = Rulebook(await fetcher.chain())
+            compiled = await self._compile(repository, rulebook.sources)
+        except RulesError as error:
+            # With no good rules to fall back on, silence is safer than rules it opted out of.
+            sources = stored.rulebook.sources if stored else None
+            rulebook, compiled = Rulebook(sources, self._report(error)), None
+        until, replacing = context.now() + FRESH, stored.revision if stored else ""
+        revision = await context.database.run(
+            rulebooks.save, repository, rulebook, until, replacing
+        )
+        if compiled:
+            return InForce(compiled, rulebook, revision, self.server.rules)
+        return await self._in_force_from(repository, rulebook, revision)
+
+    async def _in_force_from(
+        self, repository: Repository, rulebook: Rulebook, revision: str
+    ) -> InForce:
+        default = self.server.rules
+        try:
+            rules = await self._compile(repository, rulebook.sources)
+        except RulesError as error:  # the server's file has changed under one that extends it
+            rulebook = Rulebook(rulebook.sources, self._report(error))
+            earlier = self._in_force.get(repository.id)
+            rules = earlier.rules if earlier else _NO_RULES
+        return InForce(rules, rulebook, revision, default)
+
+    async def _compile(self, repository: Repository, sources: tuple[Source, ...] | None) -> RuleSet:
+        if not sources:
+            return _NO_RULES if sources is None else self.server.rules
+        key = sources, self.server.content
+        if not (rules := self._compiled.get(key)):
+            rules = self._compiled[key] = await self._context.bench.run(
+                repository.installation,
+                lambda: compile_rules(inheritance.files_of(sources, self.server)),
+            )
+        return rules
+
+    def _report(self, error: RulesError) -> tuple[str, ...]:
+        faults = tuple(str(fault)[:500] for fault in error.faults[:20])
+        self._context.metrics.rule_faults.inc()
+        log.warning("the repository's rules file is broken and is not used", faults=faults)
+        return faults
+
+
+def _weight(found: InForce) -> int:
+    return 500 + sum(len(source.content) for source in found.rulebook.sources or ())

@@ -1,0 +1,134 @@
+"""Put the parts together, start them, and stop them in order."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
+from time import time
+
+import aiohttp
+from aiohttp import web
+
+from bot.github.api import Server
+from bot.github.app import App
+from bot.github.errors import GitHubError
+from bot.model import HOUR, MINUTE, Now
+from bot.service import probes, recovery, timers
+from bot.service.context import Context
+from bot.service.receiver import MAX_BODY, Receiver
+from bot.service.rulebooks import Rulebooks
+from bot.service.server_rules import ServerRules
+from bot.service.settings import Settings, SettingsError
+from bot.service.telemetry import Metrics, crash_site, log
+from bot.service.worker import Worker
+from bot.store.database import Database
+from bot.store.errors import StoreError
+from bot.store.queue import LEASE
+
+GRACE = 8.0
+"""Seconds to drain on SIGTERM. Docker waits 10 before it kills."""
+
+
+class Service:
+    def __init__(self, context: Context, server_rules: ServerRules) -> None:
+        self.context = context
+        self.rulebooks = Rulebooks(context, server_rules)
+        self.worker = Worker(context, self.rulebooks)
+        self.url = ""
+        self.web = web.Application(client_max_size=MAX_BODY + 1)
+        self.web.router.add_post("/webhook", Receiver(context, self.rulebooks).webhook)
+        self.web.add_routes(probes.routes(context))
+
+    async def catch_up(self) -> None:
+        """Return once all that is due has been done."""
+        await self.worker.drain()
+        while await timers.wake_clocks(self.context):
+            await self.worker.drain()
+        await self.worker.drain()
+
+    async def reload_rules(self) -> None:
+        server = self.rulebooks.server
+        if not await self.context.bench.run(server, server.reload):
+            return
+        if server.faults:
+            self.context.metrics.rule_faults.inc()
+            log.error("the rules file is broken; the last good rules stay", faults=server.faults)
+        else:
+            log.info("the rules file was reloaded", rules=len(server.rules.rules))
+
+    async def start(self, stack: AsyncExitStack) -> None:
+        context, settings = self.context, self.context.settings
+        runner = web.AppRunner(self.web, access_log=None, auto_decompress=False, shutdown_timeout=1)
+        await runner.setup()
+        try:
+            await web.TCPSite(runner, settings.host, settings.port, backlog=1024).start()
+        except OSError as error:
+            await runner.cleanup()
+            place = f"{settings.host}:{settings.port}"
+            raise SettingsError(
+                f"cannot listen on {place}: {error.strerror}; set HOST or PORT"
+            ) from None
+        host, port = runner.addresses[0][:2]
+        self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        leases = asyncio.create_task(_every(LEASE / 4, "renewing leases", self.worker.renew_leases))
+        chores = [
+            self.worker.run(),
+            _every(1, "waking clocks", partial(timers.wake_clocks, context)),
+            _every(1, "reloading the rules", self.reload_rules),
+            _every(5 * MINUTE, "recovering missed webhooks", partial(recovery.recover, context)),
+            _every(HOUR, "pruning", partial(timers.prune, context)),
+        ]
+        # The stack unwinds from the bottom: refuse webhooks, stop the chores, drain.
+        stack.push_async_callback(_cancel, [leases])
+        stack.push_async_callback(self._drain)
+        stack.push_async_callback(_cancel, [asyncio.create_task(chore) for chore in chores])
+        stack.push_async_callback(runner.cleanup)
+
+    async def _drain(self) -> None:
+        with suppress(TimeoutError, StoreError):
+            async with asyncio.timeout(GRACE):
+                await self.worker.drain()
+        await self.worker.abandon()
+
+
+@asynccontextmanager
+async def running(
+    settings: Settings, *, now: Now = time, extend: Callable[[Service], None] | None = None
+) -> AsyncIterator[Service]:
+    """A started service. `extend` may add routes first."""
+    server_rules, metrics = ServerRules(settings.rules), Metrics()
+
+    def count(method: str, status: int) -> None:
+        metrics.calls.labels(method, status).inc()
+
+    async with AsyncExitStack() as stack:
+        database = Database(settings.database_url)
+        stack.callback(database.close)
+        session = aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar())
+        await stack.enter_async_context(session)
+        server = Server(session, settings.api_url, now, settings.timeout, count)
+        app = App(server, settings.app_id, settings.private_key)
+        service = Service(Context(settings, database, app, metrics, now), server_rules)
+        stack.callback(service.context.bench.close)
+        if extend:
+            extend(service)
+        await service.start(stack)
+        yield service
+
+
+async def _every(seconds: float, doing: str, chore: Callable[[], Awaitable[object]]) -> None:
+    """Now and at each interval. A failure waits for the next turn."""
+    while True:
+        try:
+            await chore()
+        except (GitHubError, StoreError) as error:
+            log.warning(f"{doing} failed", error=str(error))
+        except Exception as error:
+            log.error(f"{doing} failed", **crash_site(error))
+        await asyncio.sleep(seconds)
+
+
+async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,132 @@
+"""The service's configuration, from the environment."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+from yarl import URL
+
+from bot.github.api import TIMEOUT
+from bot.github.app import load_key
+
+MIN_CONSOLE_TOKEN = 16
+
+_SWITCH = {"on": True, "true": True, "yes": True, "1": True}
+_SWITCH |= {"off": False, "false": False, "no": False, "0": False}
+
+
+class SettingsError(Exception):
+    """One line that says what to fix."""
+
+
+class Environment:
+    """An empty variable is an unset one, as Compose passes those."""
+
+    def __init__(self, variables: Mapping[str, str] = os.environ) -> None:
+        self._variables = variables
+
+    def get(self, name: str, default: str = "") -> str:
+        return self._variables.get(name, "").strip() or default
+
+    @property
+    def api_url(self) -> str:
+        text = self.get("GITHUB_API_URL", "https://api.github.com")
+        try:
+            url = URL(text)
+        except ValueError:
+            url = URL()
+        if url.scheme not in ("http", "https") or not url.host:
+            raise SettingsError("GITHUB_API_URL must be a URL such as https://HOST/api/v3")
+        return str(url).rstrip("/")
+
+    @property
+    def database_url(self) -> str:
+        return self.get("DATABASE_URL", "sqlite:///followup.db")
+
+    @property
+    def rules(self) -> Path:
+        return Path(self.get("FOLLOWUP_RULES", "rules.yaml"))
+
+    def secret(self, name: str, what: str) -> str:
+        value = self._variables.get(name, "")
+        if path := self.get(f"{name}_FILE"):
+            if value.strip():
+                raise SettingsError(f"both {name} and {name}_FILE are set; unset one")
+            try:
+                value = Path(path).read_text(encoding="utf-8-sig").rstrip("\r\n")
+            except (OSError, UnicodeDecodeError) as error:
+                cause = getattr(error, "strerror", "it is not text")
+                raise SettingsError(f"{name}_FILE cannot be read: {cause}") from None
+        if not value.strip():
+            raise SettingsError(f"set {name} or {name}_FILE to {what}")
+        return value
+
+    def switch(self, name: str, default: str) -> bool:
+        if (value := _SWITCH.get(self.get(name, default).lower())) is None:
+            raise SettingsError(f"{name} must be on or off")
+        return value
+
+    def number(self, name: str, default: int, most: int) -> float:
+        try:
+            value = float(self.get(name, str(default)))
+        except ValueError:
+            value = math.nan
+        if not 0 <= value <= most:
+            raise SettingsError(f"{name} must be a number from 0 to {most}")
+        return value
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    app_id: str
+    private_key: RSAPrivateKey = field(repr=False)
+    webhook_secret: str = field(repr=False)
+    api_url: str
+    rules: Path
+    database_url: str = field(repr=False)
+    host: str
+    port: int
+    owners: frozenset[str]
+    pacing: bool
+    settle_seconds: float
+    dry_run: bool
+    console_token: str = field(repr=False)
+    timeout: float = TIMEOUT
+
+    @classmethod
+    def read(cls, env: Environment) -> "Settings":
+        if not (app_id := env.get("GITHUB_APP_ID")):
+            raise SettingsError("set GITHUB_APP_ID to the App's id; `followup setup` registers one")
+        secret = env.secret("GITHUB_WEBHOOK_SECRET", "the secret of the App's webhook")
+        try:
+            key = load_key(env.secret("GITHUB_PRIVATE_KEY", "the App's private key"))
+        except ValueError as error:
+            fix = "give the content of the .pem file, or its path in GITHUB_PRIVATE_KEY_FILE"
+            raise SettingsError(f"GITHUB_PRIVATE_KEY is {error}; {fix}") from None
+        token = env.get("FOLLOWUP_CONSOLE_TOKEN")
+        if 0 < len(token) < MIN_CONSOLE_TOKEN:
+            raise SettingsError(
+                f"FOLLOWUP_CONSOLE_TOKEN needs at least {MIN_CONSOLE_TOKEN} characters; "
+                "`openssl rand -hex 24` makes one"
+            )
+        return cls(
+            app_id=app_id,
+            private_key=key,
+            webhook_secret=secret,
+            api_url=env.api_url,
+            rules=env.rules,
+            database_url=env.database_url,
+            host=env.get("HOST", "127.0.0.1"),
+            port=int(env.number("PORT", 8080, 65535)),
+            owners=frozenset(env.get("FOLLOWUP_OWNERS").casefold().replace(",", " ").split()),
+            pacing=env.switch("FOLLOWUP_PACING", "on"),
+            settle_seconds=env.number("FOLLOWUP_SETTLE_SECONDS", 120, 3600),
+            dry_run=env.switch("FOLLOWUP_DRY_RUN", "off"),
+            console_token=token,
+        )
+
+    def serves(self, owner: str) -> bool:
+        return not self.owners or owner.casefold() in self.owners

@@ -1,0 +1,31 @@
+"""The chores that time brings: due clocks, and forgetting."""
+
+from secrets import token_hex
+
+from sqlalchemy import Connection
+
+from bot.github.webhooks import event_key
+from bot.model import Event, Thread
+from bot.service.context import Context
+from bot.store import intake, ledger, retention
+
+
+async def wake_clocks(context: Context) -> bool:
+    """Queue an event for each thread with a clock that is due. Returns whether there was one."""
+    if woke := await context.database.run(_queue_due, context.now()):
+        context.work_waiting.set()
+    return woke
+
+
+def _queue_due(connection: Connection, now: float) -> bool:
+    arrivals = []
+    for repository, number in ledger.take_due(connection, now):
+        key = event_key("clock", repository.id, number, token_hex())
+        event = Event(key, "clock", repository, Thread(number), at=now)
+        arrivals.append(intake.Arrival(event, f"clock-{key}"))
+    return bool(arrivals and intake.admit(connection, arrivals, now))
+
+
+async def prune(context: Context) -> None:
+    while await context.database.run(retention.prune, context.now()):
+        pass

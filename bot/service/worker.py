@@ -1,0 +1,78 @@
+"""Claim jobs as there is room for them, and keep their leases while they run."""
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+
+from bot.service.context import Context
+from bot.service.handler import Handler
+from bot.service.rulebooks import Rulebooks
+from bot.service.telemetry import log
+from bot.store import queue
+from bot.store.errors import StoreError
+from bot.store.queue import Job
+
+SLOTS = 64
+SLOTS_PER_INSTALLATION = 16
+
+_POLL = 0.5  # for jobs that another replica queued, or whose wait is over
+
+
+class Worker:
+    def __init__(self, context: Context, rulebooks: Rulebooks) -> None:
+        self._context = context
+        self._rulebooks = rulebooks
+        self._running: dict[asyncio.Task[None], Job] = {}
+        self._last_served = 0
+        self._claiming = asyncio.Lock()
+
+    async def run(self) -> None:
+        waiting = self._context.work_waiting
+        while True:
+            waiting.clear()
+            try:
+                if await asyncio.shield(self._claim()):  # a claim that is made must be started
+                    continue
+            except StoreError as error:
+                log.error("the queue cannot be read", error=str(error))
+                await asyncio.sleep(2)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_POLL):
+                    await waiting.wait()
+
+    async def drain(self) -> None:
+        """Work until nothing is running and nothing is ready."""
+        while await self._claim() or self._running or await self._claim():
+            if self._running:
+                await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
+
+    async def abandon(self) -> None:
+        """Stop what is still running. Its leases lapse, and the next process carries on."""
+        async with self._claiming:
+            for task in self._running:
+                task.cancel()
+            await asyncio.gather(*self._running, return_exceptions=True)
+
+    async def renew_leases(self) -> None:
+        if running := list(self._running.values()):
+            await self._context.database.run(queue.renew, running, self._context.now())
+
+    async def _claim(self) -> bool:
+        context = self._context
+        async with self._claiming:
+            if not (room := SLOTS - len(self._running)):
+                return False
+            busy = Counter(job.work.repository.installation for job in self._running.values())
+            jobs = await context.database.run(
+                queue.claim, context.now(), room, SLOTS_PER_INSTALLATION, busy, self._last_served
+            )
+            for job in jobs:
+                task = asyncio.create_task(Handler(context, self._rulebooks, job).run())
+                task.add_done_callback(self._finished)
+                self._running[task] = job
+                self._last_served = job.work.repository.installation
+            return bool(jobs)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        del self._running[task]
+        self._context.work_waiting.set()
