@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+NPM := build/npm
+
+.PHONY: demo test lint image contract speed pins
+
+demo: $(VENV)/.installed
+	$(BIN)/followup demo
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+image: $(VENV)/.installed
+	PYTHON=$(BIN)/python scripts/check-image
+
+# These two need Node.js, and install other people's packages under build/.
+contract: $(VENV)/.installed-dev
+	npm install --no-audit --no-fund --prefix $(NPM) @octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1
+	OCTOKIT=$(NPM)/node_modules/@octokit $(BIN)/pytest tests/contract.py
+
+speed: $(VENV)/.installed
+	npm install --no-audit --no-fund --prefix $(NPM) probot@14.3.2
+	$(BIN)/python -m benchmarks.speed --node-modules $(NPM)/node_modules $(ARGS)
+
+PIN := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+pins:
+	$(PIN) --extra postgres -o requirements.txt
+	$(PIN) --extra postgres --extra dev -c requirements.txt -o requirements-dev.txt
+
+$(VENV)/.installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet -c requirements.txt -e .
+	touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed requirements-dev.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,159 @@
+"""`followup backtest`"""
+
+import asyncio
+import json
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from time import time
+from typing import Annotated, Any
+
+import typer
+from rich.progress import Progress
+from rich.table import Table
+
+from bot.cli import Failure
+from bot.cli.configuration import Parents, RulesOption, environment, load
+from bot.cli.remote import api_url, reading
+from bot.cli.terminal import err, line, out, plain
+from bot.engine.simulation import REPOSITORY
+from bot.model import Repository
+from bot.replay import download
+from bot.replay.backtest import Backtest, Difference, Firing
+from bot.replay.exports import ExportError, read_export
+from bot.replay.history import CAVEAT, History
+from bot.replay.report import HtmlReport
+from bot.rules.faults import unknown
+
+
+def run(
+    source: Annotated[str, typer.Argument(help="An export file, or owner/repo.")],
+    rules: RulesOption = None,
+    against: Annotated[Path | None, typer.Option(help="Older rules to compare with.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    rule: Annotated[str, typer.Option(help="List each time that this rule fires.")] = "",
+    html: Annotated[Path | None, typer.Option(help="Write a page with every reply.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="How many threads to download.")] = 2000,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Download again.")] = False,
+    parents: Parents = None,
+) -> None:
+    """Replay history through the rules. Nothing is written to GitHub."""
+    remote = not Path(source).exists() and _is_repository(source)
+    repository = Repository(0, source) if remote else REPOSITORY
+    test = Backtest(load(rules, parents), time(), repository)
+    change = Difference(Backtest(load(against, parents), time(), repository)) if against else None
+    if rule and rule not in test.scores:
+        raise Failure(unknown("rule", rule, test.scores))
+    export = _downloaded(source, limit, refresh) if remote else Path(source)
+    hits: list[dict[str, Any]] = []
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
+        report = HtmlReport(spool)
+        for history in _histories(export):
+            firings = test.add(history)
+            if change:
+                change.add(history, firings)
+            for firing in firings:
+                if rule in firing.excerpts:
+                    hits.append(_hit(firing, rule))
+                if html and (not rule or rule in firing.excerpts):
+                    report.add(firing)
+        if html:
+            report.write(html, source, test, change)
+            err.print(f"Wrote {html}")
+    if remote and test.threads == limit:
+        err.print(f"These are the newest {limit:,} threads; --limit takes more.")
+    if as_json:
+        typer.echo(json.dumps(_as_json(test, change) | ({"hits": hits} if rule else {})))
+    else:
+        _show(test, change, hits if rule else None)
+
+
+def _is_repository(source: str) -> bool:
+    return bool(re.fullmatch(r"[\w-]+/[\w.-]+", source)) and not source.endswith(
+        (".json", ".jsonl")
+    )
+
+
+def _progress() -> Progress:
+    return Progress(console=err, transient=True, disable=not err.is_terminal)
+
+
+def _downloaded(repository: str, limit: int, refresh: bool) -> Path:
+    file = download.cache_file(api_url(), repository, limit)
+    if download.is_fresh(file, time()) and not refresh:
+        err.print("Using the download from within the last day; --refresh renews it.")
+        return file
+    if not environment().get("GITHUB_TOKEN"):
+        raise Failure(f"There is no file {repository}. To read that repository, set GITHUB_TOKEN.")
+
+    async def fetch() -> None:
+        async with reading(repository) as reads:
+            await download.download(reads, limit, file, lambda: progress.advance(task))
+
+    with _progress() as progress:
+        task = progress.add_task("Downloading", total=limit)
+        asyncio.run(fetch())
+    return file
+
+
+def _histories(export: Path) -> Iterator[History]:
+    with export.open("rb") as file, _progress() as progress:
+        task = progress.add_task("Replaying", total=export.stat().st_size or None)
+        try:
+            for history in read_export(file):
+                yield history
+                progress.update(task, completed=file.tell() if file.seekable() else None)
+        except ExportError as error:
+            raise Failure(f"{export}: {error}") from None
+
+
+def _hit(firing: Firing, rule: str) -> dict[str, Any]:
+    event = firing.event
+    return {"number": event.thread.number, "on": event.kind, "excerpt": firing.excerpts[rule]}
+
+
+def _as_json(test: Backtest, change: Difference | None) -> dict[str, Any]:
+    result: dict[str, Any] = {
+        "threads": test.threads,
+        "events": test.events,
+        "replies": test.replies,
+        "asks": test.asks,
+        "answered": test.answered,
+        "rules": {rule: score.fired for rule, score in test.scores.items()},
+    }
+    if change:
+        result["against"] = {
+            "newly_replies": change.newly.count,
+            "no_longer_replies": change.no_longer.count,
+            "replies_differently": change.reworded.count,
+            "acts_differently": change.other_actions.count,
+        }
+    return result
+
+
+def _show(test: Backtest, change: Difference | None, hits: list[dict[str, Any]] | None) -> None:
+    for hit in hits or ():
+        line(f"#{hit['number']} {hit['on']}: {hit['excerpt']}")
+    if hits is None and test.ranking:
+        table = Table("Rule", box=None, pad_edge=False)
+        table.columns[0].no_wrap = True
+        table.add_column("Fired", justify="right")
+        table.add_column("Threads", justify="right")
+        table.add_column("Samples", style="dim")
+        width = max(20, out.width - max(len(rule) for rule, _ in test.ranking) - 27)
+        for rule, score in test.ranking:
+            samples = "\n".join(f"#{number} {text}"[:width] for number, text in score.samples)
+            shadow = "\n(shadow)" if test.rules.rules[rule].mode == "shadow" else ""
+            share = f"{score.threads / test.threads:.1%}"
+            table.add_row(rule + shadow, f"{score.fired:,}", share, plain(samples))
+        out.print(table)
+    if hits is None and test.never_fired:
+        line(f"\nNever fired: {', '.join(test.never_fired)}")
+    line(f"\n{test.summary}", "bold")
+    if change:
+        line(f"\n{change.summary}", "bold")
+        for heading, shift in change.shifts.items():
+            for thread, rules in shift.examples:
+                line(f"  {heading}: #{thread.number} {thread.title[:70]} ({', '.join(rules)})")
+    out.print(f"\n{CAVEAT}", style="dim")

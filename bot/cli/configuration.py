@@ -1,0 +1,84 @@
+"""Where commands find their variables and their rules."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from dotenv import dotenv_values
+
+import bot
+from bot.cli import Failure
+from bot.rules import RuleSet, RulesFile, compile_rules
+from bot.service.server_rules import read_rules_file
+from bot.service.settings import Environment, SettingsError
+from bot.store.errors import StoreError
+
+DATA = Path(bot.__file__).parent / "data"
+
+EnvFile = Annotated[
+    Path | None,
+    typer.Option(help="Variables for those that the environment lacks.", show_default=".env"),
+]
+RulesOption = Annotated[
+    Path | None, typer.Option(help="The rules file.", show_default="FOLLOWUP_RULES or rules.yaml")
+]
+Parents = Annotated[
+    list[Path] | None,
+    typer.Option("--parent", help="A copy of the file that the rules extend. Repeat for a chain."),
+]
+
+
+def environment(env_file: Path | None = None) -> Environment:
+    if env_file and not env_file.is_file():
+        raise Failure(f"{env_file}: no such file")
+    try:
+        saved = dotenv_values(env_file or ".env", interpolate=False, encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise Failure(f"{env_file or '.env'}: this is not UTF-8; save it as UTF-8") from None
+    given = {name.removesuffix("_FILE") for name, value in os.environ.items() if value}
+    lacking = {k: v for k, v in saved.items() if v and k.removesuffix("_FILE") not in given}
+    return Environment({**os.environ, **lacking})
+
+
+@contextmanager
+def explaining_setup_faults() -> Iterator[None]:
+    try:
+        yield
+    except SettingsError as error:
+        raise Failure(str(error)) from None
+    except StoreError as error:
+        raise Failure(f"DATABASE_URL cannot be used: {error}") from None
+
+
+def mxnet_rules() -> Path:
+    """A wheel holds a copy of the checkout's rules.yaml."""
+    packaged = DATA / "mxnet.yaml"
+    return packaged if packaged.exists() else DATA.parents[1] / "rules.yaml"
+
+
+def rules_files(path: Path | None, parents: list[Path] | None) -> list[RulesFile]:
+    """The file and what it extends. Unless a parent is given, `default` is the server's file."""
+    server_file = environment().rules
+    paths = [path or server_file]
+    files = [RulesFile(read_rules_file(paths[0]), str(paths[0]))]
+    spare = list(parents or ())
+    while name := files[-1].extends:
+        default = name == "default" and server_file.exists() and server_file not in paths
+        if not (spare or default):
+            typer.echo(
+                f"{files[-1].extends_at}: warning: {name} is not at hand, so what comes from it "
+                "is left out; give a copy with --parent",
+                err=True,
+            )
+            files[-1].detach()
+            break
+        paths.append(spare.pop(0) if spare else server_file)
+        files.append(RulesFile(read_rules_file(paths[-1]), str(paths[-1])))
+    return files
+
+
+def load(path: Path | None, parents: list[Path] | None) -> RuleSet:
+    return compile_rules(rules_files(path, parents))

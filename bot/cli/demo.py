@@ -1,0 +1,106 @@
+"""`followup demo`"""
+
+import asyncio
+import tempfile
+from functools import partial
+from pathlib import Path
+from secrets import token_hex
+from typing import Annotated
+
+import structlog
+import typer
+import yaml
+from rich.padding import Padding
+from rich.panel import Panel
+
+from bot.cli.configuration import DATA, explaining_setup_faults, mxnet_rules
+from bot.cli.serve import stop_signal
+from bot.cli.terminal import line, out, plain, visible
+from bot.console import mount
+from bot.sandbox import GitHub, Issue, Repo, serving
+from bot.sandbox.site import PEOPLE
+from bot.service.running import Service, running
+from bot.service.settings import Environment, Settings
+
+
+def run(
+    web: Annotated[
+        bool, typer.Option("--web", help="Keep running, with a page to write in.")
+    ] = False,
+    rules: Annotated[Path | None, typer.Option(help="Your own rules, instead of MXNet's.")] = None,
+    port: Annotated[int, typer.Option(help="The page's port on loopback; 0 picks one.")] = 0,
+) -> None:
+    """Run the real service against a stand-in for GitHub, and show the conversations."""
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("warning"))
+    with tempfile.TemporaryDirectory() as folder, explaining_setup_faults():
+        asyncio.run(_demo(Path(folder), rules, web, port))
+
+
+async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
+    async with serving(GitHub(), port) as github:
+        variables = github.environment() | {
+            "FOLLOWUP_RULES": str(rules or mxnet_rules()),
+            "DATABASE_URL": f"sqlite:///{folder / 'demo.db'}",
+            "PORT": "0",
+            "FOLLOWUP_PACING": "off",
+            "FOLLOWUP_CONSOLE_TOKEN": token_hex(16),
+        }
+        settings, door = Settings.read(Environment(variables)), token_hex(16)
+        async with running(settings, extend=partial(mount, secret_door=door)) as service:
+            github.app.webhook_url = f"{service.url}/webhook"
+            labels = [name for name, _ in service.rulebooks.server.rules.named_labels()]
+            labels = list(dict.fromkeys([*labels, "Bug", "Question"]))
+            repo = github.create_repo("sandbox/project", labels, {PEOPLE["maintainer"]: "maintain"})
+            if web and rules:
+                github.open_issue(repo, PEOPLE["reporter"], "Try your rules", "Write below.")
+            else:
+                out.quiet = web
+                await _play(github, service, repo)
+                out.quiet = False
+            if web:
+                stop = stop_signal()
+                github.console_url = f"{service.url}/console/login/{door}"
+                line(f"Issue page: {github.site}/{repo.name}/issues/1")
+                line(f"Console:    {service.url}/console/")
+                line(f"Token:      {settings.console_token}")
+                line("The rules file reloads when you save it. Ctrl-C stops.")
+                await stop.wait()
+
+
+async def _play(github: GitHub, service: Service, repo: Repo) -> None:
+    for story in yaml.safe_load((DATA / "demo.yaml").read_text(encoding="utf-8")):
+        out.rule(plain(story["title"], "bold"), align="left")
+        line(story["shows"], "dim")
+        issue = None
+        for post in story["posts"]:
+            ((role, text),) = post.items()
+            replies = github.replies(issue) if issue else []
+            labels = list(issue.labels) if issue else []
+            if issue:
+                github.comment(issue, PEOPLE[role], text)
+            else:
+                issue = github.open_issue(repo, PEOPLE[role], story["title"], text)
+            out.print(
+                Panel(plain(text.strip()), title=f"{PEOPLE[role]} ({role})", title_align="left")
+            )
+            for _ in range(2):  # the App's own writes come back as webhooks
+                await github.hooks.flush()
+                await service.catch_up()
+            _show_changes(github, issue, replies, labels)
+        line()
+
+
+def _show_changes(github: GitHub, issue: Issue, replies: list[str], labels: list[str]) -> None:
+    name = github.app.login
+    for position, reply in enumerate(github.replies(issue)):
+        if reply not in replies:
+            title = plain(f"{name} {'edits its comment' if position < len(replies) else 'replies'}")
+            panel = Panel(visible(reply), title=title, title_align="left", border_style="green")
+            out.print(Padding(panel, (0, 0, 0, 4)))
+    for label in dict.fromkeys(labels + issue.labels):
+        if (label in labels) != (label in issue.labels):
+            line(
+                f"    {name} {'removes' if label in labels else 'adds'} the label {label}", "green"
+            )
+    if (replies, labels) == (github.replies(issue), issue.labels):
+        line(f"    {name} stays quiet", "dim")

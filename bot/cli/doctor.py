@@ -1,0 +1,29 @@
+"""`followup doctor`"""
+
+import asyncio
+
+import typer
+
+from bot.cli.configuration import EnvFile, environment, explaining_setup_faults
+from bot.cli.terminal import line, plain
+from bot.service.diagnosis import diagnose
+from bot.service.settings import Settings
+
+_STYLES = {"ok": "green", "warning": "yellow", "FAULT": "bold red"}
+
+
+def run(env_file: EnvFile = None) -> None:
+    """Check this configuration against GitHub, and say how to fix each fault."""
+    with explaining_setup_faults():
+        settings = Settings.read(environment(env_file))
+    raise typer.Exit(asyncio.run(_report(settings)))
+
+
+async def _report(settings: Settings) -> int:
+    status = 0
+    async for symptom in diagnose(settings):
+        line(plain(f"{symptom.level:8}", _STYLES[symptom.level]) + plain(symptom.text))
+        if symptom.fix:
+            line(f"        Fix: {symptom.fix}")
+        status |= symptom.level == "FAULT"
+    return status

@@ -1,0 +1,137 @@
+"""`followup explain`"""
+
+import asyncio
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.panel import Panel
+from rich.text import Text
+
+from bot.cli import Failure
+from bot.cli.configuration import Parents, RulesOption, load
+from bot.cli.remote import reading
+from bot.cli.terminal import line, out, plain, visible
+from bot.github import webhooks, wire
+from bot.model import Repository
+from bot.reading.encoding import encoding_of
+from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
+from bot.replay.history import History
+from bot.rules import Example, RuleSet, Trigger
+from bot.rules.rule_reader import PLAIN_TRIGGERS, ROLES
+
+_URL = re.compile(
+    r"https?://[^/]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)[^#]*(?:#issuecomment-(\d+)|#.*)?"
+)
+_STYLES = {"match": "bold black on yellow", "unread": "dim italic", "": ""}
+
+
+def run(
+    inputs: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="INPUT...", help="A text file, -, a webhook payload or an issue URL."
+        ),
+    ],
+    rules: RulesOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line per input.")] = False,
+    on: Annotated[
+        str, typer.Option(help="comment, open, close, reopen, label:NAME or unlabel:NAME.")
+    ] = "comment",
+    author: Annotated[
+        str, typer.Option(help="reporter, maintainer, bystander or @login.")
+    ] = "reporter",
+    title: Annotated[str, typer.Option(help="The thread's title.")] = "",
+    label: Annotated[list[str] | None, typer.Option(help="A label that the thread has.")] = None,
+    parents: Parents = None,
+) -> None:
+    """Show what would happen and why. A text is a new comment by the reporter of an empty issue."""
+    if author not in ROLES and not re.fullmatch(r"@\S+", author):
+        raise typer.BadParameter(f"use {', '.join(ROLES)} or @login", param_hint="--author")
+    setting = {"on": _trigger(on), "author": author, "title": title, "labels": tuple(label or ())}
+    loaded = load(rules, parents)
+    for source in inputs:
+        explained = _explain(loaded, source, setting)
+        if as_json:
+            typer.echo(json.dumps({"input": source, **explained.as_json()}))
+        else:
+            _show(source, explained)
+
+
+def _trigger(text: str) -> Trigger:
+    kind: Any
+    kind, _, label = (part.strip() for part in text.strip("{}").partition(":"))
+    if kind in (("label", "unlabel") if label else PLAIN_TRIGGERS):
+        return Trigger(kind, label)
+    choices = ", ".join(PLAIN_TRIGGERS)
+    raise typer.BadParameter(f"use {choices}, label:NAME or unlabel:NAME", param_hint="--on")
+
+
+def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanation:
+    if url := _URL.fullmatch(source):
+        history = asyncio.run(_fetch(url[1], int(url[2])))
+        if explained := explain_post(rules, history, Repository(0, url[1]), int(url[3] or 0)):
+            return explained
+        raise Failure(f"{source}: the thread has no such comment")
+    if source.startswith(("https://", "http://")):
+        raise Failure(f"{source}: not the address of an issue, a pull request or a comment")
+    content = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
+    try:
+        text = content.decode(encoding_of(content))
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", "replace")
+    if not re.match(r'\s*\{(?=.*"action"\s*:)(?=.*"(?:issue|pull_request)"\s*:)', text, re.DOTALL):
+        return explain_example(rules, Example(text=wire.text(text), **setting))
+    try:
+        event, by_maintainer = webhooks.parse_saved(text.encode())
+    except webhooks.Malformed as error:
+        raise Failure(f"{source}: this webhook payload cannot be explained: {error}") from None
+    return explain_event(rules, event, by_maintainer=by_maintainer)
+
+
+async def _fetch(repository: str, number: int) -> History:
+    async with reading(repository) as reads:
+        issue = await reads.issue(number)
+        return History.of(issue, [comment async for comment in reads.listed_comments(number)])
+
+
+def _marked(explained: Explanation, *, title: bool) -> Text:
+    """Where there is no colour, a match stands between »these«."""
+    pieces = (
+        plain(f"»{text}«" if style == "match" and not out.color_system else text, _STYLES[style])
+        for style, text in explained.pieces(title=title)
+    )
+    return Text().join(pieces)
+
+
+def _show(source: str, explained: Explanation) -> None:
+    plan = explained.plan
+    parts = [_marked(explained, title=True), _marked(explained, title=False)]
+    text = Text("\n\n").join(part for part in parts if part)
+    text.rstrip()
+    out.print(Panel(text, title=plain(source), title_align="left", border_style="dim"))
+    line("Facts", "bold")
+    for fact, found in explained.facts:
+        line(
+            plain(f"  {fact.id}: {found.value}") + plain(f"  from “{found.evidence[:100]}”", "dim")
+        )
+    if not explained.facts:
+        line("  none found", "dim")
+    line("Rules", "bold")
+    for step in sorted(plan.trace, key=lambda step: not step.fired):
+        mark, style = (
+            ("fired", "green") if step.fired else ("quiet" if step.rule else "note ", "dim")
+        )
+        shadow = " (shadow)" if step.shadow else ""
+        line(plain(f"  {mark} ", style) + plain(f"{step.rule}{shadow}  ") + plain(step.why, style))
+    line("Result", "bold")
+    for action in plan.actions:
+        if action.kind == "comment":
+            out.print(Panel(visible(action.body), title="reply", title_align="left"))
+        else:
+            line(f"  {action}")
+    if not plan.actions:
+        line("  nothing would be sent")

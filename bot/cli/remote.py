@@ -1,0 +1,32 @@
+"""Read a repository from the command line, with `GITHUB_TOKEN`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import aiohttp
+
+from bot.cli import Failure
+from bot.cli.configuration import environment, explaining_setup_faults
+from bot.cli.terminal import err
+from bot.github.api import Server
+from bot.github.errors import Refused
+from bot.github.reads import Reads
+from bot.replay.download import PatientApi
+
+
+def api_url() -> str:
+    with explaining_setup_faults():
+        return environment().api_url
+
+
+@asynccontextmanager
+async def reading(repository: str) -> AsyncIterator[Reads]:
+    token = environment().get("GITHUB_TOKEN")
+    async with aiohttp.ClientSession() as session:
+        try:
+            yield Reads(PatientApi(Server(session, api_url()), token, err.print), repository)
+        except Refused as error:
+            advice = (
+                "that GITHUB_TOKEN can read it" if token else "set GITHUB_TOKEN if it is private"
+            )
+            raise Failure(f"{error}. Check the name {repository}, and {advice}.") from None

@@ -1,0 +1,47 @@
+"""`followup serve`"""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Callable
+
+from bot.cli.configuration import EnvFile, environment, explaining_setup_faults
+from bot.service.running import Service, running
+from bot.service.settings import Settings
+from bot.service.telemetry import log, log_as_json
+
+
+def run(env_file: EnvFile = None) -> None:
+    """Run the App: POST /webhook, GET /healthz, /readyz, /metrics and /console/."""
+    with explaining_setup_faults():
+        settings = Settings.read(environment(env_file))
+        log_as_json()
+        # A thread that plans a long comment must hand the interpreter back quickly.
+        sys.setswitchinterval(0.0005)
+        asyncio.run(_serve(settings))
+
+
+def stop_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        if sys.platform != "win32":  # there Ctrl-C interrupts instead
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+def _console(settings: Settings) -> Callable[[Service], None] | None:
+    if not settings.console_token:
+        return None
+    from bot.console import mount
+
+    return mount
+
+
+async def _serve(settings: Settings) -> None:
+    stop = stop_signal()
+    async with running(settings, extend=_console(settings)) as service:
+        rules = len(service.rulebooks.server.rules.rules)
+        log.info("listening", url=service.url, rules=rules, dry_run=settings.dry_run)
+        await stop.wait()
+        log.info("draining")
+    log.info("stopped")

@@ -1,0 +1,29 @@
+# Followup on PostgreSQL: run `followup setup`, which writes .env, then `docker compose up`.
+# The database has no port outside this network. POSTGRES_PASSWORD in .env replaces its password.
+services:
+  followup:
+    build: .
+    env_file: .env
+    environment:
+      DATABASE_URL: postgresql://followup:${POSTGRES_PASSWORD:-followup}@postgres/followup
+    ports: ["8080:8080"]
+    volumes: ["./rules.yaml:/app/rules.yaml:ro"]
+    depends_on:
+      postgres: {condition: service_healthy}
+    restart: unless-stopped
+    stop_grace_period: 15s
+
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: followup
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-followup}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: pg_isready --host 127.0.0.1 --username followup
+      interval: 3s
+      retries: 20
+    restart: unless-stopped
+
+volumes:
+  postgres:
