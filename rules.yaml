@@ -107,7 +107,7 @@ rules:
       quiet:
         - {text: Same here on Windows 10., author: bystander, title: Import crashes}
         - {text: Me too!, author: bystander, title: "Feature request: fail early on bad shapes"}
-        - {text: Same here., author: bystander, title: How do I freeze a layer?}
+        - {text: Same here., author: bystander, title: "How do I freeze a layer?"}
 
   - id: remind
     on: {label: Pending Requester Info}
@@ -318,7 +318,7 @@ rules:
         [`MXNET_CUDA_ARCH`](https://github.com/apache/mxnet/blob/1.9.1/config/linux_gpu.cmake#L54).
     examples:
       fires: ["CUDA: no kernel image is available for execution on the device"]
-      quiet: [Is a kernel for this image size available?]
+      quiet: [No kernel fits this image size.]
 
   - id: cpu-only-build
     when: {regex: 'Compile with USE_CUDA=1|GPU support is disabled'}

@@ -71,7 +71,7 @@ async def _play(github: GitHub, service: Service, repo: Repo) -> None:
     for story in yaml.safe_load((DATA / "demo.yaml").read_text(encoding="utf-8")):
         out.rule(plain(story["title"], "bold"), align="left")
         line(story["shows"], "dim")
-        issue = None
+        issue: Issue | None = None
         for post in story["posts"]:
             ((role, text),) = post.items()
             replies = github.replies(issue) if issue else []

@@ -5,7 +5,7 @@ from bot.engine.draft import Draft
 from bot.engine.manners import MAX_ASKS
 from bot.engine.marker import answer_to
 from bot.model import Action, Ask, Memory, Person
-from bot.reading.facts import Finding
+from bot.reading.facts import Finding, bare_version
 from bot.rules import Rule
 from bot.rules.actions import Wishes
 
@@ -16,9 +16,9 @@ def open_ask(memory: Memory, person: Person) -> Ask | None:
 
 def still_missing(draft: Draft, person: Person, facts: list[str]) -> list[str]:
     """Of these facts, those that it is right to ask this person for."""
-    ended = (a for a in draft.memory.asks if a.state == "ended" and person.is_named(a.login))
-    waived = {fact for ask in ended for fact in ask.facts}
-    wanted = [fact for fact in dict.fromkeys(facts) if fact not in waived]
+    past = (a for a in draft.memory.asks if a.state != "open" and person.is_named(a.login))
+    settled = {fact for ask in past for fact in ask.facts}
+    wanted = [fact for fact in dict.fromkeys(facts) if fact not in settled]
     missing = [fact for fact in wanted if not draft.scene.fact_of(person, fact)]
     if missing and draft.scene.thread.reporter == person:
         draft.scene.known.need_thread()  # the post may have been edited since the event
@@ -109,6 +109,14 @@ def _given(draft: Draft, ask: Ask) -> dict[str, Finding]:
 
 def _follow(draft: Draft, ask: Ask) -> None:
     given = _given(draft, ask)
+    unanswered = [fact for fact in ask.facts if fact not in given]
+    only_question = len(unanswered) == 1 and set(ask.given) == given.keys()
+    if (
+        only_question
+        and draft.scene.event.comment
+        and (bare := bare_version(draft.scene.text.sheet))
+    ):
+        given[unanswered[0]] = bare
     news = [fact for fact in given if fact not in ask.given]
     ask.given = list(given)
     _revise(draft, ask, given)

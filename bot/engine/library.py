@@ -33,7 +33,7 @@ class Text:
         return self._rules.index.candidates(f"{normalise(self._title)}\n{self.document.body}")
 
     @cached_property
-    def _sheet(self) -> Sheet:
+    def sheet(self) -> Sheet:
         return Sheet(self.document)
 
     def search(self, pattern: Pattern, scope: Scope) -> Hit | None:
@@ -49,7 +49,7 @@ class Text:
 
     def fact(self, fact_id: str) -> Finding | None:
         if fact_id not in self._facts:
-            self._facts[fact_id] = self._rules.facts[fact_id].find(self._sheet)
+            self._facts[fact_id] = self._rules.facts[fact_id].find(self.sheet)
         return self._facts[fact_id]
 
 

@@ -28,7 +28,7 @@ TIMEOUT = 12.0  # GitHub itself gives up on a request after 10 seconds
 _MAX_HOPS = 4
 _CACHE_BYTES = 1 << 20
 _LIMIT = re.compile("rate limit|secondary rate|abuse", re.IGNORECASE)
-_THREAD = re.compile(r"/issues/(\d+)")
+_THREAD = re.compile(r"(?P<root>.*?/(?:repos/[^/]+/[^/]+|repositories/\d+))/issues/(?P<number>\d+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +127,10 @@ class Api(GitHubAPI):
                 sent["authorization"] = authorization
             status, received, content = await self._send(method, target, sent, body)
             if status in (301, 302, 307, 308) and "location" in received:
-                target = _redirected(what, target, received["location"])
+                moved = target.join(URL(received["location"], encoded=True))
+                if await self._is_transfer(target, moved):
+                    raise Refused(f"{what}: the thread was transferred", 301)
+                target = moved
             elif status == 401 and not renewed:
                 if not (renewed := self._credentials.rejected(authorization)):
                     raise Refused(f"{what}: 401 {_message(content)}", status)
@@ -136,6 +139,19 @@ class Api(GitHubAPI):
             else:
                 return status, received, wire.sanitise(content)
         raise Refused(f"{method} {target.path}: too many redirects")
+
+    async def _is_transfer(self, old: URL, new: URL) -> bool:
+        """A renamed repository is followed, with the same method. A transferred issue is not."""
+        before, after = _THREAD.match(old.path), _THREAD.match(new.path)
+        if not (before and after) or new.origin() != self._origin:
+            return False
+        if before["number"] != after["number"]:
+            return True
+        try:
+            roots = [str(self._origin.with_path(match["root"])) for match in (before, after)]
+            return len({(await self.item(wire.Identified, root)).id for root in roots}) > 1
+        except Refused:
+            return False
 
     async def _send(self, method: str, url: URL, headers: dict[str, str], body: bytes) -> Response:
         status = 0
@@ -196,14 +212,6 @@ def convert(data: object, shape: type[T]) -> T:
         return msgspec.convert(data, shape)
     except msgspec.ValidationError as error:
         raise Passing(f"GitHub's reply has an unexpected shape: {error}", unsure=True) from None
-
-
-def _redirected(what: str, url: URL, location: str) -> URL:
-    """A renamed repository is followed, with the same method. A transferred issue is not."""
-    target = url.join(URL(location, encoded=True))
-    if _THREAD.findall(url.path) != _THREAD.findall(target.path):
-        raise Refused(f"{what}: the thread was transferred", 301)
-    return target
 
 
 def _message(content: bytes) -> str:

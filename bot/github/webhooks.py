@@ -48,10 +48,6 @@ class Malformed(Exception):
     """The body is not what GitHub sends."""
 
 
-class _Id(Struct):
-    id: wire.Id
-
-
 class _Repository(Struct):
     id: wire.Id
     full_name: str
@@ -74,7 +70,7 @@ class _Was(Struct, rename={"text": "from"}):
 class _Changes(Struct):
     title: _Was | None = None
     body: _Was | None = None
-    old_issue: _Id | None = None
+    old_issue: wire.Identified | None = None
 
 
 class _Commit(Struct):
@@ -88,7 +84,7 @@ class _Action(Struct):
 
 
 class _Payload(_Action):
-    installation: _Id | None = None
+    installation: wire.Identified | None = None
     repository: _Repository | None = None
     sender: wire.User | None = None
     issue: wire.Issue | None = None
@@ -100,7 +96,7 @@ class _Payload(_Action):
     after: str = ""
     forced: bool = False
     commits: list[_Commit] = []
-    repositories_removed: list[_Id] = []
+    repositories_removed: list[wire.Identified] = []
 
 
 _ANY = msgspec.json.Decoder(_Action)

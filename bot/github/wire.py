@@ -34,6 +34,10 @@ def seconds(*moments: datetime | None) -> float:
     return next((moment.timestamp() for moment in moments if moment), 0)
 
 
+class Identified(Struct):
+    id: Id
+
+
 class User(Struct):
     login: str = ""
     type: str = "User"

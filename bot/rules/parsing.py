@@ -91,6 +91,8 @@ def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Fa
         hint = "check the indentation, and quote text that holds ': ' or starts with a symbol"
         if "escape" in str(error.problem):
             hint = "write patterns in 'single quotes', where a backslash is just a backslash"
+        elif "nesting" in str(error.problem):
+            hint = f"the limit is {MAX_DEPTH} levels"
         faults.add(at, f"{error.problem}{since}; {hint}")
     return False
 

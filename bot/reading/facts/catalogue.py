@@ -70,7 +70,7 @@ _python = _first(
     _fitting(VersionOf(["python", "python3", "cpython", "pypy", "py"]), r"[23]\.(?:\d\d?\b|x)"),
     _spelt(r"python[ v]{0,2}([23])\.(\d\d?)(?!\d)"),
     _spelt(r"(?:python|py|cp|cpython-)([23])(\d\d?)(?![\d.]\d|\d)"),
-    _spelt(r"python\.framework/versions/([23])\.(\d\d?)"),
+    _spelt(r"python(?:\.framework/versions)?/([23])\.(\d\d?)"),
     _field(r"^python version", r"^(?:python ?)?[23]\b"),
 )
 _no_gpu = _spelt(r"no cuda\b(?![-_])|cpu[- ]only\b|no gpu\b|without (?:a )?gpu\b")

@@ -28,12 +28,14 @@ _FIELD = re.compile(
     re.MULTILINE,
 )
 _NEXT_LINE = re.compile(r"\s*+(?:```\w*+\s*+)?([^\n]{1,200})")
-_NEXT_FIELD = re.compile(r"[:：]|=>|^#|^\*\*")
+_NEXT_FIELD = re.compile(r"[:：]|=>|^#|^\*\*|^\d+\.(?: |$)")
+_TABLE_RULE = re.compile(r"\n(?=[-: ]*+\|)[ :|]*+-[-:| ]*+\n([^\n]++)")
 _DECORATION = " \t\n*_`'\"|[]<>#" + GAP
 _NO_ANSWER = re.compile(
     r"(?:no response|none|n/?a|n\.a|nil|null|no|unknown|not (?:found|sure|applicable|relevant"
     r"|installed|available)|could not collect|tb[da]|todo|idk|(?:i )?do(?:n'?t| not) know"
-    r"|:\w+:|x+(?:\.x+)*|[\W_]*|\(.*\)|(?:please|paste|enter|insert|your|replace) .*)\W*",
+    r"|:\w+:|x+(?:\.x+)*|[\W_]*|(?:\(.*\))?(?: ?\d\.(?!\d))*"
+    r"|(?:please|paste|enter|insert|your|replace) .*)\W*",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r"\([^()]*+\)|[*`_]")
@@ -100,6 +102,8 @@ class Sheet:
     def _line_fields(self) -> Iterator[tuple[str, str]]:
         for row in islice(_FIELD.finditer(self.text), 10 * MAX_MENTIONS):
             value = row["value"]
+            if _TABLE_RULE.match(self.text, row.end()):
+                continue
             if not value.strip(_DECORATION):
                 below = _NEXT_LINE.match(self.text, row.end())
                 indexed = below and below[1].startswith("GPU 0:")
@@ -107,7 +111,7 @@ class Sheet:
             yield row["key"], value.partition(" | ")[0]
 
     def _table_columns(self) -> Iterator[tuple[str, str]]:
-        for rule in islice(re.finditer(r"\n[ :|]*+-[-:| ]*+\n([^\n]++)", self.text), 20):
+        for rule in islice(_TABLE_RULE.finditer(self.text), 20):
             header = self.text[self.text.rfind("\n", 0, rule.start()) + 1 : rule.start()]
             if "|" in header:
                 names, cells = (row[:2000].strip("| ").split("|") for row in (header, rule[1]))

@@ -42,10 +42,13 @@ _KEY = re.compile(
     r"^(?:host |target |what |which |your )?(?:os\b(?!\.)|operating system|distro|distribution$)"
 )
 _PLATFORM_KEY = re.compile(r"platform|system|^host$|^goos$|^set goos$|^description$|environment")
-_FLATTENED_KEY = re.compile(r"\b(?:os|system|platform|goos) *+'? ?[:=][ ,'\"]*+$")
+_FLATTENED_KEY = re.compile(
+    r"\b(?:(?:os|system|platform|goos|under) *+'? ?[:=][ ,'\"]*+|platform )$"
+)
 _IN_A_NAME = re.compile(r"[\\._@=-]$|(?:^|\s)\S*/\S*/$|(?:^|\s)[.~]?/$")
 _NAME_GOES_ON = re.compile(r"[\\_@(]|\.\w|::|/\S*[/.]\w|-(?:gnu|x|amd|arm|aarch|cpu|gpu)")
 _WINDOWS_THE_SYSTEM = re.compile(r"(?:on|under|for|in|my|using|with|ms|microsoft|and|or|,|:) $")
+_MACHINES = (" laptop", " machine", " pc", " box", " instance", " system", " user", " build")
 _PATHS = (
     ("Windows", re.compile(r"c:[\\/]{1,2}(?:users|program ?(?:files|data)|windows)|win_amd64")),
     ("macOS", re.compile(r"/library/frameworks/|/opt/homebrew/|/usr/local/cellar/|apple-darwin")),
@@ -85,7 +88,7 @@ def _in_fields(sheet: Sheet) -> Iterator[Finding]:
             if matches := [m for m in _named(low) if not _is_path(low, m) or m.start() < 40]:
                 if key is _KEY or matches[0].start() < 12:
                     yield _finding(_most_exact(matches), f"{name}: {value}")
-            elif key is _KEY and len(value) < 60 and not re.search(r"[:=(]", value):
+            elif key is _KEY and len(value.split()) <= 4 and not re.search(r"[:=(]", value):
                 yield Finding(value, f"{name}: {value}")
 
 
@@ -101,6 +104,7 @@ def _in_prose(sheet: Sheet) -> Iterator[Finding]:
     for found in islice(_named(low), MAX_MENTIONS):
         before = low[max(0, found.start() - 12) : found.start()]
         could_be_panes = prose[found.start() : found.end()] == "windows"
+        could_be_panes &= not low.startswith(_MACHINES, found.end())
         if not _is_path(low, found) and (not could_be_panes or _WINDOWS_THE_SYSTEM.search(before)):
             matches.append(found)
     if matches:
@@ -113,7 +117,8 @@ def _in_logs(sheet: Sheet) -> Iterator[Finding]:
     for found in islice(_named(sheet.low), MAX_MENTIONS):
         before = sheet.low[max(0, found.start() - 30) : found.start()]
         banner = before.endswith(("] on ", "go version "))
-        released = found["release"] and not before.endswith(("/", "\\", "_"))
+        a_host_name = "-" in found[0] and "." not in found[0]
+        released = found["release"] and not (a_host_name or before.endswith(("/", "\\", "_")))
         if released or banner or _FLATTENED_KEY.search(before):
             yield _finding(found, sheet.excerpt(*found.span()))
 

@@ -12,18 +12,22 @@ RELEASE = (
 )
 _NOT_A_MEASURE = r"(?! ?(?:%|[kmg]i?b\b|ms\b|s\b|x\b|times\b|sec|[gm]hz))"
 _COMMIT = r"(?=[0-9a-f]{0,39}\d)(?=[0-9a-f]{0,39}[a-f])[0-9a-f]{7,40}+(?![\w-])"
-_BRANCH = r"(?:master|nightly|trunk|(?:main|develop|dev)(?= branch))(?![\w/-]|\.\w)"
+_BRANCH = (
+    r"(?:master|nightly(?! (?:tests?|ci|jobs?))|trunk|(?:main|develop|dev)(?= branch)"
+    r"|(?<=latest )main)"
+    r"(?![\w/?-]|\.\w)"
+)
 _DATED_BUILD = r"20[12]\d[01]\d[0-3]\d\b"
 
 # What may stand between a name and its version: "MXNet version (use pip show): v1.6".
 _FILLER = (
     "versions?|ver|is|was|are|release|library|lib|package|installed|runtime|toolkit|framework"
     "|build|built|compiled|binary|from|source|commit|hash|id|sha|tag|branch|git|at|the|latest"
-    "|current|stable|i|am|use|used|using|to|or|info|core|gpu|cpu|pip|vcs|and distribution"
-    "|版本|为|是|バージョン"
+    "|current|stable|all|i|am|use|used|using|to|or|info|core|gui|cli|app|sdk|gpu|cpu|pip|vcs"
+    "|and distribution|版本|为|是|バージョン"
 )
 _GLUE = (
-    rf"(?:[ \t`*_'\"|@\[\]\0-]++|\n(?=\(?'?version *:)|[:：,(]|=>|(?<=-)>|={{1,3}}+"
+    rf"(?:[ \t`*_'\"|@\[\]\0-]++|\n(?=\(?'?version *:)|[:：,(]|(?:[~^][\d.]{{1,12}}+ )?=>|(?<=-)>|={{1,3}}+"
     rf"|(?:{_FILLER})(?![a-z])(?:[ *]{{0,3}}\([^()\d]{{1,100}}+\))?){{0,20}}?"
 )
 _FLAVOUR = (
@@ -32,8 +36,8 @@ _FLAVOUR = (
 )
 _OTHER_PACKAGE = re.compile(r"(?<!incubator)(?<!apache)(?<!python)(?<!python3)(?<=[a-z0-9])[-_]$")
 _NOT_HAD = re.compile(
-    r"(?:requires?|required|needs?|support for|supports|deprecated in|removed in|will be \w+ in"
-    r"|such as|at least)[ :]{1,2}$"
+    r"\b(?:requires?|required|needs?|support for|supports|deprecated in|removed in|will be \w+ in"
+    r"|such as|at least|try|try the|try the latest)[ :]{1,2}$"
 )
 _IN_FIELD = re.compile(
     rf"(?<![\d.])({RELEASE}){_NOT_A_MEASURE}|\b({_COMMIT}|{_BRANCH}|{_DATED_BUILD}|main$|head$)"
@@ -42,22 +46,25 @@ _WHOLE_NUMBER = re.compile(r"v?(\d{1,4})(?![\w.])")
 
 # Only the project itself goes without saying: "since v1.6", "on master", "commit: 5d2a451".
 _LEAD = (
-    r"(?:^[ *>-]{0,4}|[.,;(\[] ?|\b(?:in|on|with|using|use|used|since|from|to|at|the|of|for|my"
+    r"(?:^[ *>-]{0,4}|[.,;(\[] ?|\b(?:in|on|with|using|use|used|since|as of|from|at|the|my"
     r"|is|and|running|run|tried|tested|built|build|compiled|installed|latest|current|stable"
     r"|checkout|official) )"
 )
 _UNNAMED = re.compile(
     rf"{_LEAD}(?:(?:version|release|tag)[ :*=`]{{1,6}}(?:is )?v?|v\.?)({RELEASE}){_NOT_A_MEASURE}"
     rf"|\b(?:the|in|on|with|using|latest) ({RELEASE}) (?:release|version|branch)"
+    rf"|\b(?:on|with|using|use|running|since|as of|introduced in) (?=\d+\.\d+\.\d)({RELEASE})(?![.:]\d)"
     rf"|(?:^[ *>-]{{0,4}}|\b(?:on|at|with|using|from|latest|git|current) )"
     rf"(?:commit|revision|sha-?1?)(?: hash| id)?[ :*`\[(]{{1,6}}({_COMMIT})"
     rf"|\b(?:on|with|using|from|in|latest|current|built|tested|against) (?:the )?({_BRANCH})"
-    rf"|\b({_BRANCH})(?: branch| build| version| ?[@(] ?{_COMMIT})",
+    rf"|\b({_BRANCH})(?:(?<!nightly) branch|(?: at | ?[@(] ?){_COMMIT})",
     re.MULTILINE,
 )
-_UNNAMED_CUE = re.compile(r"v\.?\d|version|release|tag|commit|revision|sha|master|nightly|branch")
+_UNNAMED_CUE = re.compile(
+    r"v\.?\d| \d+\.\d+\.|version|release|tag|commit|revision|sha|master|nightly|branch"
+)
 _OF_SOMETHING_ELSE = re.compile(r"(?: branch| build| version)? of (?:the )?[a-z]|\s(?:node|proc)")
-_LISTING = re.compile(r"-{3}\w+ info-{3}|\bname ?: ")
+_LISTING = re.compile(r"-{3}\w+ info-{3}|\bname ?: \S+\s+version ?:")
 _BARE_FIELD = re.compile(
     r"^(?:(?:package|library|app|git|software|affected) )?(?:versions?|commit(?: hash| id)?)$"
     r"|^(?:what|which) version (?:are|did|do) you"
@@ -82,7 +89,7 @@ class VersionOf:
         name = "|".join(sorted(map(_name_pattern, names), key=len, reverse=True))
         number = r"|(?<![-_(\[,])\d{1,2}(?![\w]|\.\d)" if whole_numbers else ""
         value = (
-            rf"(?:v\.?|r)?(?P<value>(?:{RELEASE}{number}){_NOT_A_MEASURE}"
+            rf"(?:v\.?|r)?(?<![a-z]_)(?P<value>(?:{RELEASE}{number}){_NOT_A_MEASURE}"
             rf"|(?<![a-z0-9_-])(?:{_COMMIT}|{_BRANCH}|{_DATED_BUILD}))"
         )
         self._the_project = the_project
@@ -145,9 +152,24 @@ class VersionOf:
     @staticmethod
     def _unnamed(prose: str, *, fields: bool) -> Iterator[Finding]:
         for cue in islice(_UNNAMED_CUE.finditer(prose), MAX_MENTIONS):
-            found = _UNNAMED.search(prose, max(0, cue.start() - 24), cue.end() + 70)
-            if found and not _OF_SOMETHING_ELSE.match(prose, found.end()):
+            near = _UNNAMED.search(prose, max(0, cue.start() - 24), cue.end() + 50)
+            if not (found := near and _UNNAMED.match(prose, near.start())):
+                continue
+            before = prose[max(0, found.start() - 24) : found.start()]
+            if not (_NOT_HAD.search(before) or _OF_SOMETHING_ELSE.match(prose, found.end())):
                 value = found[found.lastindex or 0]
-                aside = found[0][0] in "(,[" and prose[: found.start()].rstrip()[-1:].isalnum()
+                aside = found[0][0] in "(,[" and before.rstrip()[-1:].isalnum()
                 if not aside and (fields or ":" not in found[0] or "." not in value):
                     yield Finding(value, found[0].strip(" .,;*>-(["))
+
+
+_BARE_ANSWER = re.compile(
+    rf"[\W_]*+(?:(?:it'?s|it is|i'?m on|i use|i have|sure|sorry|version|commit)[\W_]++){{0,3}}"
+    rf"v?({RELEASE}|{_COMMIT}|{_BRANCH})[\W_]*+(?:thanks?(?: you)?\W*+)?"
+)
+
+
+def bare_version(sheet: Sheet) -> Finding | None:
+    """A text that is only a version. What it is the version of, only the question tells."""
+    found = _BARE_ANSWER.fullmatch(sheet.low)
+    return Finding(found[1], found[1]) if found else None

@@ -1,0 +1,74 @@
+import pytest
+
+from bot.engine import Known, plan, stakes
+from bot.engine.marker import Marker, marker_of
+from bot.engine.simulation import APP, REPOSITORY
+from bot.model import Comment, Event, Need, Person, Stakes, Thread
+from bot.rules import load_rules
+from tests.trying import rule, tried
+
+ADA = Person("ada")
+
+
+def comment(text):
+    return Event("k", "comment", REPOSITORY, Thread(1), ADA, comment=Comment(1, ADA, text))
+
+
+def test_nothing_is_needed_where_a_known_condition_decides():
+    rules = load_rules(rule("{author: maintainer, missing: os, words: needle}"))
+    assert plan(comment("> needle"), Known(), rules).actions == []
+    assert plan(comment("needle on Ubuntu"), Known(), rules).actions == []
+    assert plan(comment("needle"), Known(), rules) == Need("maintainer", ("ada",))
+
+
+def test_planning_changes_nothing_that_it_was_given():
+    known, rules = Known(comments=[]), load_rules(rule(then="{reply: Hello}"))
+    first = plan(comment("x"), known, rules)
+    assert first.reply
+    assert plan(comment("x"), known, rules) == first
+    known.ledger = first.ledger
+    assert plan(comment("x"), known, rules).actions == []
+
+
+def test_the_stakes_are_low_only_where_no_rule_can_match():
+    rules = load_rules(rule("{words: A_B}"))
+    assert stakes(comment("nothing"), rules) is Stakes.IF_WATCHED
+    assert stakes(comment(r"a\_b"), rules) is Stakes.SOME
+    assert stakes(comment("/followup mute"), rules) is Stakes.SOME
+
+
+def test_one_comment_has_a_cap_on_its_paragraphs():
+    rules = "rules:\n" + "".join(f"- {{id: r{n}, then: {{reply: Hint {n}}}}}\n" for n in range(30))
+    decided = tried(rules, "env").plan
+    assert decided.reply.count("Hint") == len(decided.fired) == 5
+
+
+def test_asks_merge_into_one_checklist():
+    rules = "rules: [{id: a, then: {ask: [os, python]}}, {id: b, then: {ask: [python, gpu]}}]"
+    decided = tried(rules, "on Ubuntu").plan
+    assert decided.missing == ["python", "gpu"]
+    assert decided.reply.count("- [ ]") == 2
+
+
+def test_rules_too_costly_for_a_text_are_held_back_with_a_reason():
+    rules = rule(
+        "{regex: ['[a-z]{900}[0-9]{900}', '[a-y]{900}[0-8]{900}', '[a-x]{900}[0-7]{900}']}"
+    )
+    assert "too many or too large" in tried(rules, "- " * 130_000).plan.trace[0].why
+
+
+MARKER = "<!-- followup:1 key=abc to=ada rules=a,b -->"
+
+
+@pytest.mark.parametrize(
+    ("author", "body", "counts"),
+    [
+        (APP, f"Hello\r\n\r\n{MARKER}\r\n", True),
+        (APP, f"{MARKER}\nHello", False),
+        (ADA, MARKER, False),
+        (Person("other[bot]", bot=True), MARKER, False),
+    ],
+)
+def test_a_marker_counts_only_on_the_last_line_of_the_apps_comment(author, body, counts):
+    expected = Marker("abc", "ada", ("a", "b")) if counts else None
+    assert marker_of(Comment(1, author, body)) == expected

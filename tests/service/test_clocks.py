@@ -1,0 +1,70 @@
+import pytest
+
+from bot.model import HOUR
+
+RULES = """
+rules:
+  - id: later
+    after: 2h
+    when: {regex: 'ping (?P<what>\\w+)', state: open}
+    then: {reply: "Pong {{ match.what }}"}
+"""
+
+
+async def test_a_repeated_trigger_restarts_the_clock_and_other_comments_do_not(world):
+    await world.start(RULES)
+    issue = await world.open("ping one")
+    await world.wait(HOUR)
+    await world.say(issue, "ben", "ping two")
+    await world.wait(1.5 * HOUR)
+    await world.say(issue, "ben", "> ping three")
+    assert world.replies(issue) == []
+    await world.wait(HOUR)
+    assert world.replies(issue)[0].startswith("Pong two")
+
+
+@pytest.mark.parametrize("change", ["close", "edit", "delete", "lock", "mute", "delete issue"])
+async def test_a_due_clock_checks_the_thread_as_it_is_now(world, change):
+    await world.start(RULES)
+    issue = await world.open()
+    comment = await world.say(issue, "ben", "ping one")
+    world.github.hooks.held = change != "mute"
+    deeds = {
+        "close": ("close", issue, "mae"),
+        "edit": ("edit", comment, "never mind"),
+        "delete": ("delete", comment, "ben"),
+        "lock": ("lock", issue, "mae"),
+        "mute": ("comment", issue, "ada", "/followup mute"),
+        "delete issue": ("delete", issue, "mae"),
+    }
+    await world.do(*deeds[change])
+    await world.wait(3 * HOUR)
+    assert (world.replies(issue), await world.events(outcome="failed")) == ([], [])
+
+
+async def test_a_clock_that_started_in_shadow_mode_sends_nothing_in_arrears(world):
+    await world.start(RULES + "    mode: shadow")
+    issue = await world.open("ping one")
+    await world.start(RULES)
+    await world.wait(3 * HOUR)
+    assert (world.replies(issue), len(await world.events(outcome="shadow"))) == ([], 1)
+
+
+async def test_the_apps_own_label_starts_clocks_and_triggers_nothing_else(world):
+    await world.start("""
+        rules:
+          - {id: set, on: open, then: {label: new}}
+          - {id: now, on: {label: new}, then: {reply: Now}}
+          - {id: later, on: {label: new}, after: 1h, then: {reply: Later}}
+    """)
+    issue = await world.open()
+    await world.wait(HOUR)
+    assert [reply[:5] for reply in world.replies(issue)] == ["Later"]
+
+
+async def test_a_clock_follows_a_renamed_repository(world):
+    await world.start(RULES)
+    issue = await world.open("ping one")
+    world.github.rename(world.repo, "acme/renamed")
+    await world.wait(3 * HOUR)
+    assert len(world.replies(issue)) == 1

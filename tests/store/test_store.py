@@ -1,0 +1,214 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import msgspec
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import func, select, text
+
+from bot.model import (
+    DAY,
+    HOUR,
+    Ask,
+    Clock,
+    Event,
+    Ledger,
+    Memory,
+    Person,
+    Repository,
+    Stakes,
+    Thread,
+    Uninstalled,
+)
+from bot.store import intake, ledger, pacing, queue, retention, rulebooks, schema
+from bot.store.database import Database
+from bot.store.errors import StoreError
+from bot.store.intake import Arrival
+
+
+@pytest.fixture
+def database(database_url):
+    with closing(Database(database_url)) as database:
+        yield database
+
+
+def event(key, number=1, installation=1):
+    return Event(key, "comment", Repository(installation, "a/b", installation), Thread(number))
+
+
+async def admit(database, *events, **judged):
+    return await database.run(intake.admit, [Arrival(e, e.key, **judged) for e in events], 0)
+
+
+async def claim(database, now=0, room=50, busy=None):
+    return await database.run(queue.claim, now, room, 10, busy or {}, 0)
+
+
+def keys(jobs):
+    return [job.work.key for job in jobs]
+
+
+async def test_the_migrations_build_the_schema(database):
+    def differences(connection):
+        return compare_metadata(MigrationContext.configure(connection), schema.metadata)
+
+    assert await database.run(differences) == []
+    version = text("SELECT version_num FROM alembic_version")
+    assert await database.run(lambda connection: connection.scalar(version)) == schema.REVISION
+
+
+async def test_a_newer_database_is_refused(database, database_url):
+    await database.run(lambda c: c.execute(text("UPDATE alembic_version SET version_num = '9999'")))
+    with pytest.raises(StoreError, match="newer Followup"):
+        Database(database_url)
+
+
+async def test_replicas_can_start_together(database_url):
+    with ThreadPoolExecutor(4) as pool:
+        replicas = list(pool.map(Database, [database_url] * 4))
+    admitted = await asyncio.gather(*(admit(replica, event("a")) for replica in replicas))
+    assert sorted(admitted) == [["duplicate"]] * 3 + [["queued"]]
+    for replica in replicas:
+        replica.close()
+
+
+async def test_one_failing_call_does_not_undo_those_committed_with_it(database):
+    def failing(connection):
+        intake.admit(connection, [Arrival(event("undone", 99), "x")], 0)
+        raise ZeroDivisionError
+
+    calls = [admit(database, event("a", 1)), database.run(failing), admit(database, event("b", 2))]
+    results = await asyncio.gather(*calls, return_exceptions=True)
+    assert isinstance(results[1], ZeroDivisionError)
+    assert sorted(keys(await claim(database))) == ["a", "b"]
+
+
+async def test_a_thread_has_one_job_running_at_a_time_and_in_order(database):
+    assert await admit(database, event("a"), event("b"), event("a"), event("c", 2)) == [
+        *("queued", "queued", "duplicate", "queued")
+    ]
+    first, other = await claim(database)
+    assert (keys([first, other]), await claim(database)) == (["a", "c"], [])
+    await database.run(queue.postpone, first, 5, "later", counts=True)
+    assert await claim(database, now=4) == []
+    [first] = await claim(database, now=5)
+    await database.run(queue.conclude, first, "failed", "cause")
+    assert keys(await claim(database, now=5)) == ["b"]
+    await database.run(queue.retry, 5, None)
+    assert await claim(database, now=5) == []
+
+
+async def test_replicas_never_claim_the_same_thread(database, database_url):
+    await admit(database, *(event(f"e{n}", n % 30, n % 30 % 3) for n in range(90)))
+    with closing(Database(database_url)) as other:
+        claims = await asyncio.gather(*(claim(d, room=6) for d in [database, other] * 8))
+    numbers = [job.work.thread.number for jobs in claims for job in jobs]
+    assert sorted(numbers) == list(range(30))
+
+
+async def test_a_lapsed_lease_passes_on_and_fences_its_old_holder_out(database):
+    await admit(database, event("a"))
+    [old] = await claim(database)
+    await database.run(queue.renew, [old], 5)
+    assert await claim(database, now=queue.LEASE + 4) == []
+    assert keys(await claim(database, now=queue.LEASE + 5)) == ["a"]
+    with pytest.raises(queue.LeaseLost):
+        await database.run(queue.save, old)
+
+
+async def test_a_flooded_installation_gets_only_its_share(database):
+    await admit(database, *(event(f"e{n}", n) for n in range(100)), event("quiet", 1, 2))
+    assert keys(await claim(database, room=1, busy={1: 3})) == ["quiet"]
+    assert len(await claim(database, busy={1: 3})) == 7
+
+
+async def test_an_event_is_idle_only_with_fresh_rules_and_nothing_open(database):
+    repository = event("").repository
+    revision = await database.run(rulebooks.save, repository, rulebooks.Rulebook(), 99, "")
+    quiet = {"stakes": Stakes.IF_WATCHED, "revision": revision}
+    asked = Ledger(Memory(asks=[Ask("ada", ["os"], ["r"], "k", 0)]))
+    await database.run(ledger.save, event("", 2), asked, 0)
+    await admit(database, event("running", 3))
+    found = await admit(database, event("a", 1), event("b", 2), event("c", 3), **quiet)
+    assert found == ["idle", "queued", "queued"]
+    await database.run(rulebooks.invalidate, 1)
+    assert await admit(database, event("d", 1), **quiet) == ["queued"]
+    assert await database.run(rulebooks.save, repository, rulebooks.Rulebook(), 99, revision) == ""
+
+
+async def test_pacing_keeps_every_window_under_githubs_limits(database):
+    def write_flat_out(connection):
+        now, writes = 1000.0, []
+        while now < 1000 + 1.5 * HOUR:
+            if turn := pacing.take_turn(connection, 1, now):
+                now = turn
+            else:
+                writes.append(now)
+        return writes
+
+    writes = await database.run(write_flat_out)
+    for window, least, most in ((60, 70, 80), (HOUR, 480, 500)):
+        assert least < max(sum(at <= w <= at + window for w in writes) for at in writes) < most
+
+
+async def test_a_due_clock_is_taken_once(database):
+    waiting = Ledger(Memory(clocks=[Clock("r", 0, 50, "open", Person())]))
+    await database.run(ledger.save, event(""), waiting, 0)
+    assert [len(await database.run(ledger.take_due, now)) for now in (49, 50, 51)] == [0, 1, 0]
+
+
+async def sizes(database):
+    def count(connection):
+        tables = schema.metadata.tables
+        return {
+            n: connection.scalar(select(func.count()).select_from(t)) for n, t in tables.items()
+        }
+
+    return await database.run(count)
+
+
+async def fill(database, installation):
+    own = event(f"e{installation}", 1, installation)
+    await admit(database, own)
+    await database.run(ledger.save, own, Ledger(), 0)
+    await database.run(ledger.tally, own.repository, [("r", "fired")], 0)
+    await database.run(pacing.take_turn, installation, 0)
+    await database.run(rulebooks.save, own.repository, rulebooks.Rulebook(), 9, "")
+
+
+async def test_an_uninstall_empties_every_table_of_that_installation(database):
+    await fill(database, 1)
+    await fill(database, 2)
+    await database.run(retention.forget, Uninstalled(1))
+    assert set((await sizes(database)).values()) == {1}
+
+
+async def test_time_empties_the_tables_but_for_unfinished_work_and_mutes(database):
+    await fill(database, 1)
+    await database.run(queue.conclude, (await claim(database))[0], "failed")
+    await admit(database, event("unfinished", 2))
+    await database.run(ledger.save, event("", 3), Ledger(muted=True), 0)
+    await database.run(retention.prune, 500 * DAY)
+    left = dict.fromkeys(["events", "jobs", "threads", "installations"], 1)
+    assert await sizes(database) == left | {"rulebooks": 0, "tallies": 0}
+
+
+def test_a_stored_ledger_keeps_its_format():
+    stored = {
+        "live": {
+            "claims": ["r"],
+            "comments": ["k"],
+            "asks": [{"login": "a", "facts": ["os"], "rules": ["r"], "key": "k", "asked": 1.0,
+                      "comment_id": 2, "labels": ["l"], "given": ["os"], "state": "ended",
+                      "closed_thread": True}],
+            "clocks": [{"rule": "r", "started": 1.0, "due": 2.0, "kind": "label", "label": "l",
+                        "actor": {"login": "a", "bot": True, "this_app": True}, "comment_id": 2}],
+            "labelled": {"l": "r"}, "removed": ["m"], "dismissed": ["n"], "spoke": ["r"],
+            "closed": True,
+        },
+        "shadow": {},
+        "muted": True,
+    }  # fmt: skip
+    assert msgspec.json.decode(msgspec.json.encode(msgspec.convert(stored, Ledger))) == stored
