@@ -1,0 +1,122 @@
+import io
+import json
+
+import pytest
+
+from bot.replay.backtest import Backtest
+from bot.replay.exports import ExportError, read_export
+from bot.rules import load_rules
+from bot.sandbox import Fault
+from tests.world import HINT
+
+RULES = (
+    HINT
+    + """
+  - {id: ask, when: {words: crash, author: reporter}, then: {ask: {for: os, label: waiting}}}
+  - {id: remind, on: {label: waiting}, after: 7d, then: {reply: Any news}}
+  - {id: future, when: [{label: later}, {state: closed}], then: {label: x}}
+"""
+)
+
+
+def post(login, body, day):
+    author = login and {"login": login}
+    return {"author": author, "body": body, "createdAt": f"2026-01-{day:02}T00:00:00Z"}
+
+
+def thread(number, opening, *comments):
+    ending = {"state": "CLOSED", "labels": [{"name": "later"}], "comments": comments}
+    return {"number": number, "title": f"Thread {number}", **opening, **ending}
+
+
+THREADS = [
+    thread(1, post("ada", "A crash", 1), post("ada", "On Debian", 20), post(None, "Fedora", 2)),
+    thread(2, post(None, None, 1), post(None, "crash é", 2), post("ben", "<b>cache</b>", 3)),
+    thread(3, post("ada", "cache", 1), post("ben", "cache", 2), post("x[bot]", "cache", 3)),
+]
+LINES = "\n".join(json.dumps(t, ensure_ascii=False) for t in THREADS)
+REST = LINES.replace('"author"', '"user"').replace("createdAt", "created_at")
+
+
+def replay(content):
+    test = Backtest(load_rules(RULES), now=2e9)
+    for history in read_export(io.BufferedReader(io.BytesIO(content))):
+        test.add(history)
+    return test
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LINES.encode(),
+        LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
+        LINES.encode("utf-16"),
+        json.dumps(THREADS, indent=2).encode(),
+        (json.dumps(THREADS[:1]) + json.dumps(THREADS[1:])).encode(),
+        json.dumps([t | {"padding": "x" * 300_000} for t in THREADS]).encode(),
+        REST.encode(),
+    ],
+    ids=["lines", "windows", "utf-16", "array", "pages", "long", "rest"],
+)
+def test_each_event_sees_only_its_past_in_any_form_of_export(content):
+    test = replay(content)
+    assert (test.threads, test.events, test.replies, test.asks, test.answered) == (3, 9, 4, 1, 1)
+    fired = {rule: score.fired for rule, score in test.scores.items()}
+    assert fired == {"hint": 2, "ask": 1, "remind": 1, "future": 0}
+
+
+@pytest.mark.parametrize(
+    ("broken", "cause"),
+    [
+        ('{"number": 4, "title": "cut', "not valid JSON"),
+        ('{"number": 4,', "not valid JSON"),
+        ("42", "expected a JSON object"),
+        ('{"body": "a lone comment"}', "needs `number`"),
+        ('{"number": 4, "title": [], "body": ""}', "title"),
+    ],
+)
+def test_a_broken_line_is_named_by_its_number(broken, cause):
+    with pytest.raises(ExportError, match=f"line 5: .*{cause}"):
+        replay(f"{LINES}\n\n{broken}\n{LINES}".encode())
+
+
+def test_an_array_that_was_cut_short_is_no_success():
+    with pytest.raises(ExportError, match="ends inside an array"):
+        replay(json.dumps(THREADS)[:-1].encode())
+
+
+async def test_the_table_the_difference_the_hits_and_the_page(world):
+    world.rules_file.write_text(RULES)
+    (world.folder / "old.yaml").write_text(HINT)
+    (world.folder / "export.jsonl").write_text(LINES)
+    run = await world.run(
+        "backtest", "export.jsonl", "--against", "old.yaml", "--html", "page.html"
+    )
+    for part in (
+        "66.7%",
+        "Never fired: future",
+        "1 of 1 asks were later answered",
+        "newly replies in 1 of 3 threads, no longer in 0",
+        "History does not tell",
+    ):
+        assert part in run.out
+    page = (world.folder / "page.html").read_text()
+    assert (page.count("<article"), page.count("<svg"), "<b>cache" in page) == (4, 3, False)
+    hits = await world.run("backtest", "export.jsonl", "--rule", "hint")
+    assert hits.out.startswith("#2 comment: <b>cache</b>\n#3 open: cache\n")
+
+
+async def test_a_repository_is_read_once_through_pages_and_limits(world):
+    world.rules_file.write_text(HINT)
+    github = world.github
+    issues = [github.open_issue(world.repo, "ada", "x", None) for _ in range(130)]
+    for number in range(110):
+        github.comment(issues[0], "ben", "cache" if number == 109 else "Filler")
+    github.faults.add(Fault("secondary", "GET .*/comments", status=403, seconds=1), Fault("drop"))
+    assert "set GITHUB_TOKEN" in (await world.run("backtest", "acme/net")).err
+    for calls_expected in (True, False):
+        github.calls.clear()
+        run = await world.run("backtest", "--json", "acme/net", GITHUB_TOKEN=github.personal_token)
+        result = json.loads(run.out)
+        assert (result["threads"], result["events"], result["rules"]) == (130, 240, {"hint": 1})
+        assert {call.method for call in github.calls} == ({"GET"} if calls_expected else set())

@@ -1,0 +1,88 @@
+"""init, check, explain and demo, run as a user runs them."""
+
+import json
+
+import pytest
+
+from tests.world import HINT
+
+
+@pytest.fixture(autouse=True)
+def _rules(world):
+    world.rules_file.write_text(
+        HINT + "  - {id: ask, when: {words: crash}, then: {ask: [os, python]}}"
+    )
+
+
+async def test_init_writes_rules_that_pass_and_never_overwrites(world):
+    assert (await world.run("init", "new.yaml")).status == 0
+    assert "no faults" in (await world.run("check", "new.yaml")).out
+    assert (await world.run("init")).status == 1
+    assert "id: hint" in world.rules_file.read_text()
+
+
+async def test_check_names_each_fault_for_people_and_for_workflows(world):
+    world.rules_file.write_text(HINT.replace("words", "wrods").replace("label", "lable"))
+    text = await world.run("check", "rules.yaml")
+    assert text.status == 1
+    assert [line.split(": ")[0] for line in text.out.splitlines()] == [
+        *("rules.yaml:4:12", "rules.yaml:5:50", "rules.yaml")
+    ]
+    github = await world.run("check", "rules.yaml", "--format", "github")
+    assert github.out.startswith("::error file=rules.yaml,line=4,col=12::unknown condition")
+
+
+async def test_check_uses_a_parent_if_there_is_one_and_says_so_if_not(world):
+    (world.folder / "child.yaml").write_text("extends: acme/base\nrules: {id: hint, once: author}")
+    alone = await world.run("check", "child.yaml")
+    assert (alone.status, "--parent" in alone.err) == (0, True)
+    assert "2 rules" in (await world.run("check", "child.yaml", "--parent", "rules.yaml")).out
+
+
+async def test_explain_prints_a_json_line_for_each_kind_of_input(world):
+    (world.folder / "note.txt").write_bytes("A crash\r\non win10".encode("utf-16"))
+    world.github.hooks.held = True
+    issue = world.github.open_issue(world.repo, "ada", "On Debian", "cache")
+    comment = world.github.comment(issue, "ada", "crash")
+    (world.folder / "payload.json").write_bytes(world.github.hooks.take()[0].body)
+    url = f"{world.github.site}/acme/net/issues/1#issuecomment-{comment.id}"
+    run = await world.run("explain", "--json", "note.txt", "-", "payload.json", url, stdin=b"Hello")
+    note, stdin, payload, remote = map(json.loads, run.out.splitlines())
+    assert (note["fired"], note["missing"]) == (["ask"], ["python"])
+    assert note["facts"] == {"os": "Windows 10"}
+    assert (stdin["fired"], stdin["reply"]) == ([], None)
+    assert (payload["labels"], payload["reply"][:4]) == (["docs"], "@ada")
+    assert (remote["fired"], remote["facts"]) == (["ask"], {"os": "Debian"})
+    assert world.writes() == []
+
+
+async def test_explain_shows_matches_evidence_and_why_not(world):
+    run = await world.run("explain", "-", stdin=b"[red]The Cache on py3.8\x1b[2J\n> crash")
+    for part in ("[red]The »Cache«", "python: 3.8  from “py3.8”", "ask  words: no “crash”", "docs"):
+        assert part in run.out
+    assert "\x1b" not in run.out
+
+
+async def test_explain_takes_the_setting_from_options(world):
+    world.rules_file.write_text(
+        "rules: {id: r, on: {label: bug}, then: {lock: yes},"
+        " when: {author: maintainer, label: old, words: hang, in: title}}"
+    )
+    options = ["--on", "label:bug", "--author", "maintainer", "--title", "hang", "--label", "old"]
+    assert json.loads((await world.run("explain", "--json", *options, "-")).out)["fired"] == ["r"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [("check", "absent"), ("explain", "absent"), ("explain", "."), ("backtest", "absent.jsonl")],
+)
+async def test_a_file_that_cannot_be_read_is_named(world, arguments):
+    run = await world.run(*arguments)
+    assert (run.status, (run.out + run.err).startswith(arguments[1] + ":")) == (1, True)
+
+
+async def test_the_demo_shows_the_cache_answer_and_an_ask_answered_in_two_steps(world):
+    run = await world.run("demo")
+    assert (run.status, run.out.count("edits its comment")) == (0, 2)
+    assert "MXNET_MKLDNN_CACHE_NUM" in run.out
+    assert "removes the label Pending Requester Info" in run.out

@@ -1,0 +1,117 @@
+"""Check ourselves against what GitHub publishes. `make contract` installs it and runs this."""
+
+import json
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from bot.github.api import Api, Token
+from bot.model import RULES_PATH
+from bot.sandbox.hooks import Webhook
+from bot.service import recovery
+from tests.world import SHIPPED
+
+OCTOKIT = Path(os.environ["OCTOKIT"])
+RULES = """
+rules:
+  - {id: ask, on: open, when: {words: crash}, then: {ask: os, react: eyes, label: x}}
+  - {id: tag, when: {command: /tag, author: maintainer}, then: {label: "{{ args }}", unlabel: x}}
+  - {id: shut, when: {words: shut}, then: {close: not_planned, assign: mae, react: +1}}
+  - {id: back, when: {words: back}, then: {reopen: yes, lock: resolved}}
+"""
+
+
+def as_json_schema(node):
+    """OpenAPI 3.0's `nullable`, in the terms of JSON Schema."""
+    if isinstance(node, list):
+        return list(map(as_json_schema, node))
+    if not isinstance(node, dict):
+        return node
+    converted = {key: as_json_schema(value) for key, value in node.items()}
+    return {"anyOf": [converted, {"type": "null"}]} if node.get("nullable") is True else converted
+
+
+@cache
+def description():
+    text = (OCTOKIT / "openapi/generated/api.github.com.json").read_text(encoding="utf-8")
+    return as_json_schema(json.loads(text))
+
+
+def operation(call):
+    paths = description()["paths"]
+    for template in sorted(paths, key=lambda path: path.count("{")):
+        pattern = re.sub(r"\{\w+\}", "[^/]+", template.replace("{path}", ".+"))
+        if re.fullmatch(pattern, call.path) and call.method.lower() in paths[template]:
+            return paths[template][call.method.lower()]
+    pytest.fail(f"GitHub has no {call.method} {call.path}")
+
+
+def problems(value, described):
+    if "$ref" in described:
+        described = description()["components"]["responses"][described["$ref"].rpartition("/")[2]]
+    schema = described["content"]["application/json"]["schema"]
+    validator = Draft202012Validator({**schema, "components": description()["components"]})
+    return [error.message[-300:] for error in validator.iter_errors(value)]
+
+
+async def test_our_requests_and_the_sandboxs_replies_fit_the_openapi_description(world):
+    github = world.github
+    await world.start(RULES)
+    issue = await world.open("crash")
+    issue.comments[0].listed_from = world.clock.now + 10
+    for author, text in [("ada", "Debian"), ("mae", "/tag bug"), ("ada", "shut"), ("ada", "back")]:
+        await world.say(issue, author, text)
+    await world.open(files={RULES_PATH: "extends: acme/base\nrules: []"})
+    await world.open(files={RULES_PATH: RULES})
+    github.hooks.record(Webhook("issues", "opened", b"{}"), 0)
+    await recovery.recover(world.service.context)
+    await world.run("doctor")
+    github.manifests["code"] = {
+        "default_events": [],
+        "default_permissions": {},
+        "hook_attributes": {"url": ""},
+    }
+    await Api(world.service.context.app.server, Token()).post(
+        "/app-manifests/code/conversions", data=b""
+    )
+    await world.http.get(f"{github.api_url}/repos/acme/net")
+
+    found, operations = [], set()
+    for call in github.calls:
+        described = operation(call)
+        operations.add(name := described["operationId"])
+        if call.body is not None:
+            found += [(name, "request", p) for p in problems(call.body, described["requestBody"])]
+        if call.reply is not None and call.status < 300:
+            reply = described["responses"][str(call.status)]
+            found += [(name, "reply", p) for p in problems(call.reply, reply)]
+    assert found == []
+    assert len(operations) == 27, sorted(operations)
+
+
+def test_the_validation_can_fail():
+    described = description()["paths"]["/repos/{owner}/{repo}/issues/{issue_number}"]["patch"]
+    assert problems({"state_reason": "bored"}, described["requestBody"])
+
+
+async def test_githubs_example_payloads_go_through_the_receiver(world):
+    await world.start(
+        SHIPPED + "  - {id: all, on: [comment, open], mode: shadow, then: {lock: yes}}"
+    )
+    index = json.loads((OCTOKIT / "webhooks-examples/api.github.com/index.json").read_bytes())
+    examples = [(event["name"], example) for event in index for example in event["examples"]]
+    installed = {"installation": {"id": world.repo.installation}}
+    for name, example in examples:
+        for_an_app = [example | installed] if name in ("issues", "issue_comment") else []
+        for payload in (example, *for_an_app):
+            webhook = Webhook(name, payload.get("action"), json.dumps(payload).encode())
+            assert await world.github.hooks.send(webhook) == 202, (name, payload.get("action"))
+    await world.settle()
+    events = await world.events(limit=1000)
+    assert len(examples) == 329
+    assert {"open", "comment", "edit", "label", "reopen", "gone"} <= {e.kind for e in events}
+    assert not [event for event in events if "Followup itself" in event.report.error]
