@@ -182,7 +182,7 @@ class Ask(Struct, omit_defaults=True):
     comment_id: int = 0  # set once that comment is delivered
     labels: list[str] = []
     given: list[str] = []
-    state: Literal["open", "answered", "ended"] = "open"
+    state: Literal["open", "answered", "ended", "replaced"] = "open"
     closed_thread: bool = False
 
 
@@ -215,6 +215,10 @@ class Memory(Struct, omit_defaults=True):
     def open_asks(self) -> list[Ask]:
         return [ask for ask in self.asks if ask.state == "open"]
 
+    def ask_under(self, key: str) -> Ask | None:
+        """The open ask that this event's comment holds."""
+        return next((ask for ask in self.open_asks if ask.key == key), None)
+
 
 class Ledger(Struct, omit_defaults=True):
     """A thread's memory. What shadow rules would have done is kept apart from what was done."""
@@ -222,6 +226,7 @@ class Ledger(Struct, omit_defaults=True):
     live: Memory = field(default_factory=Memory)
     shadow: Memory = field(default_factory=Memory)
     muted: bool = False
+    muting_changed: float = 0
 
     @property
     def next_due(self) -> float | None:
@@ -262,6 +267,7 @@ class Plan(Struct, omit_defaults=True):
     trace: list[Step] = []
     missing: list[str] = []  # ids of the facts asked for
     tallies: list[tuple[str, Metric]] = []  # for the rules' scorecards
+    reporter: str = ""
     since: float = 0  # what a person did after this moment overrules the actions
     ledger: Ledger | None = None  # the thread's ledger after this event, if it changed
 
@@ -306,4 +312,5 @@ class Report(Struct, omit_defaults=True):
     tasks: list[Task] = []
     shadow_actions: list[str] = []
     since: float = 0
+    reporter: str = ""
     error: str = ""

@@ -10,13 +10,20 @@ from bot.rules import Rule
 from bot.rules.actions import Wishes
 
 
-def open_ask(memory: Memory, person: Person) -> Ask | None:
-    return next((ask for ask in memory.open_asks if person.is_named(ask.login)), None)
+def open_ask(draft: Draft, person: Person) -> Ask | None:
+    """This person's open checklist, unless its comment never arrived."""
+    asks = (ask for ask in draft.memory.open_asks if person.is_named(ask.login))
+    pending = draft.scene.event.key
+    return next((ask for ask in asks if ask.comment_id or ask.key == pending or draft.shadow), None)
 
 
 def still_missing(draft: Draft, person: Person, facts: list[str]) -> list[str]:
     """Of these facts, those that it is right to ask this person for."""
-    past = (a for a in draft.memory.asks if a.state != "open" and person.is_named(a.login))
+    past = (
+        a
+        for a in draft.memory.asks
+        if a.state in ("answered", "ended") and person.is_named(a.login)
+    )
     settled = {fact for ask in past for fact in ask.facts}
     wanted = [fact for fact in dict.fromkeys(facts) if fact not in settled]
     missing = [fact for fact in wanted if not draft.scene.fact_of(person, fact)]
@@ -30,7 +37,7 @@ def why_not_ask(draft: Draft, person: Person, missing: list[str]) -> str | None:
         return "nothing to ask: the facts were given, or a maintainer waived them"
     if person.bot or not person.login:
         return "there is no person to ask"
-    if len(draft.memory.asks) >= MAX_ASKS and not open_ask(draft.memory, person):
+    if len(draft.memory.asks) >= MAX_ASKS and not open_ask(draft, person):
         return f"the thread has had its {MAX_ASKS} asks"
     return None
 
@@ -38,8 +45,11 @@ def why_not_ask(draft: Draft, person: Person, missing: list[str]) -> str | None:
 def add_ask(draft: Draft, rule: Rule, person: Person, wishes: Wishes) -> None:
     """Start a checklist, or add to the one that this person has."""
     event = draft.scene.event
-    if not (ask := open_ask(draft.memory, person)):
+    if not (ask := open_ask(draft, person)):
         ask = Ask(person.login, [], [], event.key, event.at)
+        for undelivered in draft.memory.open_asks:
+            if person.is_named(undelivered.login):
+                undelivered.state = "replaced"
         draft.memory.asks.append(ask)
     ask.facts = list(dict.fromkeys(ask.facts + wishes.facts))
     ask.rules = list(dict.fromkeys([*ask.rules, rule.id]))
@@ -84,6 +94,8 @@ def stop_clocks(memory: Memory, labels: list[str]) -> None:
 
 
 def _withdrawn(draft: Draft, ask: Ask) -> str | None:
+    if not all(fact in draft.scene.rules.facts for fact in ask.facts):
+        return "the rules no longer define what it asks for"
     if draft.shadow:
         return None
     known = draft.scene.known
@@ -102,8 +114,7 @@ def _withdrawn(draft: Draft, ask: Ask) -> str | None:
 def _given(draft: Draft, ask: Ask) -> dict[str, Finding]:
     scene = draft.scene
     scene.known.need_comments()
-    facts = (fact for fact in ask.facts if fact in scene.rules.facts)
-    findings = {fact: scene.fact_of(Person(ask.login), fact) for fact in facts}
+    findings = {fact: scene.fact_of(Person(ask.login), fact) for fact in ask.facts}
     return {fact: found for fact, found in findings.items() if found}
 
 
@@ -111,6 +122,7 @@ def _follow(draft: Draft, ask: Ask) -> None:
     given = _given(draft, ask)
     unanswered = [fact for fact in ask.facts if fact not in given]
     only_question = len(unanswered) == 1 and set(ask.given) == given.keys()
+    only_question = only_question and draft.scene.rules.facts[unanswered[0]].is_version
     if (
         only_question
         and draft.scene.event.comment
@@ -125,7 +137,7 @@ def _follow(draft: Draft, ask: Ask) -> None:
     if news and ask.closed_thread:
         ask.closed_thread = False
         draft.want(Action("reopen"))
-    if all(fact in given for fact in ask.facts if fact in draft.scene.rules.facts):
+    if len(given) == len(ask.facts):
         ask.state = "answered"
         draft.tally(ask.rules, "answered")
         draft.note("nothing is missing any more")

@@ -1,5 +1,7 @@
 """Rules with `after`: start their clocks, and fire them when they are due."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from bot.engine.draft import Draft
@@ -28,16 +30,31 @@ def start_clock(draft: Draft, rule: Rule, scene: EventScene) -> None:
     draft.note("its clock has started", rule.id)
 
 
-def restart_ask_clocks(draft: Draft) -> None:
-    """The reporter has written, so the wait that an ask's label began starts again."""
-    scene = draft.scene
+def _ask_clocks(draft: Draft) -> Iterator[tuple[Clock, float]]:
+    """The clocks that an ask's label started, each with its wait."""
+    rules = draft.scene.rules
     labels = {label.casefold() for ask in draft.memory.asks for label in ask.labels}
     for clock in draft.memory.clocks:
-        rule = scene.rules.rules.get(clock.rule)
-        by_ask = clock.kind == "label" and clock.label.casefold() in labels | scene.rules.ask_labels
+        rule = rules.rules.get(clock.rule)
+        by_ask = clock.kind == "label" and clock.label.casefold() in labels | rules.ask_labels
         if rule and rule.after and by_ask:
-            clock.due = scene.known.now + rule.after
-            draft.note("the reporter wrote, so its clock starts again", rule.id)
+            yield clock, rule.after
+
+
+def restart_ask_clocks(draft: Draft, written: float) -> None:
+    """The reporter has written, so the wait that an ask's label began starts again."""
+    for clock, wait in _ask_clocks(draft):
+        if written + wait > clock.due:
+            clock.due = written + wait
+            draft.note("the reporter wrote, so its clock starts again", clock.rule)
+
+
+def notice_missed_comments(draft: Draft) -> None:
+    """A clock may come due before a missed webhook is recovered."""
+    if any(_ask_clocks(draft)):
+        reporter, comments = draft.scene.thread.reporter, draft.scene.known.need_comments()
+        written = (c.created for c in comments if c.author.is_named(reporter.login))
+        restart_ask_clocks(draft, max(written, default=0))
 
 
 def take_due(draft: Draft) -> list[Clock]:

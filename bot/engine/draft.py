@@ -47,6 +47,11 @@ class Draft:
     def thread_now(self) -> Thread:
         return caught_up(self.scene.thread, self.scene.known.need_changes())
 
+    def is_overruled(self, action: Action) -> bool:
+        if action.kind == "label" and action.values[0].casefold() in self.memory.removed:
+            return True
+        return permitted(action, self.scene.known.need_changes(), self.since) is None
+
     def finish(self) -> list[Action]:
         """The actions in the order to run them, written into the memory as done."""
         actions: list[Action] = []
@@ -83,11 +88,10 @@ class Draft:
         if action.kind == "reopen" and not (closers[-1] if closers else self.memory.closed):
             self.note("not reopened: it was not this App that closed the thread")
             return None
-        removed = action.kind == "label" and action.values[0].casefold() in self.memory.removed
-        allowed = None if removed else permitted(action, changes, self.since)
-        if allowed != action:
+        if self.is_overruled(action):
             self.note(f"{action}: left out, because a person has decided otherwise")
-        return allowed
+            return None
+        return permitted(action, changes, self.since)
 
     def _remember(self, action: Action, rule: str) -> None:
         if action.kind == "label":

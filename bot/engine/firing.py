@@ -29,6 +29,7 @@ def consider(draft: Draft, rule: Rule, scene: EventScene) -> None:
         for effect in rule.effects:
             effect.add_to(wishes, variables)
         _resolve_labels(draft, rule, wishes)
+        _check_close(draft, wishes)
         _check_speech(draft, rule, scene.event, wishes)
     except (Held, RenderError, TooCostly) as reason:
         draft.note(str(reason), rule.id)
@@ -82,16 +83,30 @@ def _resolve_labels(draft: Draft, rule: Rule, wishes: Wishes) -> None:
     unknown = [name for name, spelt in spelling.items() if not spelt]
     names = (spelling[wish.name] if wish.from_user else wish.name for wish in wishes.labels)
     wishes.labels = [LabelWish(name) for name in names if name]
-    if wishes.user_picks_labels and (unknown or not wishes.labels):
+    barred = [
+        wish.name
+        for wish in wishes.labels
+        if rule.command
+        and draft.is_overruled(Action("label", (wish.name,)))
+        and not draft.thread_now().label(wish.name)
+    ]
+    if wishes.user_picks_labels and (unknown or barred or not wishes.labels):
         wishes.unlabels = []  # a slip in "update [...]" must not strip the thread
-    if unknown and rule.command:
-        wishes.paragraphs.append(wording.unknown_labels(unknown))
+    if rule.command and (unknown or barred):
+        wishes.paragraphs.append(wording.labels_refused(unknown, barred))
     if wishes.unlabels:
         wishes.unlabels = [
             LabelWish(label)
             for label in draft.thread_now().labels
             if any(_names(wish, label) for wish in wishes.unlabels)
         ]
+
+
+def _check_close(draft: Draft, wishes: Wishes) -> None:
+    """A rule that may not close must not announce that it does."""
+    for action in wishes.actions:
+        if action.kind == "close" and draft.is_overruled(action):
+            raise Held("a person has reopened the thread since")
 
 
 def _names(wish: LabelWish, label: str) -> bool:
@@ -110,7 +125,7 @@ def _check_speech(draft: Draft, rule: Rule, event: Event, wishes: Wishes) -> Non
         return
     _recall_comments(draft)
     _check_once(draft, rule, event)
-    if not wishes.paragraphs and asks.open_ask(draft.memory, event.writer):
+    if not wishes.paragraphs and asks.open_ask(draft, event.writer):
         return
     if not (reason := _why_not_speak(draft, wishes)):
         return
@@ -158,7 +173,7 @@ def _fire(draft: Draft, rule: Rule, event: Event, wishes: Wishes) -> None:
         reacts_to = event.comment.id if event.comment and action.kind == "react" else 0
         draft.want(replace(action, comment_id=reacts_to), rule.id)
         if action.kind == "close" and (rule.after or wishes.facts):
-            ask = asks.open_ask(memory, event.thread.reporter)
+            ask = asks.open_ask(draft, event.thread.reporter)
             if ask and event.thread.state == "open":
                 ask.closed_thread = True
 

@@ -19,9 +19,8 @@ class Text:
     """One post, and all that the rules have found in it."""
 
     def __init__(self, rules: RuleSet, body: str, title: str, *, opening: bool) -> None:
-        self.document = Document(
-            body, title if opening else "", opening=opening, ignore=rules.ignore
-        )
+        self._body = body
+        self._opening = opening
         self._rules = rules
         self._title = title
         self._hits: dict[tuple[Pattern, Scope], Hit | None] = {}
@@ -30,7 +29,12 @@ class Text:
 
     @cached_property
     def candidates(self) -> set[Pattern]:
-        return self._rules.index.candidates(f"{normalise(self._title)}\n{self.document.body}")
+        return self._rules.index.candidates(normalise(f"{self._title}\n{self._body}"))
+
+    @cached_property
+    def document(self) -> Document:
+        title = self._title if self._opening else ""
+        return Document(self._body, title, opening=self._opening, ignore=self._rules.ignore)
 
     @cached_property
     def sheet(self) -> Sheet:

@@ -3,7 +3,8 @@
 import re
 
 from bot.engine.draft import Draft
-from bot.model import Action, Event, Ledger
+from bot.model import Action, Comment, Event, Ledger
+from bot.reading.document import Document
 
 _COMMAND = re.compile(r"/followup\s+(un)?mute\b", re.IGNORECASE)
 
@@ -18,6 +19,11 @@ def _wish(lines: list[tuple[int, str]]) -> bool | None:
     return not commands[-1][1] if commands else None
 
 
+def mutes(comment: Comment) -> bool:
+    lines = Document(comment.body).prose_lines() if _COMMAND.search(comment.body) else ()
+    return bool(_wish(list(lines)))
+
+
 def obey_muting(draft: Draft, ledger: Ledger) -> None:
     scene, event = draft.scene, draft.scene.event
     if not mentions_muting(event) or (mute := _wish(scene.own_lines())) is None:
@@ -27,6 +33,10 @@ def obey_muting(draft: Draft, ledger: Ledger) -> None:
     if not (event.actor.is_named(event.thread.reporter.login) or scene.by_maintainer()):
         draft.note("only the reporter or a maintainer can mute or unmute a thread")
         return
+    if event.at < ledger.muting_changed:
+        draft.note("a later mute or unmute has overtaken this one")
+        return
+    ledger.muting_changed = event.at
     if mute and not ledger.muted:
         draft.tally(ledger.live.spoke, "muted")
     ledger.muted = mute

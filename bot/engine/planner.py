@@ -91,6 +91,7 @@ class _Planner:
             trace=self.live.trace + self.shadow.trace,
             missing=self.live.missing,
             tallies=self.live.tallies + self.shadow.tallies,
+            reporter=event.thread.reporter.login,
             since=self.live.since,
             ledger=self.ledger if self.ledger != self.scene.known.ledger else None,
         )
@@ -108,7 +109,10 @@ class _Planner:
                 asks.end_ask(draft, ask, "the thread was moved or deleted")
         elif event.kind == "unlabel" and not event.actor.this_app:
             label = event.label.casefold()
+            # An overtaken removal stops no later clock. A due clock checks its label anyway.
+            later = [clock for clock in memory.clocks if clock.started - 1 > event.at]
             _label_left(draft, label, "its label was removed")
+            memory.clocks += [clock for clock in later if clock not in memory.clocks]
             if not event.actor.bot and not draft.shadow:
                 memory.removed.add(label)
                 draft.tally(list(filter(None, [memory.labelled.pop(label, "")])), "taken_back")
@@ -126,7 +130,7 @@ class _Planner:
         """A shadow rule may be waiting on a live ask's label. It stops when that ask does."""
         before = self.scene.known.ledger.live.asks
         for ask, earlier in zip(self.ledger.live.asks, before, strict=False):
-            if ask.state != earlier.state:
+            if ask.state not in (earlier.state, "replaced"):
                 asks.stop_clocks(self.ledger.shadow, ask.labels)
 
     def _follow_asks(self) -> None:
@@ -142,7 +146,7 @@ class _Planner:
         for draft in self.drafts:
             draft.muted = self.ledger.muted
             if new_comment and event.actor.is_named(event.thread.reporter.login):
-                clocks.restart_ask_clocks(draft)
+                clocks.restart_ask_clocks(draft, scene.known.now)
         for rule in scene.rules.rules.values() if thorough else scene.candidates():
             draft = self._draft_for(rule)
             if rule.mode == "off":
@@ -157,6 +161,8 @@ class _Planner:
     def _on_clock(self) -> None:
         if not (reason := obstacle(self.event)):
             self._follow_asks()
+            for draft in self.drafts:
+                clocks.notice_missed_comments(draft)
         for draft, due in [(draft, clocks.take_due(draft)) for draft in self.drafts]:
             for clock in due:
                 rule = self.scene.rules.rules.get(clock.rule)
@@ -181,6 +187,10 @@ class _Planner:
         ended = (ask for ask in self.ledger.live.asks if ask.state != "open")
         if self.event.actor.this_app and any(label in ask.labels for ask in ended):
             return  # a late echo
+        rules = self.scene.rules
+        setter = rules.rules.get(self.ledger.live.labelled.get(label.casefold(), ""))
+        if setter and setter.command and label.casefold() in rules.ask_labels:
+            return  # nothing was asked, so there is no answer to wait for
         app = Person(bot=True, this_app=True)
         event = replace(self.event, kind="label", label=label, actor=app, comment=None, edit=None)
         scene = EventScene(event, self.scene.known, self.scene.rules)

@@ -72,6 +72,8 @@ class Simulation:
         thread = self.thread
         if action.kind == "comment":
             self.comments.append(Comment(next(self._ids), APP, action.body, now, now))
+            for ask in self.known.ledger.live.asks:
+                ask.comment_id = ask.comment_id or self.comments[-1].id
         elif action.kind == "revise":
             self.comments[:] = [
                 replace(c, body=action.body) if c.id == action.comment_id else c

@@ -28,7 +28,7 @@ def _footer(marker: Marker) -> str:
 
 
 def checklist(ask: Ask, facts: Mapping[str, Fact], given: Mapping[str, Finding]) -> str:
-    wanted = [facts[name] for name in ask.facts if name in facts]
+    wanted = [facts[name] for name in ask.facts]
     understood = {
         fact.id: f"**{fact.title}**: {as_prose(given[fact.id].value[:80])}"
         for fact in wanted
@@ -55,6 +55,15 @@ def revised(posted: Comment, new_checklist: str, rules: Sequence[str]) -> str | 
     return _FRAME.sub(lambda _: footer, body)
 
 
-def unknown_labels(names: Sequence[str]) -> str:
-    listed = ", ".join(f"`{as_code(name[:50])}`" for name in names[:10])
-    return f"This repository has no label{'s' if len(names) > 1 else ''} named {listed}."
+def has_checklist(body: str) -> bool:
+    return _OPEN in body
+
+
+def labels_refused(unknown: Sequence[str], barred: Sequence[str]) -> str:
+    def listed(names: Sequence[str]) -> str:
+        return " or ".join(f"`{as_code(name[:50])}`" for name in names[:10])
+
+    sentences = [f"This repository has no label named {listed(unknown)}."] if unknown else []
+    if barred:
+        sentences.append(f"I don't put back {listed(barred)}, as a person took that off here.")
+    return " ".join(sentences)

@@ -29,5 +29,9 @@ class Refused(GitHubError):
         self.status = status
 
     @property
+    def read_only(self) -> bool:
+        return self.status == 403 and any(why in str(self) for why in ("is locked", "was archived"))
+
+    @property
     def gone(self) -> bool:
         return self.status in (301, 404, 410)

@@ -3,9 +3,10 @@
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from bot.model import Span
 from bot.reading.regions import Range, Region, classify
@@ -34,7 +35,12 @@ def unescape(text: str) -> str:
 
 
 def _unescaped(escape: re.Match[str]) -> str:
-    return escape[0][1] if escape[0][0] == "\\" else normalise(html.unescape(escape[0]))
+    return escape[0][1] if escape[0][0] == "\\" else _entity(escape[0])
+
+
+@lru_cache(256)
+def _entity(written: str) -> str:
+    return normalise(html.unescape(written))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,15 +58,12 @@ class View:
 
     def __init__(self, pieces: Iterable[tuple[int, str]], *, in_title: bool = False) -> None:
         self._in_title = in_title
-        self._starts: list[int] = []
-        self._origins: list[int] = []
-        texts, length = [], 0
-        for origin, text in pieces:
-            self._starts.append(length)
-            self._origins.append(origin)
-            texts.append(text)
-            length += len(text)
-        self.text = "".join(texts)
+        self._pieces = list(pieces)
+        self.text = "".join([text for _, text in self._pieces])
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(text) for _, text in self._pieces[:-1])]
 
     @cached_property
     def utf8(self) -> bytes:
@@ -73,7 +76,7 @@ class View:
 
     def _origin(self, offset: int) -> int:
         piece = bisect_right(self._starts, offset) - 1
-        return self._origins[piece] + offset - self._starts[piece] if piece >= 0 else 0
+        return self._pieces[piece][0] + offset - self._starts[piece] if self._pieces else 0
 
 
 class Document:
@@ -85,14 +88,15 @@ class Document:
         title: str = "",
         *,
         opening: bool = False,
-        ignore: re.Pattern[str] | None = None,
+        ignore: Callable[[str], str] | None = None,
     ) -> None:
         self.body = normalise(body)
         self.title = normalise(title)
         if ignore:
-            self.body, self.title = ignore.sub("", self.body), ignore.sub("", self.title)
+            self.body, self.title = ignore(self.body), ignore(self.title)
         self._opening = opening
         self._views: dict[Scope, list[View]] = {}
+        self._bodies: dict[frozenset[int], View] = {}
 
     @cached_property
     def regions(self) -> bytearray:
@@ -126,36 +130,39 @@ class Document:
         if "raw" in parts:
             yield View([(0, self.body)])
         elif wanted := self._regions_of(parts):
-            yield View(self._pieces((0, len(self.body)), wanted))
+            if wanted not in self._bodies:
+                self._bodies[wanted] = View(self._pieces((0, len(self.body)), wanted))
+            yield self._bodies[wanted]
         for heading in scope.headings:
             for section in self.sections:
                 if content := section.content_under(heading):
                     yield View(self._pieces(content, self._regions_of({"prose", "code"})))
 
-    def _regions_of(self, parts: Iterable[str]) -> set[int]:
+    def _regions_of(self, parts: Iterable[str]) -> frozenset[int]:
         # An opening post has nobody to quote: people set logs and remarks off that way.
         regions: dict[str, list[int]] = {
             "prose": [Region.PROSE, Region.QUOTE] if self._opening else [Region.PROSE],
             "code": [Region.CODE, Region.QUOTED_CODE] if self._opening else [Region.CODE],
             "quote": [Region.QUOTE, Region.QUOTED_CODE],
         }
-        return {region for part in parts for region in regions.get(part, ())}
+        return frozenset(region for part in parts for region in regions.get(part, ()))
 
-    def _pieces(self, within: Range, wanted: set[int]) -> Iterator[tuple[int, str]]:
+    def _pieces(self, within: Range, wanted: frozenset[int]) -> Iterator[tuple[int, str]]:
         body, regions = self.body, self.regions
+        markup, verbatim = int(Region.MARKUP), {Region.CODE, Region.QUOTED_CODE}
         for run in _RUN.finditer(regions, *within):
             start, end = run.span()
-            region = regions[start]
-            if region == Region.MARKUP:
-                yield start, "\n" if body[start : start + 3] in ("<br", "<li", "<tr") else " "
+            region, text = regions[start], body[start:end]
+            if region == markup:
+                yield start, "\n" if text.startswith(("<br", "<li", "<tr")) else " "
             elif region not in wanted:
-                yield start, GAP + "\n" if end - start > 1 and body[end - 1] == "\n" else GAP
-            elif region in (Region.CODE, Region.QUOTED_CODE):
-                yield start, body[start:end]
+                yield start, GAP + "\n" if end - start > 1 and text[-1] == "\n" else GAP
+            elif region in verbatim or not ("\\" in text or "&" in text):
+                yield start, text
             else:
                 for escape in _ESCAPE.finditer(body, start, end):
-                    yield start, body[start : escape.start()]
                     plain = _unescaped(escape)
-                    yield escape.end() - len(plain), plain
+                    yield start, body[start : escape.start()]
                     start = escape.end()
+                    yield start - len(plain), plain
                 yield start, body[start:end]

@@ -1,5 +1,6 @@
 """The actions. Each says what its rule wishes for; the engine decides what is polite to do."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping as Variables
 from dataclasses import dataclass, field
@@ -9,6 +10,8 @@ from bot.model import Action
 from bot.rules.grammar import TEXT, Context, Schema, enum, keyed, one_or_many
 from bot.rules.nodes import NO, YES, Mapping, Node
 from bot.rules.templates import Template
+
+_LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +113,7 @@ class Assign(Effect):
 
     def add_to(self, wishes: Wishes, variables: Variables[str, Any]) -> None:
         logins = [name.lstrip("@") for text in self._templates for name in text.names(variables)]
-        if logins:
+        if logins := [login for login in logins if _LOGIN.fullmatch(login)]:
             wishes.actions.append(Action("assign", tuple(logins[:10])))
 
 

@@ -7,14 +7,14 @@ from bot.reading.document import View
 from bot.reading.facts import BUILT_IN, Fact, Finding, Sheet, VersionOf, in_section
 from bot.reading.facts.sheet import answer
 from bot.rules.faults import Faults, Invalid
-from bot.rules.grammar import Context
+from bot.rules.grammar import Allowance, Context
 from bot.rules.nodes import Mapping, Node
 from bot.rules.patterns import Pattern, Regex
 
 FINDERS = ("version_of", "regex", "section")
 MAX_FACTS = 50
 MAX_NAMES = 20
-_MAX_PROGRAM = 1_000
+_INSTRUCTIONS = 5_000  # for all their patterns, which run on everything that a person wrote
 
 
 def read_facts(definitions: Mapping, faults: Faults) -> dict[str, Fact]:
@@ -23,7 +23,7 @@ def read_facts(definitions: Mapping, faults: Faults) -> dict[str, Fact]:
     if len(definitions.values) > MAX_FACTS:
         faults.add(definitions.at, f"more than the limit of {MAX_FACTS} facts")
         return facts
-    the_project = True
+    the_project, context = True, Context(facts, faults, Allowance(instructions=_INSTRUCTIONS))
     for name, node in definitions.values.items():
         # Even a faulty fact is known, so that the rules that use it are not blamed too.
         facts.setdefault(name, Fact(name, name, "", lambda sheet: None))
@@ -33,7 +33,7 @@ def read_facts(definitions: Mapping, faults: Faults) -> dict[str, Fact]:
             entries = node.entries("key of a fact", ["title", "help", *FINDERS], faults)
             own = the_project and name not in BUILT_IN and "version_of" in entries
             the_project &= not own
-            facts[name] = _read_fact(facts[name], node, entries, Context(facts, faults), own)
+            facts[name] = _read_fact(facts[name], node, entries, context, own)
     return facts
 
 
@@ -50,14 +50,15 @@ def _read_fact(
         if len(value.each()) > MAX_NAMES:
             raise value.invalid(f"more than the limit of {MAX_NAMES} items")
         if ways == ["regex"]:
-            find = _matching(context.each(value, lambda item: _read_regex(item, context)))
+            find = _matching(context.each(value, lambda item: context.pattern(Regex, item)))
         elif ways == ["section"]:
             find = in_section(context.each(value, _read_name))
         else:
             find = VersionOf(context.each(value, _read_name), the_project=the_project)
             title = title if base.id in BUILT_IN else f"{base.id} version"
     words = {key: " ".join(entries[key].text().split()) for key in entries.keys() - set(FINDERS)}
-    return Fact(base.id, words.get("title", title)[:100], words.get("help", base.help)[:500], find)
+    title, how = words.get("title", title)[:100], words.get("help", base.help)[:500]
+    return Fact(base.id, title, how, find, base.is_version or ways == ["version_of"])
 
 
 def _read_name(node: Node) -> str:
@@ -65,13 +66,6 @@ def _read_name(node: Node) -> str:
     if len(name) > 100 or name.count("*") > 1 or name.startswith("*"):
         raise node.invalid("a name has up to 100 characters and one `*`, which cannot come first")
     return name
-
-
-def _read_regex(node: Node, context: Context) -> Pattern:
-    pattern = context.pattern(Regex, node)
-    if pattern.size > _MAX_PROGRAM:
-        raise node.invalid("this pattern is too large for a fact; lower its repeat counts")
-    return pattern
 
 
 def _matching(patterns: list[Pattern]) -> Callable[[Sheet], Finding | None]:

@@ -17,7 +17,8 @@ TEXT: Schema = {"type": ["string", "number", "boolean"]}
 
 
 def one_or_many(item: Schema) -> Schema:
-    return {"anyOf": [item, {"type": "array", "items": item}]}
+    """A list inside the list is an alias, which is checked where its anchor stands."""
+    return {"anyOf": [item, {"type": "array", "items": {"anyOf": [item, {"type": "array"}]}}]}
 
 
 def enum(choices: Iterable[object]) -> Schema:

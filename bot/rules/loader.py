@@ -3,20 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from bot.reading.document import normalise
 from bot.rules import nodes
 from bot.rules.fact_reader import read_facts
 from bot.rules.faults import Faults, Position, RulesError
 from bot.rules.grammar import Allowance, Context
 from bot.rules.nodes import Mapping, Node, Scalar
 from bot.rules.parsing import parse
+from bot.rules.patterns import remover
 from bot.rules.rule_reader import read_rule
 from bot.rules.ruleset import RuleSet
 
 KEYS = ("version", "extends", "ignore", "facts", "rules")
 PARENT = r"default|[A-Za-z0-9_-]+/(?!\.\.?$)[A-Za-z0-9_.-]+"
 MAX_RULES = 5_000
-MAX_IGNORED = 200
+MAX_IGNORED = 20_000
 
 
 class RulesFile:
@@ -104,8 +104,9 @@ def check_rules(files: Sequence[RulesFile]) -> tuple[Faults, RuleSet]:
             # A whole rule replaces the inherited one. A few keys, such as `mode`, adjust it.
             merged[key] = node if "then" in node.values else merged.get(key, node).under(node)
     top = Position(files[0].name)
-    if len(merged) > MAX_RULES or len(ignored) > MAX_IGNORED:
-        faults.add(top, f"over the limit of {MAX_RULES:,} rules or {MAX_IGNORED} `ignore` texts")
+    if len(merged) > MAX_RULES or sum(map(len, ignored)) > MAX_IGNORED:
+        limits = f"{MAX_RULES:,} rules or {MAX_IGNORED:,} characters under `ignore`"
+        faults.add(top, f"over the limit of {limits}")
         raise RulesError(faults)
     facts = read_facts(definitions, faults)
     rules, allowance = [], Allowance()
@@ -115,13 +116,7 @@ def check_rules(files: Sequence[RulesFile]) -> tuple[Faults, RuleSet]:
         if len(faults) == faults_before:
             rules.append(rule)
     try:
-        return faults, RuleSet(rules, facts, _ignoring(ignored))
+        return faults, RuleSet(rules, facts, remover(ignored))
     except ValueError as error:
         faults.add(top, str(error))
         raise RulesError(faults) from None
-
-
-def _ignoring(texts: list[str]) -> re.Pattern[str] | None:
-    phrases = (normalise(text).split() for text in sorted(texts, key=len, reverse=True))
-    pattern = "|".join(r"\s++".join(map(re.escape, words)) for words in phrases if words)
-    return re.compile(pattern, re.IGNORECASE) if pattern else None

@@ -1,7 +1,7 @@
 """Words, substrings and regular expressions, and an index that rules most of them out at once."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -78,6 +78,15 @@ def _name(group: str | bytes) -> str:
 
 def _spaced(phrase: str) -> str:
     return r"\s+".join(map(re2.escape, normalise(phrase).split()))
+
+
+def remover(phrases: Iterable[str]) -> Callable[[str], str] | None:
+    """A function that takes these phrases out of a text, in any case and spacing."""
+    expression = "|".join(filter(None, map(_spaced, sorted(phrases, key=len, reverse=True))))
+    if not expression:
+        return None
+    compiled = re2.compile(expression.encode(), _OPTIONS)
+    return lambda text: b"".join(compiled.split(text.encode())).decode()
 
 
 class Substring(Pattern):

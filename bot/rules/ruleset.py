@@ -1,8 +1,7 @@
 """Compiled rules, indexed so that an event meets only those that could fire on it."""
 
-import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -64,7 +63,10 @@ class Rule:
 
 class RuleSet:
     def __init__(
-        self, rules: Sequence[Rule], facts: dict[str, Fact], ignore: re.Pattern[str] | None = None
+        self,
+        rules: Sequence[Rule],
+        facts: dict[str, Fact],
+        ignore: Callable[[str], str] | None = None,
     ) -> None:
         self.rules = {rule.id: rule for rule in rules}
         self.facts = facts

@@ -71,11 +71,11 @@ class Shapes:
 
     def installation(self, number: int, owner: str) -> Json:
         url = f"{self._api}/app/installations/{number}"
+        dates = dict.fromkeys(["created_at", "updated_at"], stamp(0))
         return {
-            **{
-                key: self.app()[key]
-                for key in ("permissions", "events", "created_at", "updated_at")
-            },
+            "permissions": self._app.permissions,
+            "events": self._app.events,
+            **dates,
             **dict.fromkeys(["single_file_name", "suspended_by", "suspended_at"]),
             **_links(url, "access_tokens repositories html"),
             "id": number,
@@ -84,7 +84,8 @@ class Shapes:
             "target_id": number,
             "target_type": "Organization",
             "repository_selection": "all",
-            "account": self.user(owner),
+            # The published schema wants the fields of a user and of an enterprise together.
+            "account": {"name": owner, "slug": owner, **dates, **(self.user(owner) or {})},
         }
 
     def repo(self, repo: Repo) -> Json:

@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from bot.engine import Known, plan
 from bot.github.reads import Reads, unless_gone
-from bot.model import MINUTE, Event, Need, Plan
+from bot.model import MINUTE, Event, Need, Plan, Step, Thread
 from bot.rules import RuleSet
 from bot.service.context import Context
 from bot.store.queue import Job
 
+_LATE = 5 * MINUTE  # by GitHub's clock, which may differ from ours
 _QUICK = 10_000  # characters that the server's own rules plan without leaving the event loop
 
 
@@ -23,7 +24,8 @@ async def decide(
     if event.kind == "clock":
         known.thread = await unless_gone(reads.thread(event.thread.number))
         event = replace(event, thread=known.thread) if known.thread else replace(event, kind="gone")
-    late = known.now - job.received > MINUTE and event.kind not in ("clock", "gone")
+    waited = known.now - job.received > MINUTE
+    late = (waited or known.now - event.at > _LATE) and event.kind not in ("clock", "gone")
     while True:
         attempt = partial(plan, event, known, rules, dry_run=context.settings.dry_run)
         if trusted and _size(event, known) < _QUICK:
@@ -31,14 +33,22 @@ async def decide(
         else:
             decided = await context.bench.run(event.repository.installation, attempt)
         if late and (isinstance(decided, Need) or decided.actions):
-            late = False
-            known.thread = live = await reads.thread(event.thread.number)
-            thread = replace(event.thread, labels=live.labels, state=live.state, locked=live.locked)
-            event = replace(event, thread=thread)
+            late, post = False, event.comment if event.brings_text else None
+            if waited and post and not await unless_gone(reads.comment(post.id)):
+                return Plan(trace=[Step("", False, "the comment was deleted meanwhile")])
+            await _fetch(Need("thread"), known, reads, event)
+            event = replace(event, thread=_as_it_is(event.thread, known.need_thread()))
         elif isinstance(decided, Need):
             await _fetch(decided, known, reads, event)
         else:
             return decided
+
+
+def _as_it_is(thread: Thread, live: Thread) -> Thread:
+    """A late event is judged by its own text, but by the thread's present state."""
+    if live.updated <= thread.updated:
+        return thread
+    return replace(thread, labels=live.labels, state=live.state, locked=live.locked)
 
 
 def _size(event: Event, known: Known) -> int:

@@ -8,6 +8,8 @@ from sqlalchemy import Connection
 
 from bot.engine.manners import can_be_overruled, permitted
 from bot.engine.marker import answer_to
+from bot.engine.muting import mutes
+from bot.engine.wording import has_checklist
 from bot.github.errors import GitHubError, Passing, Refused
 from bot.github.writes import perform
 from bot.model import DAY, MINUTE, Change, Event, Report, Task
@@ -61,7 +63,8 @@ class Executor:
                     waits.append(Wait(str(error), again, counts=True))
             except Refused as error:
                 deleted = error.gone and task.action.kind in ("revise", "react")
-                task.state, task.note = "skipped" if deleted else "failed", str(error)
+                task.state = "skipped" if deleted or error.read_only else "failed"
+                task.note = str(error)
         if waits:
             first = min(waits, key=lambda wait: wait.until)
             raise Wait(str(first), first.until, counts=any(wait.counts for wait in waits))
@@ -78,14 +81,34 @@ class Executor:
             return
         if context.settings.dry_run:
             task.state, task.note = "skipped", "FOLLOWUP_DRY_RUN is on"
-        elif action.needs_comment and self._report.tasks[0].state != "done":
-            raise Refused("the comment that explains it was not delivered")
+        elif action.needs_comment and (comment := self._report.tasks[0]).state != "done":
+            task.state, task.note = comment.state, "the comment that explains it was not delivered"
         elif action.kind == "comment" and context.now() - self._job.received > DAY:
             raise Refused("the reply is over a day old, and was dropped")
-        elif self._resumed and can_be_overruled(action) and await self._overruled(task):
-            task.state, task.note = "skipped", "a person has decided otherwise since"
+        elif self._resumed and (reason := await self._outdated(task)):
+            task.state, task.note = "skipped", reason
         else:
             await self._send(task)
+
+    async def _outdated(self, task: Task) -> str | None:
+        """Why a stored action should no longer be taken, given what people have done since."""
+        event, report = self._job.work, self._report
+        if task.action.kind != "comment" or not isinstance(event, Event):
+            return "a person has decided otherwise since" if await self._overruled(task) else None
+        for other in report.tasks:
+            if other.action.kind == "close" and await self._overruled(other):
+                return "it announces a close, and a person has reopened the thread since"
+        reads, ledger = self._context.reads(self._repository), self._job.ledger
+        if has_checklist(task.action.body) and not ledger.live.ask_under(event.key):
+            return "its ask is no longer open"
+        muted = ledger.muted
+        for later in (c for c in await reads.comments(self._number) if c.created > event.at):
+            by_reporter = later.author.is_named(report.reporter)
+            if by_reporter and event.kind == "clock":
+                return "the reporter has written since the clock came due"
+            if mutes(later) and (by_reporter or await reads.is_maintainer(later.author.login)):
+                muted = muted or later.updated > ledger.muting_changed
+        return "the thread was muted since" if muted else None
 
     async def _turned_up(self, task: Task) -> bool:
         """Look for a comment of unknown fate. It may be sent again only after a late look."""
@@ -99,6 +122,8 @@ class Executor:
         return posted is not None
 
     async def _overruled(self, task: Task) -> bool:
+        if not can_be_overruled(task.action):
+            return False
         if self._changes is None:
             self._changes = await self._context.reads(self._repository).changes(self._number)
         left = permitted(task.action, self._changes, self._report.since)

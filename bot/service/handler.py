@@ -69,7 +69,8 @@ class Handler:
         if job.report is None:
             plan = self._uncommitted = await self._plan()
             tasks = [Task(action) for action in plan.actions]
-            job.report = Report(plan.trace, tasks, list(map(str, plan.shadow_actions)), plan.since)
+            shadow_actions = list(map(str, plan.shadow_actions))
+            job.report = Report(plan.trace, tasks, shadow_actions, plan.since, plan.reporter)
             job.ledger = plan.ledger or job.ledger
             if tasks:  # otherwise the plan is committed with the outcome
                 await self._context.database.run(self._commit_and_save)
@@ -79,6 +80,7 @@ class Handler:
     async def _plan(self) -> Plan:
         context, job, work = self._context, self._job, self._job.work
         if not context.settings.serves(work.repository.owner):
+            job.ledger.live.clocks, job.ledger.shadow.clocks = [], []
             return Plan(trace=[Step("", False, "the account is not in FOLLOWUP_OWNERS")])
         rules = (await self._rulebooks.current(work.repository, job.rules_revision)).rules
         if isinstance(work, Event):
@@ -95,9 +97,8 @@ class Handler:
             return
         changed = plan is not None and (plan.ledger is not None or job.work.kind == "clock")
         posted = next((task.comment_id for task in (job.report or Report()).tasks), 0)
-        for ask in job.ledger.live.asks:
-            if posted and ask.key == job.work.key:
-                ask.comment_id, changed = posted, True
+        if posted and (ask := job.ledger.live.ask_under(job.work.key)):
+            ask.comment_id, changed = posted, True
         if changed:
             ledger.save(connection, job.work, job.ledger, now)
         if plan:

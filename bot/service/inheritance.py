@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from bot.github.app import App
-from bot.github.errors import Refused
+from bot.github.errors import Passing, Refused
 from bot.github.reads import Reads
 from bot.model import RULES_PATH, Repository
 from bot.rules import Fault, RulesError, RulesFile
@@ -52,9 +52,9 @@ class Fetcher:
         except ValueError as error:
             raise RulesError([Fault(Position(file_name(name)), str(error))]) from None
         except Refused as error:
-            if error.status != 403:
-                raise
-            return None
+            if error.status == 403 and "not accessible" in str(error):
+                return None
+            raise Passing(str(error)) from None
         return None if content is None else Source(name, content)
 
     async def with_ancestors(

@@ -17,6 +17,7 @@ from bot.store.intake import Admission, Arrival
 MAX_BODY = 25 * 1024 * 1024
 
 _JUDGED_AT_ONCE = 20_000  # characters; a longer text is left to the worker
+_JUDGING_BUDGET = 100_000_000  # characters times the bytes of a repository's own rules
 _LARGEST_BATCH = 250
 
 
@@ -72,8 +73,10 @@ class Receiver:
 
     def _judge(self, work: Work, delivery: str) -> Arrival:
         in_force = self._rulebooks.cached(work.repository)
-        if in_force and isinstance(work, Event) and len(work.body) <= _JUDGED_AT_ONCE:
-            return Arrival(work, delivery, stakes(work, in_force.rules), in_force.revision)
+        if in_force and isinstance(work, Event):
+            size = len(work.body)
+            if size <= _JUDGED_AT_ONCE and size * in_force.weight <= _JUDGING_BUDGET:
+                return Arrival(work, delivery, stakes(work, in_force.rules), in_force.revision)
         return Arrival(work, delivery)
 
     def _admit(self, arrival: Arrival) -> asyncio.Future[Admission]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from operator import attrgetter
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
@@ -29,12 +30,16 @@ class InForce:
     revision: str
     default: RuleSet  # the server's rules when these were compiled
 
+    @property
+    def weight(self) -> int:
+        return 500 + sum(len(source.content) for source in self.rulebook.sources or ())
+
 
 class Rulebooks:
     def __init__(self, context: Context, server: ServerRules) -> None:
         self.server = server
         self._context = context
-        self._in_force: LRUCache[int, InForce] = LRUCache(_CACHED_BYTES, _weight)
+        self._in_force: LRUCache[int, InForce] = LRUCache(_CACHED_BYTES, attrgetter("weight"))
         self._compiled: WeakValueDictionary[object, RuleSet] = WeakValueDictionary()
         self._fetching: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -108,7 +113,3 @@ class Rulebooks:
         self._context.metrics.rule_faults.inc()
         log.warning("the repository's rules file is broken and is not used", faults=faults)
         return faults
-
-
-def _weight(found: InForce) -> int:
-    return 500 + sum(len(source.content) for source in found.rulebook.sources or ())

@@ -115,13 +115,21 @@ def _engine(url: URL) -> Engine:
     if url.drivername != "sqlite":
         options = {"connect_timeout": 5, "tcp_user_timeout": 10_000}
         try:
-            return create(pool_pre_ping=True, connect_args=options)
+            engine = create(pool_pre_ping=True, connect_args=options)
         except ImportError:
             raise StoreError("PostgreSQL needs the extra: pip install '.[postgres]'") from None
+        event.listen(engine, "connect", _configure_postgres)
+        return engine
     engine = create(connect_args={"isolation_level": None, "timeout": 4})
     event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
     return engine
+
+
+def _configure_postgres(connection: Any, _: object) -> None:
+    """A replica that froze with a row locked must not stop the others."""
+    connection.execute("SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '10s'")
+    connection.commit()
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

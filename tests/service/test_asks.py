@@ -70,6 +70,12 @@ async def test_a_bare_version_answers_only_when_one_question_is_left(world, issu
     assert ("3.10.2" in world.replies(issue)[0], issue.labels) == (True, [])
 
 
+async def test_a_bare_version_is_no_operating_system(world, issue):
+    await world.say(issue, "ada", "Python 3.9")
+    await world.say(issue, "ada", "1.6.0")
+    assert boxes(world.replies(issue)[0]) == [" ", "x"]
+
+
 async def test_a_comment_that_answers_nothing_writes_nothing(world, issue):
     world.github.calls.clear()
     await world.say(issue, "ada", "Let me look")

@@ -77,6 +77,13 @@ async def test_update_is_for_maintainers_and_a_slip_strips_nothing(world, issue)
     assert issue.labels == ["Bug", "docs"]
 
 
+async def test_a_command_says_why_it_does_not_put_a_label_back(world, issue):
+    await world.say(issue, "ben", f"{BOT} add [Bug, docs]")
+    await world.do("unlabel", issue, "Bug", "mae")
+    await world.say(issue, "mae", f"{BOT} update [Bug]")
+    assert (issue.labels, "a person took that off" in world.replies(issue)[0]) == (["docs"], True)
+
+
 async def test_commands_in_quick_succession_see_each_others_work(world, issue):
     world.github.comment(issue, "ben", f"{BOT} add [Bug]")
     world.github.comment(issue, "ben", f"{BOT} remove [Bug]")

@@ -85,8 +85,9 @@ async def test_a_file_that_was_never_good_means_silence(world):
     assert await heard(world) == []
 
 
-async def test_a_passing_failure_is_not_read_as_no_file(world):
-    world.github.faults.add(Fault("status", "GET .*/net/contents", times=2))
+@pytest.mark.parametrize("status", [403, 502])
+async def test_a_passing_failure_is_not_read_as_no_file(world, status):
+    world.github.faults.add(Fault("html", "GET .*/net/contents", status=status, times=2))
     await push(world, saying("own"))
     issue = await world.open("cache")
     await world.wait(20, step=5)

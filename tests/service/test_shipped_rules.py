@@ -75,5 +75,7 @@ async def test_a_maintainers_own_question_starts_no_reminder(world):
     await world.start(SHIPPED)
     issue = await world.open("Is this expected?")
     await world.do("label", issue, "Pending Requester Info", "mae")
+    commanded = await world.open("@mxnet-label-bot add [Pending Requester Info]")
     await world.wait(8 * DAY)
-    assert world.replies(issue) == []
+    assert (world.replies(issue), world.replies(commanded)) == ([], [])
+    assert commanded.labels == issue.labels

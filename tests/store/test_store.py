@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import msgspec
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -159,6 +160,15 @@ async def test_a_due_clock_is_taken_once(database):
     assert [len(await database.run(ledger.take_due, now)) for now in (49, 50, 51)] == [0, 1, 0]
 
 
+async def test_a_row_that_a_frozen_replica_holds_blocks_nobody_for_good(postgres):
+    url = postgres.new_database()
+    with closing(Database(url)) as database, psycopg.connect(url) as frozen:
+        await database.run(pacing.take_turn, 1, 0)
+        frozen.execute("SELECT * FROM installations FOR UPDATE")
+        with pytest.raises(StoreError, match="lock timeout"):
+            await database.run(pacing.take_turn, 1, 0)
+
+
 async def sizes(database):
     def count(connection):
         tables = schema.metadata.tables
@@ -210,5 +220,6 @@ def test_a_stored_ledger_keeps_its_format():
         },
         "shadow": {},
         "muted": True,
+        "muting_changed": 1.0,
     }  # fmt: skip
     assert msgspec.json.decode(msgspec.json.encode(msgspec.convert(stored, Ledger))) == stored

@@ -18,6 +18,7 @@ class Fact:
     title: str
     help: str
     find: Finder
+    is_version: bool = False  # then a bare "1.2.3" can answer a question about it
 
 
 def in_section(headings: Sequence[str]) -> Finder:
@@ -110,39 +111,32 @@ _compiler = _first(
     _field(r"compiler version|^compiler$", r"^(?!not ).*(?:\d|gcc|clang|msvc)"),
 )
 
+_cudnn = _first(VersionOf(["cudnn", "libcudnn"], whole_numbers=True), _no_gpu)
+_node = _first(
+    _fitting(VersionOf(["node.js", "nodejs", "node"]), r"\d+\."),
+    _spelt(r"node(?:\.?js ?v?| v|:|@|/v| (?=[12]\d\b(?! ?(?:of|in|is|has))))(\d\d)\b"),
+    _field(r"^node(?:\.?js)? version", r"^v?\d\d\b"),
+)
+_go = _first(
+    _fitting(VersionOf(["golang", "go"]), r"1\.\d"), _spelt(r"go(1)\.(\d\d?)(?:\.(\d\d?))?")
+)
+
+
+def _version(fact_id: str, name: str, how: str, find: Finder) -> Fact:
+    return Fact(fact_id, f"{name} version", how, find, is_version=True)
+
+
 BUILT_IN = {
     fact.id: fact
     for fact in (
         Fact("os", "Operating system", "Its name and release will do.", operating_system),
-        Fact("python", "Python version", "Run `python --version`.", _python),
-        Fact("cuda", "CUDA version", "Run `nvcc --version`.", _cuda),
-        Fact(
-            "cudnn",
-            "cuDNN version",
-            "Look for `CUDNN_MAJOR` in `cudnn_version.h` or `cudnn.h`.",
-            _first(VersionOf(["cudnn", "libcudnn"], whole_numbers=True), _no_gpu),
-        ),
+        _version("python", "Python", "Run `python --version`.", _python),
+        _version("cuda", "CUDA", "Run `nvcc --version`.", _cuda),
+        _version("cudnn", "cuDNN", "See `CUDNN_MAJOR` in `cudnn_version.h` or `cudnn.h`.", _cudnn),
         Fact("gpu", "GPU model", "Run `nvidia-smi -L`.", _gpu),
         Fact("cpu", "CPU model", "Run `lscpu`, or see the system's About page.", _cpu),
         Fact("compiler", "Compiler and its version", "Run `cc --version`.", _compiler),
-        Fact(
-            "node",
-            "Node.js version",
-            "Run `node --version`.",
-            _first(
-                _fitting(VersionOf(["node.js", "nodejs", "node"]), r"\d+\."),
-                _spelt(r"node(?:\.?js ?v?| v|:|@|/v| (?=[12]\d\b(?! ?(?:of|in|is|has))))(\d\d)\b"),
-                _field(r"^node(?:\.?js)? version", r"^v?\d\d\b"),
-            ),
-        ),
-        Fact(
-            "go",
-            "Go version",
-            "Run `go version`.",
-            _first(
-                _fitting(VersionOf(["golang", "go"]), r"1\.\d"),
-                _spelt(r"go(1)\.(\d\d?)(?:\.(\d\d?))?"),
-            ),
-        ),
+        _version("node", "Node.js", "Run `node --version`.", _node),
+        _version("go", "Go", "Run `go version`.", _go),
     )
 }

@@ -27,7 +27,8 @@ _FILLER = (
     "|and distribution|版本|为|是|バージョン"
 )
 _GLUE = (
-    rf"(?:[ \t`*_'\"|@\[\]\0-]++|\n(?=\(?'?version *:)|[:：,(]|(?:[~^][\d.]{{1,12}}+ )?=>|(?<=-)>|={{1,3}}+"
+    rf"(?:[ \t`*_'\"|@\[\]\0-]++|\n(?=\(?'?version *:)|[:：,(]"
+    rf"|(?:[~^][\d.]{{1,12}}+ )?=>|(?<=-)>|={{1,3}}+"
     rf"|(?:{_FILLER})(?![a-z])(?:[ *]{{0,3}}\([^()\d]{{1,100}}+\))?){{0,20}}?"
 )
 _FLAVOUR = (
@@ -53,7 +54,8 @@ _LEAD = (
 _UNNAMED = re.compile(
     rf"{_LEAD}(?:(?:version|release|tag)[ :*=`]{{1,6}}(?:is )?v?|v\.?)({RELEASE}){_NOT_A_MEASURE}"
     rf"|\b(?:the|in|on|with|using|latest) ({RELEASE}) (?:release|version|branch)"
-    rf"|\b(?:on|with|using|use|running|since|as of|introduced in) (?=\d+\.\d+\.\d)({RELEASE})(?![.:]\d)"
+    rf"|\b(?:on|with|using|use|running|since|as of|introduced in) "
+    rf"(?=\d+\.\d+\.\d)({RELEASE})(?![.:]\d)"
     rf"|(?:^[ *>-]{{0,4}}|\b(?:on|at|with|using|from|latest|git|current) )"
     rf"(?:commit|revision|sha-?1?)(?: hash| id)?[ :*`\[(]{{1,6}}({_COMMIT})"
     rf"|\b(?:on|with|using|from|in|latest|current|built|tested|against) (?:the )?({_BRANCH})"

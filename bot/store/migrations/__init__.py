@@ -16,6 +16,7 @@ class NewerDatabase(Exception):
 def migrate(connection: Connection) -> None:
     """Replicas that start together take turns. On SQLite the transaction itself is the lock."""
     if connection.dialect.name == "postgresql":
+        connection.execute(text("SET LOCAL lock_timeout = 0"))
         connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _LOCK})
     found = None
     if inspect(connection).has_table("alembic_version"):
