@@ -3,14 +3,18 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import itemgetter
 
 _HEADING = re.compile(
     r"^ {0,3}(?P<hashes>#{1,6})[ \t]++(?P<atx>[^\n]++)"
     r"|^ {0,3}\*\*(?P<bold>[^\n*]{1,200}+)\*\*:?[ \t]*+$"
     r"|^(?P<setext>[^\n]{1,200}+)\n(?P<rule>={3,}+|-{3,}+)[ \t]*+$"
-    r"|<(?P<tag>h[1-6]|summary)>(?P<html>[^<]{1,200}+)</",
+    r"|<(?P<tag>h[1-6]|summary)(?: [^<>]{0,200}+)?>"
+    r"(?P<html>(?:[^<]|</?(?:b|code|em|i|strong)>){1,200}+)</(?P=tag)>",
     re.MULTILINE,
 )
+_TAG = re.compile("<[^<>]*+>")
+_FOLD = re.compile(r"<(/?)details\b")
 _FLATTENED_HEADING = re.compile(r"(?:^| )(#{2,6}) ")
 _ASIDE = re.compile(r"\([^()]*+\)")
 _WORD = re.compile(r"[^\W_]+")
@@ -43,16 +47,23 @@ def _words(text: str) -> list[str]:
 
 
 def sections(text: str, is_own: Callable[[int], bool]) -> list[Section]:
-    """Every section. One ends at the next heading of its level or above."""
+    """Every section. One ends at the next heading of its level or above, or with its <details>."""
     found: list[Section] = []
-    unfinished: list[Section] = []
-    for position, section in _headings(text):
+    unfinished: list[list[Section]] = [[]]  # a list for the text, and one for each open <details>
+    folds = [(tag.start(), tag[1]) for tag in _FOLD.finditer(text)]
+    for position, mark in sorted([*_headings(text), *folds], key=itemgetter(0)):
         if not is_own(position):
             continue
-        while unfinished and unfinished[-1].level >= section.level:
-            unfinished.pop().end = position
-        unfinished.append(section)
-        found.append(section)
+        if isinstance(mark, Section):
+            while unfinished[-1] and unfinished[-1][-1].level >= mark.level:
+                unfinished[-1].pop().end = position
+            unfinished[-1].append(mark)
+            found.append(mark)
+        elif not mark:
+            unfinished.append([])
+        elif len(unfinished) > 1:
+            for section in unfinished.pop():
+                section.end = position
     return found
 
 
@@ -72,7 +83,7 @@ def _headings(text: str) -> list[tuple[int, Section]]:
 
 
 def _name(heading: re.Match[str]) -> str:
-    return heading["atx"] or heading["bold"] or heading["setext"] or heading["html"]
+    return heading["atx"] or heading["bold"] or heading["setext"] or _TAG.sub("", heading["html"])
 
 
 def _level(heading: re.Match[str]) -> int:

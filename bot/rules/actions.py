@@ -48,6 +48,8 @@ class Reply(Effect):
 
     def __init__(self, node: Node, context: Context) -> None:
         self._templates = context.each(node, context.template)
+        if any(text.source in ("null", "~", "false") for text in self._templates):
+            raise node.invalid("this word would be posted; for no reply, remove the key")
 
     def add_to(self, wishes: Wishes, variables: Variables[str, Any]) -> None:
         wishes.paragraphs += filter(None, (text.render(variables) for text in self._templates))

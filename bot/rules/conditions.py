@@ -17,6 +17,8 @@ from bot.rules.scene import Scene, Verdict
 
 MAX_ARGS = 50
 
+_MEANT_AS_RANGE = re.compile(r"[<>=!~^]|\d[\d.]* ?(?:\+$|[-–] ?\d+\.|to |or )")
+
 
 class Condition(ABC):
     cost: ClassVar[int] = 0  # cheaper conditions are tried first
@@ -128,6 +130,8 @@ class Author(Leaf):
         self._who = context.each(node, self._read)
 
     def _read(self, node: Node) -> str:
+        if "/" in node.text():
+            raise node.invalid("a team cannot be named; list its members, or use `maintainer`")
         if node.text().startswith("@"):
             return node.text().strip()
         return node.choice("author", (*self.ROLES, '"@login"'))
@@ -204,6 +208,8 @@ class FactFits(Leaf):
 
     def __init__(self, node: Node, context: Context, scope: Scope) -> None:
         mapping = node.mapping()
+        if not mapping.values:
+            raise node.invalid('name a fact and what it must fit, as in {python: "<3.9"}')
         self._wanted: dict[str, list[SpecifierSet | str]] = {}
         for name, value in mapping.values.items():
             with context.faults.collecting():
@@ -216,7 +222,7 @@ class FactFits(Leaf):
         if re.fullmatch(r"\d+(\.\d+)*(\.[x*])?", text):
             text = f"=={text.rstrip('.x*')}.*"
         try:
-            return SpecifierSet(text) if text[0] in "<>=!~" else text
+            return SpecifierSet(text) if _MEANT_AS_RANGE.match(text) else text
         except InvalidSpecifier:
             raise node.invalid('not a version range; write it like "<1.6" or ">=2,<3"') from None
 

@@ -82,7 +82,8 @@ class Mapping(Node):
 
 
 def some(node: Node) -> list[Node]:
-    """Like `Node.each`, where an empty list would be a mistake."""
-    if items := node.each():
+    """Like `Node.each`, where an empty list or mapping would be a mistake."""
+    items = node.each()
+    if items and all(item.values for item in items if isinstance(item, Mapping)):
         return items
-    raise node.invalid("this list is empty; add an item or remove the key")
+    raise node.invalid("this is empty; add an item or remove the key")

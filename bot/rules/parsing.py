@@ -23,6 +23,8 @@ _NODE_WEIGHT = 20
 _MAX_REPAIRS = 20
 _AT_SIGN = "\ue040"  # stands in for an unquoted "@", so that the faults after it are found too
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_ISSUE_NUMBER = re.compile(r" #\d")
+_ODD_INDENT = "this indentation holds a non-breaking or wide space; use plain spaces"
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -31,7 +33,7 @@ def parse(source: bytes | str, file: str, faults: Faults) -> Node:
     try:
         lines = _decode(source, file).split("\n")
         for _ in range(_MAX_REPAIRS):
-            builder = _Builder(file)
+            builder = _Builder(file, lines)
             try:
                 root = builder.document(yaml.parse("\n".join(lines), Loader=_LOADER))
             except yaml.MarkedYAMLError as error:
@@ -76,8 +78,9 @@ def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Fa
     at, line = Position(file, row + 1, column + 1), lines[row]
     indent = line[: len(line) - len(line.lstrip())]
     if line[column : column + 1] == "@":
-        login = re.split(r"[\s,\]}]", line[column:], maxsplit=1)[0][:40]
-        faults.add(at, f'a value that starts with @ needs quotes, as in "{login}"')
+        login = re.match(r"@[\w-]{1,39}", line[column:])
+        example = login[0] if login else "@{{ author }} hello"
+        faults.add(at, f'a value that starts with @ needs quotes, as in "{example}"')
         lines[row] = line[:column] + _AT_SIGN + line[column + 1 :]
         return True
     if "\t" in indent or line[column : column + 1] == "\t":
@@ -91,6 +94,10 @@ def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Fa
         hint = "check the indentation, and quote text that holds ': ' or starts with a symbol"
         if "escape" in str(error.problem):
             hint = "write patterns in 'single quotes', where a backslash is just a backslash"
+        elif not indent.isascii():
+            hint = _ODD_INDENT
+        elif re.search(r"[:-] +\{[{%]", line):
+            hint = 'a value that starts with {{ needs "quotes"'
         elif "nesting" in str(error.problem):
             hint = f"the limit is {MAX_DEPTH} levels"
         faults.add(at, f"{error.problem}{since}; {hint}")
@@ -98,9 +105,10 @@ def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Fa
 
 
 class _Builder:
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, lines: list[str]) -> None:
         self.faults: list[Fault] = []
         self._file = file
+        self._lines = lines
         self._anchors: dict[str, tuple[Node, int, int]] = {}  # with expanded size and height
         self._size = 0
         self._deepest = 0
@@ -130,6 +138,8 @@ class _Builder:
             self.faults.append(Fault(at, "YAML tags are not used; quote text that starts with !"))
         if isinstance(event, yaml.ScalarEvent):
             node = Scalar(at, event.value.replace(_AT_SIGN, "@"), block=event.style == "|")
+            if not event.style and _ISSUE_NUMBER.match(self._rest_of_line(event.end_mark)):
+                self.faults.append(Fault(at, "YAML drops all from ' #' on; put the text in quotes"))
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Sequence(at, list(self._children(events, depth)))
         else:
@@ -138,6 +148,9 @@ class _Builder:
             self._anchors[event.anchor] = node, self._size - size_before, self._deepest - depth
         self._deepest = max(self._deepest, deepest_before)
         return node
+
+    def _rest_of_line(self, mark: Any) -> str:
+        return "".join(self._lines[mark.line : mark.line + 1])[mark.column : mark.column + 3]
 
     def _children(self, events: Iterator[Any], depth: int) -> Iterator[Node]:
         while not isinstance(event := next(events), yaml.CollectionEndEvent):
@@ -149,6 +162,8 @@ class _Builder:
             value = next(children)
             if not isinstance(key, Scalar):
                 self.faults.append(Fault(at, 'a value that starts with {{ needs "quotes"'))
+            elif key.value[:1].isspace() and not key.value[0].isascii():
+                raise key.invalid(_ODD_INDENT)
             elif key.value == "<<":
                 for parent in value.each():
                     merged = parent.mapping().under(merged)

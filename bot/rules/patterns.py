@@ -122,6 +122,8 @@ class Regex(Pattern):
 
     def __init__(self, written: str) -> None:
         super().__init__(written, "(?m)" + written.strip("\n"))
+        if "\b" in written:
+            raise ValueError("in double quotes \\b is a backspace; use 'single quotes'")
         try:
             compiled = re2.compile(self.expression, _OPTIONS)
         except re2.error as error:

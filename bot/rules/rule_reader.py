@@ -92,8 +92,6 @@ def _read_duration(node: Node) -> float:
 def _read_effects(node: Node, context: Context) -> list[Effect]:
     effects = []
     for item in some(node):
-        if not item.mapping().values:
-            raise item.invalid("there is no action here; add one, such as `label: bug`")
         for key, value in item.entries("action", ACTIONS, context.faults).items():
             with context.faults.collecting():
                 effects.append(ACTIONS[key](value, context))

@@ -6,6 +6,7 @@ process. So a template may hold only the tokens and filters listed here.
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from minijinja import Environment, TemplateError
@@ -90,7 +91,9 @@ class Template:
             if problem := _problem(tag):
                 raise self._invalid(tag.start(), problem)
         if tags:
-            self._check_names({"match": ["text", *groups], "facts": list(facts)})
+            members = {"match": ["text", *groups], "facts": list(facts)}
+            self._check_names(members)
+            self._check_filters(members)
 
     def render(self, variables: Mapping[str, object]) -> str:
         """Markdown in which a user's text is only text."""
@@ -150,6 +153,16 @@ class Template:
                 self.facts.update([member] if member else members["facts"])
             self.from_user |= name not in _FROM_GITHUB
 
+    def _check_filters(self, members: dict[str, list[str]]) -> None:
+        """A filter's arguments are checked only when it runs, so run it once."""
+        sample: dict[str, Any] = dict.fromkeys(VARIABLES, "x") | {"number": 1, "args": ["x"]}
+        sample |= {name: dict.fromkeys(known, "x") for name, known in members.items()}
+        try:
+            with suppress(TemplateError):  # such as `args[1]`, which another event may have
+                _environment().render_str(self.source, **sample)
+        except (TypeError, LookupError):
+            raise self._invalid(0, "a filter here is given the wrong arguments") from None
+
     def _invalid(self, offset: int, message: str) -> Invalid:
         at = self.at
         if isinstance(self._node, Scalar) and self._node.block:
@@ -171,6 +184,8 @@ def _problem(tag: re.Match[str]) -> str | None:
     if tag["kind"] == "%" and words[:1] == ["for"] and not _LOOP.fullmatch(tag["inside"]):
         return "a loop goes over `args` or `facts`, as in {% for name in args %}"
     for earlier, before, token in zip(["", "", *words], ["", *words], tokens, strict=False):
+        if token[1] == "-" and earlier == ".":
+            return 'a name with a hyphen goes in brackets, as in facts["my-lib"]'
         if token[1]:
             return f"{token[0]!r} is not available in templates"
         if before == "|" and token[0] not in _FILTERS:

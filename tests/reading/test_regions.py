@@ -120,6 +120,9 @@ def test_words_are_whole_in_any_case_spacing_and_script(word, text, found):
         ("### Logs of others\nneedle", False),
         ("## Intro text ## Logs needle ## Other x", True),
         ("## Intro text ## Logs x ## Other needle", False),
+        ("<details>\n<summary><b>Logs</b></summary>\n\n## A\nx\n</details>\n\nneedle", False),
+        ("<details open>\n<summary><b>Logs</b></summary>\n\nneedle\n</details>", True),
+        ("## Logs\n<details>\n\n## Inside\n</details>\n\nneedle", True),
     ],
 )
 def test_a_section_ends_at_the_next_heading_of_its_level(text, found):
