@@ -22,7 +22,7 @@ from bot.model import Repository
 from bot.replay import download
 from bot.replay.backtest import Backtest, Difference, Firing
 from bot.replay.exports import ExportError, read_export
-from bot.replay.history import CAVEAT, History
+from bot.replay.history import History
 from bot.replay.report import HtmlReport
 from bot.rules.faults import unknown
 
@@ -120,6 +120,7 @@ def _as_json(test: Backtest, change: Difference | None) -> dict[str, Any]:
         "replies": test.replies,
         "asks": test.asks,
         "answered": test.answered,
+        "caveat": test.caveat,
         "rules": {rule: score.fired for rule, score in test.scores.items()},
     }
     if change:
@@ -156,4 +157,4 @@ def _show(test: Backtest, change: Difference | None, hits: list[dict[str, Any]] 
         for heading, shift in change.shifts.items():
             for thread, rules in shift.examples:
                 line(f"  {heading}: #{thread.number} {thread.title[:70]} ({', '.join(rules)})")
-    out.print(f"\n{CAVEAT}", style="dim")
+    out.print(plain(f"\n{test.caveat}", "dim"))

@@ -77,20 +77,23 @@ async def _play(github: GitHub, service: Service, repo: Repo) -> None:
             replies = github.replies(issue) if issue else []
             labels = list(issue.labels) if issue else []
             if issue:
-                github.comment(issue, PEOPLE[role], text)
+                reactions = github.comment(issue, PEOPLE[role], text).reactions
             else:
                 issue = github.open_issue(repo, PEOPLE[role], story["title"], text)
+                reactions = issue.reactions
             out.print(
                 Panel(plain(text.strip()), title=f"{PEOPLE[role]} ({role})", title_align="left")
             )
             for _ in range(2):  # the App's own writes come back as webhooks
                 await github.hooks.flush()
                 await service.catch_up()
-            _show_changes(github, issue, replies, labels)
+            _show_changes(github, issue, replies, labels, reactions)
         line()
 
 
-def _show_changes(github: GitHub, issue: Issue, replies: list[str], labels: list[str]) -> None:
+def _show_changes(
+    github: GitHub, issue: Issue, replies: list[str], labels: list[str], reactions: list[str]
+) -> None:
     name = github.app.login
     for position, reply in enumerate(github.replies(issue)):
         if reply not in replies:
@@ -102,5 +105,7 @@ def _show_changes(github: GitHub, issue: Issue, replies: list[str], labels: list
             line(
                 f"    {name} {'removes' if label in labels else 'adds'} the label {label}", "green"
             )
-    if (replies, labels) == (github.replies(issue), issue.labels):
+    if reactions:
+        line(f"    {name} reacts with {', '.join(reactions)}", "green")
+    elif (replies, labels) == (github.replies(issue), issue.labels):
         line(f"    {name} stays quiet", "dim")

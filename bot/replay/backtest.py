@@ -12,6 +12,17 @@ from bot.rules import RuleSet
 
 SAMPLES = 3
 _CONTEXT = 40
+_ALWAYS_UNKNOWN = (
+    "History does not tell when a text was edited or a label was set, so texts are read as they "
+    "last stood, threads start without labels, and any label that a command names is taken to "
+    "exist. Maintainers are guessed from their association."
+)
+_GAPS = {
+    "anonymous": "Comments without an author: {:,}. Each is a new bystander's and answers no ask.",
+    "undated": "Threads without a date: {:,}. No clock runs in them.",
+    "unlisted": "Comments that the export counts but does not hold: {:,}. To replay them, use "
+    "`gh issue list --json comments,…`, or give owner/repo.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +45,8 @@ class Backtest:
     def __init__(self, rules: RuleSet, now: float, repository: Repository = REPOSITORY) -> None:
         self.rules = rules
         self.threads = self.events = self.replies = self.asks = self.answered = 0
+        self.replies_by_clock = 0
+        self._gaps: Counter[str] = Counter()
         self.scores = {rule.id: RuleScore() for rule in rules.rules.values() if rule.mode != "off"}
         self._now = now
         self._repository = repository
@@ -44,9 +57,13 @@ class Backtest:
         for event, plan in replay.plans(self._now):
             self.events += event.brings_text
             self.replies += plan.reply is not None
+            self.replies_by_clock += plan.reply is not None and event.kind == "clock"
             if plan.fired or plan.shadow_fired:
                 firings.append(Firing(event, plan, self._excerpts(event, plan)))
         self.threads += 1
+        self._gaps.update(
+            anonymous=history.anonymous, undated=not history.is_dated, unlisted=history.unlisted
+        )
         asks = replay.simulation.known.ledger.live.asks
         self.asks += len(asks)
         self.answered += sum(ask.state == "answered" for ask in asks)
@@ -70,11 +87,19 @@ class Backtest:
 
     @property
     def summary(self) -> str:
-        share = f" ({self.replies / self.events:.1%} of events)" if self.events else ""
+        share = (self.replies - self.replies_by_clock) / max(1, self.events)
+        clocks = f", and {self.replies_by_clock:,} after a wait" if self.replies_by_clock else ""
         return (
-            f"{self.threads:,} threads, {self.events:,} events, {self.replies:,} replies{share}. "
+            f"{self.threads:,} threads, {self.events:,} events, {self.replies:,} replies "
+            f"(to {share:.1%} of events{clocks}). "
             f"{self.answered:,} of {self.asks:,} asks were later answered."
         )
+
+    @property
+    def caveat(self) -> str:
+        """What this history cannot tell."""
+        gaps = (_GAPS[gap].format(count) for gap, count in self._gaps.items() if count)
+        return " ".join([_ALWAYS_UNKNOWN, *gaps])
 
     def _excerpts(self, event: Event, plan: Plan) -> dict[str, str]:
         document = Document(event.body, event.thread.title, ignore=self.rules.ignore)
@@ -95,9 +120,7 @@ class Shift:
     """The threads in which one kind of thing changed."""
 
     count: int = 0
-    examples: list[tuple[Thread, list[str]]] = field(
-        default_factory=list
-    )  # with the rules behind it
+    examples: list[tuple[Thread, list[str]]] = field(default_factory=list)  # with their rules
 
     def add(self, thread: Thread, rules: Iterable[str]) -> None:
         self.count += 1

@@ -15,6 +15,8 @@ from bot.replay.history import History
 _CHUNK = 1 << 18
 _BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# gh prints a bot as "app/NAME", or in a comment by its bare name.
+_BOT = re.compile("app/.+|github-actions|dependabot|stale|codecov")
 _REST_NAMES = {
     "author": "user",
     "authorAssociation": "author_association",
@@ -34,7 +36,7 @@ def read_export(file: io.BufferedReader) -> Iterator[History]:
         for line, record in _records(text):
             try:
                 yield _history(record)
-            except msgspec.ValidationError as error:
+            except (msgspec.ValidationError, UnicodeError) as error:
                 raise ExportError(f"line {line}: not an issue: {error}") from None
     finally:
         if not file.closed:
@@ -53,14 +55,14 @@ def _records(text: IO[str]) -> Iterator[tuple[int, Any]]:
         position = gap.end()
         try:
             record, end = decode(buffer, position)
-        except (json.JSONDecodeError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             # A fault with a line break behind it is no effect of the buffer's ending there.
             cut_short = buffer.find("\n", getattr(error, "pos", 0)) < 0
             if cut_short and (more := text.read(max(_CHUNK, len(buffer) - position))):
                 buffer, position = buffer[position:] + more, 0
                 continue
             if position < len(buffer):
-                cause = getattr(error, "msg", "nested too deeply")
+                cause = getattr(error, "msg", "nested too deeply, or a number is too long")
                 raise ExportError(f"line {line}: not valid JSON ({cause})") from None
             if depth:
                 raise ExportError(f"line {line}: the file ends inside an array") from None
@@ -74,17 +76,26 @@ def _history(record: Any) -> History:
     issue = _as_rest(record)
     if "number" not in issue or not issue.keys() & {"title", "body"}:
         raise msgspec.ValidationError("each one needs `number`, and `title` or `body`")
-    listed = issue.pop("comments", None)
-    comments = [_as_rest(comment) for comment in listed] if isinstance(listed, list) else []
+    listed = _listed(issue.pop("comments", None))
+    comments = [_as_rest(comment) for comment in listed if comment is not None]
+    issue["labels"] = _listed(issue.get("labels"))
+    counted = record.get("comments")  # the REST API's list of issues gives only their number
+    issue["comments"] = counted if isinstance(counted, int) else 0
     for comment in comments:
         comment["id"] = comment["id"] if isinstance(comment.get("id"), int) else 0
     issue["state"] = "open" if str(issue.get("state", "open")).lower() == "open" else "closed"
-    if "/pull/" in str(issue.get("html_url")):
+    if "/pull/" in str(issue.get("html_url")) or record.get("state") == "MERGED":
         issue.setdefault("pull_request", {})
     return History.of(
         msgspec.convert(issue, wire.Issue, strict=False),
         msgspec.convert(comments, list[wire.Comment], strict=False),
     )
+
+
+def _listed(items: Any) -> list[Any]:
+    """GraphQL wraps a list in `nodes`."""
+    items = items.get("nodes") if isinstance(items, dict) else items
+    return items if isinstance(items, list) else []
 
 
 def _as_rest(record: Any) -> dict[str, Any]:
@@ -98,8 +109,7 @@ def _as_rest(record: Any) -> dict[str, Any]:
         if value is not None and (value != "" or not key.endswith("_at"))
     }
     if isinstance(user := post.get("user"), dict):
-        login = str(user.get("login") or "")
-        # gh prints a bot as "app/NAME", or in a comment by its bare name.
-        bot = user.get("is_bot") or user.get("type") == "Bot" or login == "github-actions"
+        login = _SURROGATE.sub("\ufffd", str(user.get("login") or ""))
+        bot = user.get("is_bot") or user.get("type") == "Bot" or _BOT.fullmatch(login)
         post["user"] = {"login": login, "type": "Bot" if bot else "User"} if login else None
     return post

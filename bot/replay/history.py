@@ -10,12 +10,6 @@ from bot.github import wire
 from bot.model import Comment, Event, Person, Plan, Repository, Thread
 from bot.rules import RuleSet
 
-CAVEAT = (
-    "History does not tell when a text was edited or a label was set, so texts are read as they "
-    "last stood and threads start without labels. Maintainers are guessed from their association, "
-    "and a comment without an author is a new bystander's."
-)
-
 
 @dataclass(frozen=True, slots=True)
 class History:
@@ -23,6 +17,12 @@ class History:
     comments: Sequence[Comment]
     maintainers: frozenset[str]
     closed: float
+    unlisted: int  # comments that the export counts but does not hold
+    anonymous: int  # comments without an author
+
+    @property
+    def is_dated(self) -> bool:
+        return self.thread.created > 0
 
     @classmethod
     def of(cls, issue: wire.Issue, listed: Sequence[wire.Comment]) -> "History":
@@ -39,7 +39,14 @@ class History:
             author = comment.author if comment.author.login else Person(f"someone-{position}")
             comments.append(Comment(comment.id or position, author, comment.body, at, at))
         comments.sort(key=lambda comment: comment.created)
-        return cls(thread, comments, maintainers, wire.seconds(issue.closed_at))
+        return cls(
+            thread,
+            comments,
+            maintainers,
+            closed=wire.seconds(issue.closed_at),
+            unlisted=0 if listed else issue.comments,
+            anonymous=sum(not wire.person(comment.user).login for comment in listed),
+        )
 
 
 class Replay:
@@ -64,12 +71,14 @@ class Replay:
         if history.closed and thread.state == "closed":
             later.append((history.closed, None))
         for at, comment in sorted(later, key=lambda pair: pair[0]):
-            yield from simulation.clocks_until(at)
+            if history.is_dated:
+                yield from simulation.clocks_until(at)
             if comment:
                 event = simulation.event("comment", comment.author, at, comment=comment)
             else:
                 simulation.thread = replace(simulation.thread, state="closed")
                 event = simulation.event("close", Person(), at)
             yield event, simulation.run(event, thorough=thorough)
-        if history.closed or thread.state == "open":  # otherwise it closed at an unknown time
+        ended_when_unknown = thread.state == "closed" and not history.closed
+        if history.is_dated and not ended_when_unknown:
             yield from simulation.clocks_until(now)

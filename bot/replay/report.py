@@ -7,7 +7,6 @@ from typing import IO
 from minijinja import safe
 
 from bot.replay.backtest import Backtest, Difference, Firing
-from bot.replay.history import CAVEAT
 from bot.replay.pages import STYLE, templates
 
 _SHOWN = 4_000  # characters of a comment
@@ -38,7 +37,7 @@ class HtmlReport:
 
     def write(self, path: Path, source: str, test: Backtest, change: Difference | None) -> None:
         head = self._templates.render_template(
-            "report.html", style=safe(STYLE), source=source, test=test, change=change, caveat=CAVEAT
+            "report.html", style=safe(STYLE), source=source, test=test, change=change
         )
         self._spool.seek(0)
         with path.open("w", encoding="utf-8") as page:

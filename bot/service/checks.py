@@ -14,7 +14,7 @@ from bot.github.errors import Passing
 from bot.model import RULES_PATH, Action, Plan, Repository, RulesProposed, RulesPushed, Step
 from bot.replay.backtest import Backtest, Difference
 from bot.replay.download import recent_threads
-from bot.replay.history import CAVEAT, History
+from bot.replay.history import History
 from bot.rules import Fault, RulesError, RuleSet
 from bot.rules.quoting import as_code, as_prose
 from bot.service import inheritance
@@ -151,4 +151,4 @@ async def _backtest(context: Context, repository: Repository, old: RuleSet, new:
             f"- #{thread.number} {as_prose(thread.title)} (`{'`, `'.join(rules[:5])}`)"
             for thread, rules in shift.examples
         ]
-    return "\n".join([*lines, "", CAVEAT])
+    return "\n".join([*lines, "", change.old.caveat])

@@ -70,6 +70,7 @@ def test_each_event_sees_only_its_past_in_any_form_of_export(content):
     [
         ('{"number": 4, "title": "cut', "not valid JSON"),
         ('{"number": 4,', "not valid JSON"),
+        pytest.param('{"number": ' + "9" * 5000 + "}", "too long", id="long number"),
         ("42", "expected a JSON object"),
         ('{"body": "a lone comment"}', "needs `number`"),
         ('{"number": 4, "title": [], "body": ""}', "title"),
@@ -78,6 +79,25 @@ def test_each_event_sees_only_its_past_in_any_form_of_export(content):
 def test_a_broken_line_is_named_by_its_number(broken, cause):
     with pytest.raises(ExportError, match=f"line 5: .*{cause}"):
         replay(f"{LINES}\n\n{broken}\n{LINES}".encode())
+
+
+def test_the_caveat_counts_what_this_export_lacks():
+    undated = thread(4, {"body": "A crash", "author": {"login": "ada"}}, post(None, "Debian", 9))
+    counted = {"number": 5, "title": "From the REST API", "comments": 3}
+    test = replay(json.dumps([undated, counted]).encode())
+    assert test.scores["remind"].fired == 0
+    for gap in ("without an author: 1.", "without a date: 2.", "does not hold: 3."):
+        assert gap in test.caveat
+
+
+def test_graphql_lists_bots_and_odd_logins_are_read():
+    posts = [post("app/helper", "cache", 2), None, post("b\ud800n", "Thanks", 3)]
+    wrapped = thread(1, post("ada", "", 1)) | {
+        "comments": {"nodes": posts},
+        "labels": {"nodes": []},
+    }
+    test = replay(json.dumps(wrapped).encode())
+    assert (test.events, test.replies) == (3, 0)
 
 
 def test_an_array_that_was_cut_short_is_no_success():
