@@ -26,9 +26,9 @@ x-shared:
       - '\b(problem|issue|error) (is |was |has been )?(solved|fixed|resolved|gone)\b'
       - '\b(works|working) (fine |well )?now\b'
   - &project-ci
-    - contains: [jenkins.mxnet-ci, builds.apache.org, /work/mxnet/, /work/runtime_functions]
+    - contains: [jenkins.mxnet-ci, builds.apache.org, /work/mxnet/, runtime_functions.sh, ci/build.py]
       in: raw
-    - {words: [flaky, CI], in: title}
+    - {words: [flaky, CI, test failure], in: title}
     - label: Flaky
   - &not-a-bug
     - label: [Feature request, RFC, Doc, Discussion]
@@ -44,6 +44,8 @@ x-shared:
   - &nothing-to-ask
     - *not-stuck
     - *not-a-bug
+    # With no installation, there is no version to give.
+    - {regex: '(can.?t|cannot|unable to|fail\w* to) install|No module named', in: title}
 
 rules:
   # Asking for the environment
@@ -117,7 +119,7 @@ rules:
       state: open
       missing: [mxnet, os, python]
     # A maintainer who sets the label has a question of their own, and follows it up themselves.
-    unless: *maintainer
+    unless: &not-ours [*maintainer, *not-a-bug]
     then:
       reply: >
         @{{ reporter }}, a gentle reminder: we are still waiting for the details asked for above.
@@ -126,13 +128,14 @@ rules:
       fires: [It crashes.]
       quiet:
         - {text: It crashes., state: closed}
+        - {text: It crashes., labels: Feature request}
 
   - id: no-answer
     mode: shadow
     on: {label: Pending Requester Info}
     after: 21d
     when: *still-waiting
-    unless: *maintainer
+    unless: *not-ours
     then:
       reply: Closing for now, as we cannot go on without those details. Add them and this reopens.
       close: not_planned
@@ -239,7 +242,7 @@ rules:
 
   - id: library-not-built
     when: {contains: Cannot find the MXNet library}
-    unless: *not-stuck
+    unless: [*not-stuck, {words: [pip, wheel], in: [title, prose]}]
     then:
       reply: >
         `Cannot find the MXNet library` means that the binding found no compiled `libmxnet`.
@@ -247,12 +250,17 @@ rules:
         ([earlier report](https://github.com/apache/mxnet/issues/15787)).
     examples:
       fires: ["RuntimeError: Cannot find the MXNet library."]
-      quiet: [I cannot find the MXNet logo.]
+      quiet:
+        - I cannot find the MXNet logo.
+        - "After installing with pip: Cannot find the MXNet library."
 
   - id: binding-not-installed
     when:
       contains: No MXNet installed
-      all: {regex: '\b(make -j|cmake|git clone|config\.mk)'}
+      # The line also shows where the build itself failed, or under another interpreter.
+      all:
+        - regex: '\b(make -j|cmake|git clone|from source)'
+        - regex: 'No module named .?mxnet\b|(can.?t|cannot|unable to) import mxnet'
     unless: *not-stuck
     then:
       reply: >
@@ -260,8 +268,8 @@ rules:
         [install the binding](https://github.com/apache/mxnet/blob/1.9.1/docs/static_site/src/pages/get_started/build_from_source.md?plain=1#L236)
         and run the script again with the same interpreter.
     examples:
-      fires: ["No MXNet installed.\n\nBuilt with make -j8"]
-      quiet: [No MXNet installed.]
+      fires: ["No MXNet installed.\n\nBuilt with make -j8, but I cannot import mxnet."]
+      quiet: ["No MXNet installed.\n\ncmake stops with an error."]
 
   - id: numpy-bool
     when: {regex: 'module .numpy. has no attribute .bool\b'}
@@ -298,7 +306,7 @@ rules:
     when: {regex: 'cudaMalloc (retry )?failed: out of memory'}
     unless:
       - *not-stuck
-      - {regex: 'batch.?size|leak|memory (keeps|increas|grow)', in: [title, prose]}
+      - {regex: 'batch.?size|leak|memory (keeps|increas|grow)|dynamic|varying', in: [title, prose]}
     then:
       reply: >
         `cudaMalloc` failed because the GPU's memory is full. The usual remedy is a
@@ -321,7 +329,7 @@ rules:
       quiet: [No kernel fits this image size.]
 
   - id: cpu-only-build
-    when: {regex: 'Compile with USE_CUDA=1|GPU support is disabled'}
+    when: {regex: 'Compile with USE_CUDA=1|(^|[^-] |[^- ])GPU support is disabled'}  # not CMake's "-- "
     unless: *not-stuck
     then:
       reply: >
@@ -330,7 +338,7 @@ rules:
         place, or [rebuild with `USE_CUDA=1`](https://github.com/apache/mxnet/issues/3739).
     examples:
       fires: ["MXNetError: Compile with USE_CUDA=1 to enable GPU usage"]
-      quiet: [I built with make USE_CUDA=1.]
+      quiet: [I built with make USE_CUDA=1., "```\n-- GPU support is disabled\n```"]
 
   # Building and testing
 

@@ -118,7 +118,12 @@ def test_placeholders_examples_and_other_peoples_words_are_no_answer(text):
 
 @pytest.mark.parametrize("flatten", [False, True])
 @pytest.mark.parametrize(
-    ("line", "net"), [("No Netlib installed.", None), ("Version : 1.5", "1.5")]
+    ("line", "net"),
+    [
+        ("No Netlib installed.", None),
+        ("Version : 1.5", "1.5"),
+        ("x.py:3: Warning: old\nVersion : 1.5", "1.5"),
+    ],
 )
 def test_a_version_in_a_dump_belongs_to_its_section(line, net, flatten):
     text = DIAGNOSE.format(line)

@@ -101,6 +101,10 @@ class VersionOf:
             rf"({RELEASE}|{_BRANCH}|{_COMMIT})`?(?: (?:version|release|branch|build))? of $"
             rf"|(?:latest|the|on|using|with) ({_BRANCH}) $"
         )
+        # A dump's section, where warnings from the import may come before the version.
+        self._dumped = re.compile(
+            rf"(?:{name}) info-{{3,}}+(?:[^-]|-(?!--)){{0,2000}}?version *+:[ ',]*+({RELEASE})"
+        )
         whole = rf"(?<![a-z0-9-])(?:{name}){_FLAVOUR}(?![a-z0-9-])"
         self._key = re.compile(
             rf"^{whole}$|{whole}(?: library| core| python| runtime|/\w+)? (?:version|commit|build)"
@@ -141,6 +145,8 @@ class VersionOf:
                 continue
             if found := self._named.match(sheet.low, start, start + 300):
                 finding = Finding(found["value"], sheet.excerpt(*found.span()))
+            elif found := self._dumped.match(sheet.low, start):
+                finding = Finding(found[1], sheet.excerpt(found.start(1) - 15, found.end()))
             elif found := self._reversed.search(before):
                 evidence = sheet.excerpt(start - len(found[0]), mention.end())
                 finding = Finding(found[1] or found[2], evidence)
