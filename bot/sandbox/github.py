@@ -106,7 +106,8 @@ class GitHub:
         return issue
 
     def comment(self, issue: Issue, author: str | None, body: str | None) -> Comment:
-        comment = Comment(next(self.ids), issue, author, body, self.now(), self.now())
+        now = self.now()
+        comment = Comment(next(self.ids), issue, author, body, now, now)
         issue.comments.append(comment)
         self.comments[comment.id] = comment
         self._announce(comment, "created", author)
