@@ -1,15 +1,20 @@
 """Make a user's text harmless inside a reply that speaks in the maintainers' name."""
 
 import re
+from urllib.parse import quote
 
 MAX_QUOTED = 200
 
 _BREAK = "\u200b"  # invisible, but it splits whatever GitHub or another bot would recognise
 _ACTIVE = re.compile(
-    r"[@#](?=\S)|[@#]$|:(?=//)|\bwww(?=\.)|\bgh-(?=\d)|<(?=!--)|^(?=[/!])", re.IGNORECASE
+    r"[@#](?=\S)|[@#]$|:(?=//)|(?<![^\W_])(?:www(?=\.)|gh-(?=\d))|<(?=!--)|^(?=[/!])", re.IGNORECASE
 )
-_COMMIT = re.compile(r"\b([0-9a-f]{6})(?=[0-9a-f]{1,34}\b)", re.IGNORECASE)
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_COMMIT = re.compile(
+    r"(?<![^\W_])(?<!\d\.)(?!\d+\b)([0-9a-f]{6})(?=[0-9a-f]{1,34}\b)", re.IGNORECASE
+)
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#]")
+_LIST_NUMBER = re.compile(r"^(\d{1,9})([.)](?: |$))")
+_IN_ADDRESS = re.compile(r"https?://[^\s/]+/[^\s)>]*\Z")
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -20,8 +25,10 @@ def one_line(text: str) -> str:
 
 def as_prose(text: str, after: str = "") -> str:
     """The text, safe in running Markdown that so far ends with `after`."""
+    if _IN_ADDRESS.search(after[-300:]):
+        return quote(one_line(text), safe="")
     text = _COMMIT.sub(rf"\1{_BREAK}", _inert(text, after))
-    return _MARKDOWN.sub(r"\\\g<0>", text)
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", text))
 
 
 def as_code(text: str, after: str = "") -> str:

@@ -113,7 +113,7 @@ class Template:
             value = values[int(found[1])] if int(found[1]) < len(values) else ""
             in_code = regions[found.start()] in (Region.CODE, Region.QUOTED_CODE)
             quote = as_code if in_code else as_prose
-            return value if value in trusted else quote(value, frame[: found.start()][-1:])
+            return value if value in trusted else quote(value, frame[: found.start()])
 
         return _SLOT.sub(fill, frame)[:MAX_LENGTH].strip()
 

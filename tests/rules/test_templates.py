@@ -31,6 +31,7 @@ def test_the_match_is_the_first_in_the_text():
 HOSTILE = [
     "@everyone and @acme/team",
     "&#64;everyone",
+    "_www.example.com_ _GH-12_",
     "see #12, GH-12, acme/net#12 and 1234567abcdef",
     "https://example.com/acme/net/issues/1 www.example.com",
     "[click](//example.com) ![x](y) <img src=x> <a href=x>",
@@ -53,6 +54,16 @@ def test_a_users_text_pings_links_forges_and_commands_nothing(text, frame):
         r"#\d|GH-\d|://|www\.|[0-9a-f]{7}\b(?<!\u200b.{7})|<(a|img)\b", outside_code
     )
     assert html.count("<code>") == frame.count("`") // 2
+
+
+@pytest.mark.parametrize("text", ["# head", "1. one", "1986) x", "1.6.0b20191006", "20191006"])
+def test_a_users_text_reads_as_it_was_written(text):
+    assert MarkdownIt().render(reply("{{ match.text }}", text)) == f"<p>{text}</p>\n"
+
+
+def test_a_value_in_an_address_stays_inside_it():
+    said = reply("[Search](https://example.com/?q={{ match.text }})", "a b) @c")
+    assert said == "[Search](https://example.com/?q=a%20b%29%20%40c)"
 
 
 def test_a_users_text_is_never_evaluated():
