@@ -24,7 +24,13 @@ x-shared:
       - '\b(i|we)( have|''ve| finally| just)? (solved|fixed|resolved|figured)\b'
       - '\b(solved|fixed|resolved) (it|this|that|the (problem|issue|error)|by)\b'
       - '\b(problem|issue|error) (is |was |has been )?(solved|fixed|resolved|gone)\b'
-      - '\b(works|working) (fine |well )?now\b'
+      - '\b(works|working) (fine |well )?now\b|\bno (more|longer) (see|get|seg|crash|err)|\bturn(s|ed)? out\b'
+    unless: {regex: '(not|n''t|never|anyone|anybody|someone|you|be)( yet| been| already)? (solved|fixed|resolved|working)'}
+  - &advice
+    {regex: '\bif you (see|get|have|hit)\b', in: prose, unless: {author: reporter}}
+  - &other-library
+    regex: '(import |site-packages.)(torch|tensorflow|cv2|caffe2?)\b'
+    unless: {contains: mxnet, in: [title, prose, code]}
   - &project-ci
     - contains: [jenkins.mxnet-ci, builds.apache.org, /work/mxnet/, runtime_functions.sh, ci/build.py]
       in: raw
@@ -33,9 +39,9 @@ x-shared:
   - &not-a-bug
     - label: [Feature request, RFC, Doc, Discussion]
     - in: title
-      words: [feature request, feature, RFC, proposal, discussion, roadmap, support for, add support]
+      regex: '^\W*(feature|proposal|discussion)\s*[]:)]|\b(feature request|RFC|roadmap|support for|add support)\b|^proposal (to|for)\b'
   # An answer to a known error is for someone who is stuck on it.
-  - &not-stuck [*maintainer, *solved, *project-ci]
+  - &not-stuck [*maintainer, *solved, *advice, *other-library, *project-ci]
   - &crash
     kind: issue
     state: open
@@ -61,11 +67,13 @@ rules:
           missing: [mxnet, os]
         - text: I get an MXNetError from the first batch, on Ubuntu 18.04.
           missing: [mxnet]
+        - {text: "Segmentation fault. Has anyone solved this?", title: Crash in feature extraction}
       quiet:
         - Segmentation fault with mxnet-cu101 1.6.0 on CentOS 7.
         - "> Segmentation fault\n\nWhich batch size was that?"
         - {text: It should raise an MXNetError., title: "[Feature request] Check shapes early"}
         - {text: Segmentation fault, author: bystander}
+        - Thanks, no more segmentation fault!
 
   - id: missing-python-environment
     when: *crash
@@ -100,7 +108,7 @@ rules:
     unless:
       - *nothing-to-ask
       - author: reporter
-      - regex: '#\d|https?://|\b(you|not the same)\b'
+      - regex: '#\d|https?://|\b(you|not the same|if|closing|fixed|solved|work on)\b'
     then:
       ask: [mxnet, os]
     examples:
@@ -109,6 +117,7 @@ rules:
       quiet:
         - {text: Same here on Windows 10., author: bystander, title: Import crashes}
         - {text: Me too!, author: bystander, title: "Feature request: fail early on bad shapes"}
+        - {text: Reopen if the same bug comes back., author: bystander, title: Import crashes}
         - {text: Same here., author: bystander, title: "How do I freeze a layer?"}
 
   - id: remind
@@ -238,7 +247,7 @@ rules:
         and add its folder to `PATH`.
     examples:
       fires: ["OSError: [WinError 126] The specified module could not be found"]
-      quiet: ["PermissionError: [WinError 5] Access is denied"]
+      quiet: ["PermissionError: [WinError 5] Access is denied", "import torch\n[WinError 126]"]
 
   - id: library-not-built
     when: {contains: Cannot find the MXNet library}
@@ -289,6 +298,7 @@ rules:
       all: {regex: '\bimport(ing|ed)?\b'}
     unless:
       - *not-stuck
+      - {contains: illegal instruction was encountered}  # CUDA's, on the GPU
       - {words: [ARM, armv6, armv7, aarch64, Raspberry, Jetson, M1], in: [title, prose, code]}
     then:
       reply: >
@@ -298,7 +308,7 @@ rules:
         is missing, build MXNet from source on that machine.
     examples:
       fires: [">>> import mxnet\nIllegal instruction (core dumped)"]
-      quiet: ["CUDA: an illegal instruction was encountered in epoch 3"]
+      quiet: ["The import works. CUDA: an illegal instruction was encountered in epoch 3"]
 
   # GPUs
 
@@ -358,7 +368,10 @@ rules:
 
   - id: replay-seed
     when:
-      regex: 'MXNET_TEST_SEED=(?P<seed>\d+) to reproduce'
+      # Passing tests print seeds too, so take the one below the failure.
+      regex:
+        - '(?s-i)\b(FAIL|ERROR): \w*test.*?MXNET_TEST_SEED=(?P<seed>\d+) to reproduce'
+        - 'Error seen with seeded test, use MXNET_TEST_SEED=(?P<seed>\d+)'
       all: {regex: '(?-i)\b(FAIL|ERROR): \w*test'}
     unless:
       - *not-stuck
@@ -387,6 +400,7 @@ rules:
 
   - id: label-flaky
     when: {words: flaky, in: title}
+    unless: {regex: 'flaky (network|connection|internet|wi-?fi)', in: title}
     then: {label: Flaky}
     examples:
       fires: [{text: It passes for me., title: Flaky test test_dot}]
