@@ -5,7 +5,8 @@ from bot.engine.draft import Draft
 from bot.engine.manners import MAX_ASKS
 from bot.engine.marker import answer_to
 from bot.model import Action, Ask, Memory, Person
-from bot.reading.facts import Finding, bare_version
+from bot.reading.facts import Finding
+from bot.reading.facts.answers import in_order
 from bot.rules import Rule
 from bot.rules.actions import Wishes
 
@@ -114,21 +115,18 @@ def _withdrawn(draft: Draft, ask: Ask) -> str | None:
 def _given(draft: Draft, ask: Ask) -> dict[str, Finding]:
     scene = draft.scene
     scene.known.need_comments()
-    findings = {fact: scene.fact_of(Person(ask.login), fact) for fact in ask.facts}
-    return {fact: found for fact, found in findings.items() if found}
+    person = Person(ask.login)
+    given = {name: found for name in ask.facts if (found := scene.fact_of(person, name))}
+    facts = (scene.rules.facts[name] for name in ask.facts if name not in given)
+    if versions := [fact for fact in facts if fact.is_version]:
+        for text in scene.comments_by(person, since=ask.asked):
+            if bare := in_order(versions, text.sheet, list(given.values())):
+                return given | bare
+    return given
 
 
 def _follow(draft: Draft, ask: Ask) -> None:
     given = _given(draft, ask)
-    unanswered = [fact for fact in ask.facts if fact not in given]
-    only_question = len(unanswered) == 1 and set(ask.given) == given.keys()
-    only_question = only_question and draft.scene.rules.facts[unanswered[0]].is_version
-    if (
-        only_question
-        and draft.scene.event.comment
-        and (bare := bare_version(draft.scene.text.sheet))
-    ):
-        given[unanswered[0]] = bare
     news = [fact for fact in given if fact not in ask.given]
     ask.given = list(given)
     _revise(draft, ask, given)

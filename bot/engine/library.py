@@ -4,6 +4,7 @@ from functools import cached_property
 
 from bot.reading.document import Document, Scope, normalise
 from bot.reading.facts import Finding, Sheet
+from bot.reading.facts.answers import beside_question
 from bot.rules import RuleSet
 from bot.rules.patterns import Hit, Pattern
 
@@ -53,7 +54,8 @@ class Text:
 
     def fact(self, fact_id: str) -> Finding | None:
         if fact_id not in self._facts:
-            self._facts[fact_id] = self._rules.facts[fact_id].find(self.sheet)
+            fact = self._rules.facts[fact_id]
+            self._facts[fact_id] = fact.find(self.sheet) or beside_question(fact, self.sheet)
         return self._facts[fact_id]
 
 

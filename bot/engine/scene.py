@@ -96,6 +96,19 @@ class EventScene:
             "facts": {name: found.value if found else "" for name, found in findings.items()},
         }
 
+    def comments_by(self, person: Person, since: float = 0) -> list[Text]:
+        """Newest first, with the event's own even if GitHub does not list it yet."""
+        comments = {c.id: c for c in self.known.need_comments() if c.author.is_named(person.login)}
+        if self.event.brings_text and (own := self.event.comment) and own.author == person:
+            listed = comments.get(own.id, own)
+            comments[own.id] = listed if listed.updated > own.updated else own
+        texts, size = [], 0
+        for comment in sorted(comments.values(), key=lambda c: (c.updated, c.id), reverse=True):
+            if size < MAX_HISTORY and comment.updated >= since:
+                texts.append(self._text(comment))
+            size += len(comment.body)
+        return texts
+
     def _written_by(self, person: Person) -> Iterator[Text]:
         """Newest first. The event's own text comes before any history has to be fetched."""
         event = self.event
@@ -104,22 +117,11 @@ class EventScene:
             yield self.text
         if not person.login:
             return
-        comments = {c.id: c for c in self.known.need_comments() if c.author.is_named(person.login)}
-        if own_text and event.comment:
-            listed = comments.get(event.comment.id, event.comment)
-            comments[listed.id] = (
-                listed if listed.updated > event.comment.updated else event.comment
-            )
-        posts: list[Comment | None] = []
-        size = 0
-        for comment in sorted(comments.values(), key=lambda c: (c.updated, c.id), reverse=True):
-            if size < MAX_HISTORY:
-                posts.append(comment)
-            size += len(comment.body)
+        texts = self.comments_by(person)
         if self.thread.reporter.is_named(person.login):
             just_edited = own_text and event.edit and not event.comment
-            posts.insert(0 if just_edited else len(posts), None)
-        yield from (self._text(post, latest=True) for post in posts)
+            texts.insert(0 if just_edited else len(texts), self._text(None, latest=True))
+        yield from texts
 
     def _text(self, comment: Comment | None, *, latest: bool = False) -> Text:
         """A comment, or with `None` the opening post."""

@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
 from bot.model import DAY
 from bot.sandbox import Fault
-from tests.world import POST_COMMENT
+from tests.world import POST_COMMENT, SHIPPED
 
 RULES = """
 rules:
@@ -62,12 +64,23 @@ async def test_editing_the_issue_or_a_comment_answers(world, issue):
     assert issue.labels == []
 
 
-async def test_a_bare_version_answers_only_when_one_question_is_left(world, issue):
-    await world.say(issue, "ada", "3.9")
+async def test_a_bare_version_answers_the_only_question_that_it_could(world, issue):
+    await world.say(issue, "ada", "18.04")
+    assert boxes(world.replies(issue)[0]) == [" ", " "]
+    await world.say(issue, "ada", "It's `3.10.2`, thanks!")
+    assert boxes(world.replies(issue)[0]) == [" ", "x"]
     await world.say(issue, "ada", "Debian")
-    assert boxes(world.replies(issue)[0]) == ["x", " "]
-    await world.say(issue, "ada", "> Python version\n\nIt's `3.10.2`, thanks!")
     assert ("3.10.2" in world.replies(issue)[0], issue.labels) == (True, [])
+
+
+@pytest.mark.parametrize("answer", ["1. 1.6.0\n2. Debian\n3. 3.7.4", "1.6.0, Debian, 3.7.4"])
+async def test_bare_versions_answer_in_the_order_of_the_checklist(world, answer):
+    await world.start(SHIPPED)
+    issue = await world.open("Segmentation fault")
+    await world.say(issue, "ada", "3.7")
+    assert boxes(world.replies(issue)[0]) == [" ", " ", " "]
+    await world.say(issue, "ada", answer)
+    assert re.search(r"commit\*\*: 1.6.0; .*Debian; .*: 3.7.4", world.replies(issue)[0])
 
 
 async def test_a_bare_version_is_no_operating_system(world, issue):

@@ -69,15 +69,17 @@ def _fitting(finder: Finder, value: str) -> Finder:
 
 _python = _first(
     _fitting(VersionOf(["python", "python3", "cpython", "pypy", "py"]), r"[23]\.(?:\d\d?\b|x)"),
-    _spelt(r"python[ v]{0,2}([23])\.(\d\d?)(?!\d)"),
+    _spelt(r"(?:python|(?<![a-z][-_])python[ v]{1,2})([23])\.(\d\d?)(?!\d)"),
     _spelt(r"(?:python|py|cp|cpython-)([23])(\d\d?)(?![\d.]\d|\d)"),
     _spelt(r"python(?:\.framework/versions)?/([23])\.(\d\d?)"),
     _field(r"^python version", r"^(?:python ?)?[23]\b"),
 )
-_no_gpu = _spelt(r"no cuda\b(?![-_])|cpu[- ]only\b|no gpu\b|without (?:a )?gpu\b")
+_no_gpu = _spelt(
+    r"no cuda\b(?![-_])|cpu[- ]only\b|no gpu\b(?! (?:mem|us|util))|without (?:a )?gpu\b"
+)
 _cuda = _first(
-    VersionOf(["cuda", "cudatoolkit"], whole_numbers=True),
     _spelt(r"cuda compilation tools, release (\d+)\.(\d)"),
+    VersionOf(["cuda", "cudatoolkit"], whole_numbers=True),
     _spelt(r"cu(1\d|[789])(\d)(?!\d)|libcudart\.so\.(\d\d?)\.(\d)(?![\d.]*:)"),
     _no_gpu,
 )
@@ -86,6 +88,8 @@ _gpu = _first(
         r"(?:geforce |quadro |nvidia )?(?:[gr]tx|gt(?= )|mx(?=\d{3}\b)) ?a?\d{3,4}(?: ?ti| super)?"
         r"|(?:tesla|quadro|nvidia) [a-z]{1,3}\d{1,4}[a-z]?\b|titan ?(?:xp?|v|rtx)\b"
         r"|(?:[vpah]100|[kp][48]0|a10g|l40s?|[1-5]0[5-9]0 ?ti)\b|t4(?= gpu)"
+        r"|(?:(?<=\ba )|(?<=\ban )|(?<=\bmy ))"
+        r"(?:[1-5]0[6-9]0(?! ?(?:x|by)\b)|t4|a[2-6]000)\b(?!\.\d)"
         r"|radeon(?: [a-z]{2,4})? ?\d{2,4}\w{0,3}|jetson (?:nano|tx\d|xavier|orin|agx)"
         r"|apple m\d(?: pro| max| ultra)?\b"
     ),
@@ -103,15 +107,20 @@ _cpu = _first(
 )
 _compiler = _first(
     _spelt(
-        r"(?:gcc|g\+\+|clang(?:\+\+)?|llvm|icc|mingw(?:-w64)?|msvc|xcode)"
+        r"(?:gcc|cc(?= \()|g\+\+|clang(?:\+\+)?|llvm|icc|mingw(?:-w64)?|msvc|xcode)"
         r"(?: \([^()\n]{1,50}\))?(?: version)?[ :=-]{0,3}v?\d{1,2}(?:\.\d+){0,2}"
         r"(?![\d.]*\w)"
-        r"|(?:visual studio|msvc|vs) ?20[012]\d\b|compiler identification is \w+ [\d.]+"
+        r"|(?:visual studio|msvc|(?<!\d )vs) ?20[012]\d\b|compiler identification is \w+ [\d.]+"
     ),
     _field(r"compiler version|^compiler$", r"^(?!not ).*(?:\d|gcc|clang|msvc)"),
 )
 
-_cudnn = _first(VersionOf(["cudnn", "libcudnn"], whole_numbers=True), _no_gpu)
+_cudnn = _first(
+    _spelt(r"cudnn_major (\d+)(?:\s+#define cudnn_minor (\d+))?"),
+    _spelt(r"cudnn-[\d.]+-\w+-x64-v(\d+)\.(\d+)"),
+    VersionOf(["cudnn", "libcudnn"], whole_numbers=True),
+    _no_gpu,
+)
 _node = _first(
     _fitting(VersionOf(["node.js", "nodejs", "node"]), r"\d+\."),
     _spelt(r"node(?:\.?js ?v?| v|:|@|/v| (?=[12]\d\b(?! ?(?:of|in|is|has))))(\d\d)\b"),

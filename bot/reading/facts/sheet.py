@@ -13,15 +13,23 @@ MAX_MENTIONS = 300
 
 _NOT_STATED = re.compile(
     r"[(\[](?:e\.?g\b|for (?:example|instance)|example:|such as|ex[.:])[^()\[\]\n]{0,160}+[)\]]"
-    r"|\be\.g\b\.?(?:[^\n.):]|\.(?=\S)){0,80}+"
+    r"|(?:(?<=\n)|(?<=: ))e\.g\b[^\n]{0,80}+|\be\.g\b\.?,?(?:[^\n.,):]|\.(?=\S)){0,80}+"
     r"|\((?:[a-z+ ]{1,16}+[/|,]){2,8}+[a-z+. ]{1,16}+\)(?=[* ]{0,3}:)"
-    r"|[-*] \[ \] [^\n]{0,120}+"
-    r"|(?://|#) example\b[^\n]{0,80}+(?:\n[^\n]{1,120}+){0,8}+"
-    r"|https?://[^\s)>\]]++"
+    r"|[-*] \[ \] (?![^\n]{1,120}?(?:\*\*[.:]|: \S))[^\n]{0,120}+"  # unless it was filled in
+    r"|(?://|(?<!#)#) example(?::|(?=\n))[^\n]{0,80}+(?:\n(?!#|```)[^\n]{1,120}+){0,8}+"
+    r"|~~(?<!~~~)[^~\n]{1,120}+~~"
+    r"|https?://(?:[^\s)>\]/]*+/(?=\S))*+(?:(?=[^\s/]{1,200}\.whl)|[^\s)>\]]*+)"  # wheels stay
     # Python's banner and diagnose.py name the compiler that built Python, not the writer's.
     r"|\[(?:gcc|clang) [^\]\n]{1,80}+(?=\])|compiler {3,}+:[^\n:]{1,80}+"
     r"|compiler : [^\n:]{1,80}? (?=build :)"
 )
+_DISOWNED = re.compile(
+    r"(?:\b(?:requires?|required|needs?|support for|supports|such as|at least|will be \w+ in"
+    r"|(?:deprecated|removed|(?<!not )fixed) in|try(?: the)?(?: latest)?)"
+    r"|(?:\bnot|n't|\bnever) (?:yet )?(?:tried|tested|using)(?: it)?(?: on| with)?"
+    r"|(?:'m|\bam) not on|[,.] not)[ :]{1,2}$"
+)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF0D, 0xFF5B)}
 _FIELD = re.compile(
     r"^[ \t>*+|#-]{0,12}+(?P<key>(?:[^\n:=|：(]|\([^\n()]{0,100}+\)){2,70}?)[* ]{0,4}+"
     r"(?:[:：|]|=>|->|=(?!=)| - )(?P<value>[^\n]*+)",
@@ -33,7 +41,8 @@ _TABLE_RULE = re.compile(r"\n(?=[-: ]*+\|)[ :|]*+-[-:| ]*+\n([^\n]++)")
 _DECORATION = " \t\n*_`'\"|[]<>#" + GAP
 _NO_ANSWER = re.compile(
     r"(?:no response|none|n/?a|n\.a|nil|null|no|unknown|not (?:found|sure|applicable|relevant"
-    r"|installed|available)|could not collect|tb[da]|todo|idk|(?:i )?do(?:n'?t| not) know"
+    r"|installed|available)|could not collect|see (?:above|below)|tb[da]|todo|idk"
+    r"|(?:i )?do(?:n'?t| not) know"
     r"|:\w+:|x+(?:\.x+)*|[\W_]*|(?:\(.*\))?(?: ?\d\.(?!\d))*"
     r"|(?:please|paste|enter|insert|your|replace) .*)\W*",
     re.IGNORECASE,
@@ -52,6 +61,11 @@ def answer(text: str) -> str:
     """The text without its decoration, or nothing if it only says that there is no answer."""
     text = " ".join(text[:400].replace("```", " ").split()).strip(_DECORATION)
     return "" if _NO_ANSWER.fullmatch(text) else text
+
+
+def is_disowned(low: str, at: int) -> bool:
+    """Whether the words before this offset say that the writer does not have what follows."""
+    return _DISOWNED.search(low, max(0, at - 30), at) is not None
 
 
 def _lower(text: str) -> str:
@@ -73,10 +87,12 @@ class Sheet:
         return _without_template(self.document, Scope(frozenset({"title", "prose"})))
 
     def mentions(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-        """Matches of a lower-case pattern that do not begin inside a word."""
+        """Matches of a lower-case pattern that begin a word and are not disowned."""
         for found in islice(pattern.finditer(self.low), MAX_MENTIONS):
             before = self.low[found.start() - 1 : found.start()]
-            if not (before.isascii() and before.isalnum()):
+            if not (
+                (before.isascii() and before.isalnum()) or is_disowned(self.low, found.start())
+            ):
                 yield found
 
     def excerpt(self, start: int, end: int) -> str:
@@ -120,6 +136,7 @@ class Sheet:
 
 def _without_template(document: Document, scope: Scope) -> str:
     text = "\n\n".join(view.text for view in document.views(scope))
+    text = text if text.isascii() else text.translate(_FULL_WIDTH)
     pieces, position = [], 0
     for found in _NOT_STATED.finditer(_lower(text)):
         pieces.append(text[position : found.start()])

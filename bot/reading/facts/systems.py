@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.reading.facts.sheet import MAX_MENTIONS, Finding, Sheet
+from bot.reading.facts.sheet import MAX_MENTIONS, Finding, Sheet, is_disowned
 
 # Name, family, spellings.
 _SYSTEMS = (
@@ -16,7 +16,9 @@ _SYSTEMS = (
     ("Amazon Linux", "Linux", r"amazon ?linux"),
     ("Arch Linux", "Linux", r"arch ?linux"),
     ("Manjaro", "Linux", r"manjaro"),
-    ("Linux Mint", "Linux", r"linux ?mint"),
+    ("Linux Mint", "Linux", r"linux ?mint|mint(?= [12]\d\b)"),
+    ("Rocky Linux", "Linux", r"rocky(?: linux|(?= \d))"),
+    ("AlmaLinux", "Linux", r"alma ?linux"),
     ("Alpine", "Linux", r"alpine"),
     ("Gentoo", "Linux", r"gentoo"),
     ("NixOS", "Linux", r"nixos"),
@@ -25,9 +27,9 @@ _SYSTEMS = (
     ("Raspberry Pi OS", "Linux", r"raspbian|raspberry ?pi os"),
     ("WSL", "Linux", r"wsl2?"),
     ("Linux", "Linux", r"linux"),
-    ("macOS", "macOS", r"mac ?os ?x|mac ?os|os ?x|macbook|imac|mac(?! addr)|darwin"),
+    ("macOS", "macOS", r"mac ?os ?x|mac ?os|os ?x|macbook|imac|mac(?! addr| count| op)|darwin"),
     ("macOS", "macOS", r"high sierra|mojave|catalina|big sur|monterey|ventura|sonoma|sequoia"),
-    ("Windows", "Windows", r"windows(?:_nt| server)?|win(?= ?(?:7|8|10|11|32|64|xp)(?!\d))"),
+    ("Windows", "Windows", r"windows(?:_nt| server)?|win(?= ?(?:7|8|10|11|32|64|xp)(?![\d%]))"),
     ("Android", "Android", r"android"),
     ("iOS", "iOS", r"ios|ipados"),
     ("BSD", "BSD", r"(?:free|open|net)bsd"),
@@ -46,12 +48,19 @@ _FLATTENED_KEY = re.compile(
     r"\b(?:(?:os|system|platform|goos|under) *+'? ?[:=][ ,'\"]*+|platform )$"
 )
 _IN_A_NAME = re.compile(r"[\\._@=-]$|(?:^|\s)\S*/\S*/$|(?:^|\s)[.~]?/$")
-_NAME_GOES_ON = re.compile(r"[\\_@(]|\.\w|::|/\S*[/.]\w|-(?:gnu|x|amd|arm|aarch|cpu|gpu)")
-_WINDOWS_THE_SYSTEM = re.compile(r"(?:on|under|for|in|my|using|with|ms|microsoft|and|or|,|:) $")
+_NAME_GOES_ON = re.compile(r"[\\_@]|\((?!\d)|\.\w|::|/\S*[/.]\w|-(?:gnu|x|amd|arm|aarch|cpu|gpu)")
+_WINDOWS_THE_SYSTEM = re.compile(
+    r"(?:on|under|for|in|my|use|using|runs?|with|ms|microsoft|and|or|,|:) $|^$"
+)
+_PANES = (" of ", " size", " with size")
+_REVISION = re.compile(r"-\d")
+_UNAME = re.compile(r"(?:linux|darwin) [\w.-]+ \d+\.\d+\.\d")
+_A_SENTENCE = re.compile(r"[:=(]|^(?:it|i|the|this|when|latest)\b", re.IGNORECASE)
 _MACHINES = (" laptop", " machine", " pc", " box", " instance", " system", " user", " build")
 _PATHS = (
-    ("Windows", re.compile(r"c:[\\/]{1,2}(?:users|program ?(?:files|data)|windows)|win_amd64")),
+    ("Windows", re.compile(r"\b[c-h]:(?:\\{1,2}\w[\w .-]{2,40}+\\|/(?:users|program))|win_amd64")),
     ("macOS", re.compile(r"/library/frameworks/|/opt/homebrew/|/usr/local/cellar/|apple-darwin")),
+    ("macOS", re.compile(r"(?<=file \")/users/|\.dylib\b|-macosx_\d")),
     ("Linux", re.compile(r"(?:86_64|aarch64)-linux-gnu")),
 )
 
@@ -72,7 +81,10 @@ def _named(text: str) -> Iterator[re.Match[str]]:
 
 def _finding(found: re.Match[str], evidence: str) -> Finding:
     name, family, _ = next(s for s, text in zip(_SYSTEMS, found.groups(), strict=False) if text)
-    release = "" if found[0].startswith("darwin") else found["release"] or ""  # a kernel's number
+    # Darwin's number is a kernel's, and one with a revision is a kernel's or a compiler's.
+    revised = family == "Linux" and _REVISION.match(found.string, found.end())
+    foreign = found[0].startswith("darwin") or revised
+    release = "" if foreign else found["release"] or ""
     return Finding(f"{name} {release}".strip(), " ".join(evidence.split()), family)
 
 
@@ -88,7 +100,7 @@ def _in_fields(sheet: Sheet) -> Iterator[Finding]:
             if matches := [m for m in _named(low) if not _is_path(low, m) or m.start() < 40]:
                 if key is _KEY or matches[0].start() < 12:
                     yield _finding(_most_exact(matches), f"{name}: {value}")
-            elif key is _KEY and len(value.split()) <= 4 and not re.search(r"[:=(]", value):
+            elif key is _KEY and len(value.split()) <= 4 and not _A_SENTENCE.search(value):
                 yield Finding(value, f"{name}: {value}")
 
 
@@ -105,7 +117,10 @@ def _in_prose(sheet: Sheet) -> Iterator[Finding]:
         before = low[max(0, found.start() - 12) : found.start()]
         could_be_panes = prose[found.start() : found.end()] == "windows"
         could_be_panes &= not low.startswith(_MACHINES, found.end())
-        if not _is_path(low, found) and (not could_be_panes or _WINDOWS_THE_SYSTEM.search(before)):
+        cued = _WINDOWS_THE_SYSTEM.search(before) and not low.startswith(_PANES, found.end())
+        if _is_path(low, found) or is_disowned(low, found.start()):
+            continue
+        if cued or not could_be_panes:
             matches.append(found)
     if matches:
         best = next((found for found in matches if found["release"]), _most_exact(matches))
@@ -116,7 +131,7 @@ def _in_logs(sheet: Sheet) -> Iterator[Finding]:
     """Code mentions systems for many reasons, so it needs a release or a key."""
     for found in islice(_named(sheet.low), MAX_MENTIONS):
         before = sheet.low[max(0, found.start() - 30) : found.start()]
-        banner = before.endswith(("] on ", "go version "))
+        banner = before.endswith(("] on ", "go version ")) or _UNAME.match(sheet.low, found.start())
         a_host_name = "-" in found[0] and "." not in found[0]
         released = found["release"] and not (a_host_name or before.endswith(("/", "\\", "_")))
         if released or banner or _FLATTENED_KEY.search(before):
