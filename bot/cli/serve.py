@@ -1,6 +1,7 @@
 """`followup serve`"""
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -10,6 +11,11 @@ from bot.service.running import Service, running
 from bot.service.settings import Settings
 from bot.service.telemetry import log, log_as_json
 
+if sys.platform == "win32":
+    _run_loop = asyncio.run
+else:
+    from uvloop import run as _run_loop
+
 
 def run(env_file: EnvFile = None) -> None:
     """Run the App: POST /webhook, GET /healthz, /readyz, /metrics and /console/."""
@@ -18,7 +24,10 @@ def run(env_file: EnvFile = None) -> None:
         log_as_json()
         # A thread that plans a long comment must hand the interpreter back quickly.
         sys.setswitchinterval(0.0005)
-        asyncio.run(_serve(settings))
+        # What is loaded by now stays, and an event's objects go by their reference counts.
+        gc.freeze()
+        gc.set_threshold(10_000)
+        _run_loop(_serve(settings))
 
 
 def stop_signal() -> asyncio.Event:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from bot.reading.document import Document, Scope, normalise
+from bot.reading.document import Document, Scope
 from bot.reading.facts import Finding, Sheet
 from bot.reading.facts.answers import beside_question
 from bot.rules import RuleSet
@@ -30,7 +30,7 @@ class Text:
 
     @cached_property
     def candidates(self) -> set[Pattern]:
-        return self._rules.index.candidates(normalise(f"{self._title}\n{self._body}"))
+        return self._rules.index.candidates(self._title, self._body)
 
     @cached_property
     def document(self) -> Document:

@@ -31,7 +31,8 @@ def stakes(event: Event, rules: RuleSet) -> Stakes:
 
 
 def _candidates(event: Event, rules: RuleSet) -> list[Rule]:
-    return EventScene(event, Known(), rules).candidates()
+    possible = rules.index.candidates(event.thread.title, event.body)
+    return rules.candidates(event.kind, event.label, possible)
 
 
 def _by_a_bot(event: Event) -> bool:

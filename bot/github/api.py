@@ -119,7 +119,7 @@ class Api(GitHubAPI):
         target, renewed = URL(url, encoded=True), False
         for _ in range(_MAX_HOPS):
             what = f"{method} {target.path}"
-            if not target.absolute or target.origin() != self._origin:
+            if not self._is_github(target):
                 raise Refused(f"{what}: GitHub pointed at another host, which gets no token")
             authorization = await self._credentials.authorization()
             sent = {**headers, "x-github-api-version": API_VERSION}
@@ -140,10 +140,14 @@ class Api(GitHubAPI):
                 return status, received, wire.sanitise(content)
         raise Refused(f"{method} {target.path}: too many redirects")
 
+    def _is_github(self, url: URL) -> bool:
+        own = self._origin
+        return (url.scheme, url.raw_host, url.port) == (own.scheme, own.raw_host, own.port)
+
     async def _is_transfer(self, old: URL, new: URL) -> bool:
         """A renamed repository is followed, with the same method. A transferred issue is not."""
         before, after = _THREAD.match(old.path), _THREAD.match(new.path)
-        if not (before and after) or new.origin() != self._origin:
+        if not (before and after) or not self._is_github(new):
             return False
         if before["number"] != after["number"]:
             return True
@@ -160,7 +164,7 @@ class Api(GitHubAPI):
                 method,
                 url,
                 headers=headers,
-                data=body,
+                data=body or None,  # even an empty one would cost a task to send it
                 allow_redirects=False,
                 timeout=self._timeout,
             ) as response:

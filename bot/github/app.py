@@ -130,6 +130,8 @@ class Installation:
         return granted is None or permission in granted
 
     async def _grant(self) -> _Grant:
+        with suppress(KeyError):
+            return self._grants[self._id]
         async with self._minting:
             if not (grant := self._grants.get(self._id)):
                 url = f"/app/installations/{self._id}/access_tokens"

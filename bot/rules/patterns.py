@@ -160,9 +160,10 @@ class PatternIndex:
         except re2.error:
             raise ValueError("the patterns are too many or too large to index together") from None
 
-    def candidates(self, text: str) -> set[Pattern]:
+    def candidates(self, title: str, body: str) -> set[Pattern]:
         if not self._patterns:
             return set()
+        text = normalise(f"{title}\n{body}")
         plain = unescape(text)
         found = self._filter.Match(text if plain == text else f"{text}\n{plain}", potential=True)
         return {pattern for index in found or () for pattern in self._patterns[index]}

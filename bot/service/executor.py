@@ -3,8 +3,7 @@
 import asyncio
 import random
 from collections.abc import Sequence
-
-from sqlalchemy import Connection
+from typing import Protocol
 
 from bot.engine.manners import can_be_overruled, permitted
 from bot.engine.marker import answer_to
@@ -14,7 +13,6 @@ from bot.github.errors import GitHubError, Passing, Refused
 from bot.github.writes import perform
 from bot.model import DAY, MINUTE, Change, Event, Report, Task
 from bot.service.context import Context
-from bot.store import pacing, queue
 from bot.store.queue import Job
 
 MAX_ATTEMPTS = 20  # about three hours of them
@@ -33,10 +31,24 @@ def backoff(attempts: int) -> float:
     return min(2.0 ** (attempts - 1), 15 * MINUTE) * random.uniform(0.5, 1.5)
 
 
+class BeforeWrite(Protocol):
+    async def __call__(self, *, save: bool) -> float | None:
+        """Returns when to try again, if not now. With `save`, the tasks' state is stored."""
+
+
 class Executor:
     """`resumed` says that the plan was made earlier, so people may have acted since."""
 
-    def __init__(self, context: Context, job: Job, report: Report, *, resumed: bool) -> None:
+    def __init__(
+        self,
+        context: Context,
+        job: Job,
+        report: Report,
+        before_write: BeforeWrite,
+        *,
+        resumed: bool,
+    ) -> None:
+        self._before_write = before_write
         self._context = context
         self._job = job
         self._report = report
@@ -137,7 +149,7 @@ class Executor:
         is_comment, unsure_before = task.action.kind == "comment", task.unsure_until
         if is_comment:  # stored first, in case this process dies with the request under way
             task.unsure_until = context.now() + settings.timeout + settings.settle_seconds
-        if (is_comment or settings.pacing) and (turn := await context.database.run(self._begin)):
+        if turn := await self._before_write(save=is_comment):
             task.unsure_until = unsure_before
             raise Wait("writes are being paced", turn, counts=False)
         try:
@@ -153,15 +165,6 @@ class Executor:
             if isinstance(error, TimeoutError):
                 raise Passing(f"{task.action.kind}: GitHub did not answer in time") from None
             raise
-
-    def _begin(self, connection: Connection) -> float | None:
-        """Take a turn to write and store the intent, or say when the next turn is."""
-        if self._context.settings.pacing:
-            now = self._context.now()
-            if turn := pacing.take_turn(connection, self._repository.installation, now):
-                return turn
-        queue.save(connection, self._job)
-        return None
 
     def _done(self, task: Task, comment_id: int) -> None:
         task.state, task.unsure_until, task.comment_id = "done", 0, comment_id

@@ -72,10 +72,26 @@ class Handler:
             shadow_actions = list(map(str, plan.shadow_actions))
             job.report = Report(plan.trace, tasks, shadow_actions, plan.since, plan.reporter)
             job.ledger = plan.ledger or job.ledger
-            if tasks:  # otherwise the plan is committed with the outcome
-                await self._context.database.run(self._commit_and_save)
-                self._committed()
-        await Executor(self._context, job, job.report, resumed=resumed).run()
+        await Executor(self._context, job, job.report, self._before_write, resumed=resumed).run()
+
+    async def _before_write(self, *, save: bool) -> float | None:
+        """Take a turn to write, or say when the next is. No write precedes the plan's commit."""
+        context, job = self._context, self._job
+
+        def begin(connection: Connection) -> float | None:
+            installation = job.work.repository.installation
+            if paced and (turn := pacing.take_turn(connection, installation, context.now())):
+                return turn
+            queue.save(connection, job)
+            self._commit(connection)
+            return None
+
+        paced = context.settings.pacing
+        if not (save or paced or self._uncommitted):
+            return None
+        if not (turn := await context.database.run_brief(begin)):
+            self._committed()
+        return turn
 
     async def _plan(self) -> Plan:
         context, job, work = self._context, self._job, self._job.work
@@ -104,10 +120,6 @@ class Handler:
         if plan:
             ledger.tally(connection, job.work.repository, plan.tallies, now)
 
-    def _commit_and_save(self, connection: Connection) -> None:
-        queue.save(connection, self._job)
-        self._commit(connection)
-
     def _committed(self) -> None:
         for step in self._uncommitted.trace if self._uncommitted else ():
             if step.fired and step.rule:
@@ -120,7 +132,8 @@ class Handler:
             queue.postpone(connection, self._job, wait.until, str(wait), counts=wait.counts)
             self._commit(connection)
 
-        await self._context.database.run(postpone)
+        await self._context.database.run_brief(postpone)
+        self._committed()
         seconds = round(wait.until - self._context.now(), 1)
         log.info("postponed", why=str(wait), seconds=seconds, attempt=self._job.attempts)
 
@@ -132,9 +145,9 @@ class Handler:
             queue.conclude(connection, self._job, outcome, error)
             self._commit(connection)
 
-        await self._context.database.run(conclude)
+        await self._context.database.run_brief(conclude)
         self._committed()
-        self._context.metrics.events.labels(outcome).inc()
+        self._context.metrics.events(outcome).inc()
         (log.error if error else log.info)(
             outcome,
             rules=[step.rule for step in report.trace if step.fired and step.rule],

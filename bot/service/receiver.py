@@ -30,7 +30,7 @@ class Receiver:
 
     async def webhook(self, request: web.Request) -> web.Response:
         status, result, detail = await self._receive(request)
-        self._context.metrics.deliveries.labels(result).inc()
+        self._context.metrics.deliveries(result).inc()
         return web.Response(status=status, text=f"{detail or result}\n")
 
     async def _receive(self, request: web.Request) -> tuple[int, str, str]:
@@ -93,7 +93,7 @@ class Receiver:
             del self._waiting[:_LARGEST_BATCH]
             arrivals = [arrival for arrival, _ in batch]
             try:
-                admissions = await context.database.run(intake.admit, arrivals, context.now())
+                admissions = await context.database.run_brief(intake.admit, arrivals, context.now())
             except Exception as error:
                 for _, admitted in batch:
                     if not admitted.done():

@@ -99,7 +99,7 @@ async def running(
     server_rules, metrics = ServerRules(settings.rules), Metrics()
 
     def count(method: str, status: int) -> None:
-        metrics.calls.labels(method, status).inc()
+        metrics.calls(method, status).inc()
 
     async with AsyncExitStack() as stack:
         database = Database(settings.database_url)

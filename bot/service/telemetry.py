@@ -3,6 +3,7 @@
 import logging
 import sys
 import traceback
+from functools import cache
 from typing import Any
 
 import structlog
@@ -43,10 +44,17 @@ class Metrics:
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
         own: dict[str, Any] = {"namespace": "followup", "registry": self.registry}
-        self.deliveries = Counter("deliveries", "Webhooks received.", ["result"], **own)
-        self.events = Counter("events", "Queued events that ended.", ["outcome"], **own)
+        # Finding a label's counter costs more than counting, and these labels have few values.
+        self.deliveries = cache(
+            Counter("deliveries", "Webhooks received.", ["result"], **own).labels
+        )
+        self.events = cache(
+            Counter("events", "Queued events that ended.", ["outcome"], **own).labels
+        )
         self.fired = Counter("rules_fired", "Times a rule fired.", ["rule", "mode"], **own)
-        self.calls = Counter("api_calls", "Requests to GitHub.", ["method", "status"], **own)
+        self.calls = cache(
+            Counter("api_calls", "Requests to GitHub.", ["method", "status"], **own).labels
+        )
         self.rule_faults = Counter("rules_load_failures", "Rules files found broken.", **own)
         self.depth = Gauge("queue_depth", "Events not finished yet.", **own)
         self.failed = Gauge("queue_failed", "Events that failed and can be retried.", **own)

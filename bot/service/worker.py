@@ -63,7 +63,7 @@ class Worker:
             if not (room := SLOTS - len(self._running)):
                 return False
             busy = Counter(job.work.repository.installation for job in self._running.values())
-            jobs = await context.database.run(
+            jobs = await context.database.run_brief(
                 queue.claim, context.now(), room, SLOTS_PER_INSTALLATION, busy, self._last_served
             )
             for job in jobs:

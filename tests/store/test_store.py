@@ -1,4 +1,5 @@
 import asyncio
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -23,7 +24,7 @@ from bot.model import (
     Thread,
     Uninstalled,
 )
-from bot.store import intake, ledger, pacing, queue, retention, rulebooks, schema
+from bot.store import intake, ledger, migrations, pacing, queue, retention, rulebooks, schema
 from bot.store.database import Database
 from bot.store.errors import StoreError
 from bot.store.intake import Arrival
@@ -51,13 +52,38 @@ def keys(jobs):
     return [job.work.key for job in jobs]
 
 
-async def test_the_migrations_build_the_schema(database):
+async def test_the_migrations_build_the_schema_that_a_new_database_gets(database):
     def differences(connection):
+        schema.metadata.drop_all(connection)
+        connection.execute(text("DROP TABLE alembic_version"))
+        migrations.upgrade(connection)
         return compare_metadata(MigrationContext.configure(connection), schema.metadata)
 
     assert await database.run(differences) == []
     version = text("SELECT version_num FROM alembic_version")
     assert await database.run(lambda connection: connection.scalar(version)) == schema.REVISION
+
+
+async def test_a_call_that_fails_takes_no_other_with_it(database):
+    def fail(connection):
+        intake.admit(connection, [Arrival(event("b"), "b")], 0)
+        raise LookupError
+
+    first = database.run_brief(intake.admit, [Arrival(event("a"), "a")], 0)
+    outcomes = await asyncio.gather(first, database.run_brief(fail), return_exceptions=True)
+    assert (outcomes[0], type(outcomes[1])) == (["queued"], LookupError)
+    assert await admit(database, event("a"), event("b")) == ["duplicate", "queued"]
+
+
+async def test_the_event_loop_runs_while_another_process_holds_sqlites_lock(tmp_path):
+    with (
+        closing(Database(f"sqlite:///{tmp_path / 'db'}")) as database,
+        closing(sqlite3.connect(tmp_path / "db", isolation_level=None)) as other,
+    ):
+        await claim(database)
+        other.execute("BEGIN IMMEDIATE")
+        asyncio.get_running_loop().call_later(0.05, other.execute, "COMMIT")
+        assert await database.run_brief(intake.admit, [Arrival(event("a"), "a")], 0) == ["queued"]
 
 
 async def test_a_newer_database_is_refused(database, database_url):

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, text
 
-from bot.store.schema import REVISION
+from bot.store.schema import REVISION, metadata
 
 _LOCK = 0x666F6C6C6F77  # "follow"
+_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 
 class NewerDatabase(Exception):
@@ -18,9 +19,11 @@ def migrate(connection: Connection) -> None:
     if connection.dialect.name == "postgresql":
         connection.execute(text("SET LOCAL lock_timeout = 0"))
         connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _LOCK})
-    found = None
-    if inspect(connection).has_table("alembic_version"):
-        found = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if not inspect(connection).has_table(_VERSION.name):  # new, so there is nothing to migrate
+        metadata.create_all(connection)
+        _VERSION.create(connection)
+        connection.execute(_VERSION.insert(), {"version_num": REVISION})
+    found = connection.scalar(_VERSION.select())
     if found == REVISION:
         return
     if found and not (found.isdigit() and found < REVISION):

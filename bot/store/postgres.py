@@ -1,0 +1,46 @@
+"""Transactions on PostgreSQL: each call has its own, in one of a few threads."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, create_engine, event
+
+from bot.store.errors import StoreError
+
+T = TypeVar("T")
+
+_CONNECTIONS = 4
+
+
+class Postgres:
+    def __init__(self, url: URL) -> None:
+        options = {"connect_timeout": 5, "tcp_user_timeout": 10_000}
+        try:
+            self.engine = create_engine(
+                url, hide_parameters=True, pool_pre_ping=True, connect_args=options
+            )
+        except ImportError:
+            raise StoreError("PostgreSQL needs the extra: pip install '.[postgres]'") from None
+        event.listen(self.engine, "connect", _configure)
+        self._threads = ThreadPoolExecutor(_CONNECTIONS, "store")
+
+    async def run(self, function: Callable[[Connection], T], *, brief: bool) -> T:
+        """No call is brief over a network."""
+
+        def transact() -> T:
+            with self.engine.begin() as connection:
+                return function(connection)
+
+        return await asyncio.wrap_future(self._threads.submit(transact))
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        self.engine.dispose()
+
+
+def _configure(connection: Any, _: object) -> None:
+    """A replica that froze with a row locked must not stop the others."""
+    connection.execute("SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '10s'")
+    connection.commit()
