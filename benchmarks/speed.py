@@ -6,13 +6,14 @@ import shutil
 import statistics
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 from benchmarks import load
 from benchmarks.processes import Server
 
 EVENTS = 3_000
-WARM_UP = 1_000  # for Node's compiler, and for both to fetch a token
+ROUNDS = ("first", "second")  # by the second, Node has compiled its hot code
 COLUMNS = ("events/s", "p99 ms", "RSS MB", "calls/reply")
 
 
@@ -25,15 +26,18 @@ async def once(command, traffic, rules, requests, node_modules):
         async with load.light_api() as api:
             variables = load.variables(traffic, api) | {"LOG_LEVEL": "warn"}
             async with Server(variables, folder / "log", command) as server:
-                await load.measure(server, api, requests[:WARM_UP])
-                api.calls.clear()
-                rate, p99 = await load.measure(server, api, requests[WARM_UP:])
-                assert api.calls["POST comments"] == api.labels == EVENTS // 10, api.calls
-                return rate, p99, server.megabytes(), api.calls.total() / api.labels
+                return [await one_round(server, api, batch) for batch in requests]
+
+
+async def one_round(server, api, requests):
+    api.calls.clear()
+    rate, p99 = await load.measure(server, api, requests)
+    assert api.calls["POST comments"] == api.labels == EVENTS // 10, api.calls
+    return rate, p99, server.megabytes(), api.calls.total() / api.labels
 
 
 def show(name, row):
-    print(f"{name:10}", *(f"{value:12.2f}" for value in row))
+    print(f"{name:20}", *(f"{value:12.2f}" for value in row))
 
 
 async def main():
@@ -45,24 +49,28 @@ async def main():
     comments = load.real_comments(options.export)
     patterns = load.patterns(comments, 100)
     traffic = load.Traffic(comments, patterns.values())
-    requests = traffic.requests(WARM_UP + EVENTS)
-    print(f"Requests average {statistics.mean(map(len, requests)) / 1000:.1f} KB.")
+    requests = [traffic.requests(EVENTS) for _ in ROUNDS]
+    print(f"Requests average {statistics.mean(map(len, requests[0])) / 1000:.1f} KB.")
     commands = {
         "Probot": ["node", "probot.mjs"],
         "Followup": [sys.executable, "-m", "bot", "serve"],
     }
-    rows = {name: [] for name in commands}
-    print(" " * 10, *(f"{column:>12}" for column in COLUMNS))
+    rules, rows = load.rules_file(patterns), defaultdict(list)
+    print(" " * 20, *(f"{column:>12}" for column in COLUMNS))
     for _ in range(options.runs):
         for name, command in commands.items():
-            rules = load.rules_file(patterns)
-            rows[name].append(await once(command, traffic, rules, requests, options.node_modules))
-            show(name, rows[name][-1])
-    print("Medians")
-    medians = {name: list(map(statistics.median, zip(*rows[name], strict=True))) for name in rows}
-    for name, row in medians.items():
-        show(name, row)
-    show("Ratio", [ours / theirs for theirs, ours in zip(*medians.values(), strict=True)])
+            results = await once(command, traffic, rules, requests, options.node_modules)
+            for which, row in zip(ROUNDS, results, strict=True):
+                rows[name, which].append(row)
+                show(f"{name}, {which}", row)
+    for which in ROUNDS:
+        print(f"Medians of the {which} {EVENTS:,} events")
+        medians = [
+            list(map(statistics.median, zip(*rows[name, which], strict=True))) for name in commands
+        ]
+        for name, row in zip(commands, medians, strict=True):
+            show(name, row)
+        show("Ratio", [ours / theirs for theirs, ours in zip(*medians, strict=True)])
 
 
 if __name__ == "__main__":
