@@ -90,7 +90,7 @@ async def test_our_requests_and_the_sandboxs_replies_fit_the_openapi_description
             reply = described["responses"][str(call.status)]
             found += [(name, "reply", p) for p in problems(call.reply, reply)]
     assert found == []
-    assert len(operations) == 27, sorted(operations)
+    assert len(operations) == 28, sorted(operations)
 
 
 def test_the_validation_can_fail():
