@@ -99,6 +99,8 @@ def _downloaded(repository: str, limit: int, refresh: bool) -> Path:
 
 def _histories(export: Path) -> Iterator[History]:
     with export.open("rb") as file, _progress() as progress:
+        if not file.peek(1):
+            raise Failure(f"{export}: there is nothing in it to replay")
         task = progress.add_task("Replaying", total=export.stat().st_size or None)
         try:
             for history in read_export(file):

@@ -55,7 +55,7 @@ def _read_fact(
             find = in_section(context.each(value, _read_name))
         else:
             find = VersionOf(context.each(value, _read_name), the_project=the_project)
-            title = title if base.id in BUILT_IN else f"{base.id} version"
+            title = title if base.id in BUILT_IN or "version" in title else f"{title} version"
     words = {key: " ".join(entries[key].text().split()) for key in entries.keys() - set(FINDERS)}
     title, how = words.get("title", title)[:100], words.get("help", base.help)[:500]
     return Fact(base.id, title, how, find, base.is_version or ways == ["version_of"])

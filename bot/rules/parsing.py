@@ -25,6 +25,7 @@ _AT_SIGN = "\ue040"  # stands in for an unquoted "@", so that the faults after i
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _ISSUE_NUMBER = re.compile(r" #\d")
 _ODD_INDENT = "this indentation holds a non-breaking or wide space; use plain spaces"
+_ODD_SPACE = re.compile("(?:^ *|:)([\t\u00a0\u3000])")
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -94,14 +95,23 @@ def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Fa
         hint = "check the indentation, and quote text that holds ': ' or starts with a symbol"
         if "escape" in str(error.problem):
             hint = "write patterns in 'single quotes', where a backslash is just a backslash"
-        elif not indent.isascii():
-            hint = _ODD_INDENT
+        elif odd := _odd_space(lines, row):
+            hint = odd
         elif re.search(r"[:-] +\{[{%]", line):
             hint = 'a value that starts with {{ needs "quotes"'
         elif "nesting" in str(error.problem):
             hint = f"the limit is {MAX_DEPTH} levels"
         faults.add(at, f"{error.problem}{since}; {hint}")
     return False
+
+
+def _odd_space(lines: list[str], row: int) -> str:
+    """A space that only looks like one can upset the parser some lines further on."""
+    for number in range(row, max(-1, row - 4), -1):
+        if odd := _ODD_SPACE.search(lines[number]):
+            what = "a tab" if odd[1] == "\t" else "a non-breaking or wide space"
+            return f"line {number + 1} has {what}; use plain spaces"
+    return ""
 
 
 class _Builder:

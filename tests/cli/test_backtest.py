@@ -126,6 +126,13 @@ async def test_the_table_the_difference_the_hits_and_the_page(world):
     assert hits.out.startswith("#2 comment: <b>cache</b>\n#3 open: cache\n")
 
 
+async def test_the_empty_file_that_a_failed_export_leaves_is_no_success(world):
+    world.rules_file.write_text(HINT)
+    (world.folder / "export.json").touch()
+    run = await world.run("backtest", "export.json")
+    assert (run.status, "nothing in it" in run.err) == (1, True)
+
+
 async def test_a_repository_is_read_once_through_pages_and_limits(world):
     world.rules_file.write_text(HINT)
     github = world.github

@@ -111,6 +111,7 @@ def test_every_fault_is_reported_at_once_where_it_stands():
         (rule(then="{reply: '{{ title | replace(1) }}'}"), "wrong arguments"),
         (rule(then="{reply: '{{ facts.my-lib }}'}"), 'facts["my-lib"]'),
         ("rules:\n\u00a0\u00a0- id: a", "2:1: this indentation holds a non-breaking"),
+        ("version:\u00a01\n\nrules: []", "line 1 has a non-breaking"),
         (rule(after="soon"), "30m"),
         (rule(on="comments"), "did you mean 'comment'"),
         (rule(then="{label: {{ args }} }"), "quotes"),
