@@ -16,11 +16,12 @@ rules:
       author: reporter
       any:
         - contains: [Traceback (most recent call last), Segmentation fault, Exception in thread]
-        - regex: '^panic: |panicked at |^\s+at .+:\d+:\d+\)?$'
+        - regex: '^panic: |panicked at |^\s+at .+\.[a-z]+:\d+:\d+\)?$'
     unless:
       - author: maintainer
       - label: [enhancement, feature*]
       - {words: [feature request, proposal, RFC], in: title}
+      - {words: [is gone, no more, works now, I fixed, I solved], in: prose}
     then:
       ask: {for: [version, os], label: needs-info}
     examples:
@@ -30,13 +31,21 @@ rules:
       quiet:
         - Segmentation fault with version 2.1.0 on Ubuntu 24.04.
         - "> Segmentation fault\n\nThat one is fixed now."
+        - Thanks, the segmentation fault is gone.
 
+  # If you do not need the answer after all, remove the label: that ends the ask and its clocks.
   - id: remind
     on: {label: needs-info}
     after: 7d
-    when: {label: needs-info, state: open, missing: [version, os]}
+    when: &waiting {label: needs-info, state: open, missing: [version, os]}
+    unless: &not-ours
+      - author: maintainer  # who set the label for a question of their own
+      - label: [enhancement, feature*]
     then:
-      reply: "@{{ reporter }}, could you tell us your version and operating system?"
+      reply: "@{{ reporter }}, could you add the details asked for above?"
+    examples:
+      fires: [It crashes.]
+      quiet: [{text: Please add a dark mode., author: maintainer}]
 
   # In shadow mode a rule is decided and recorded, but nothing is sent. Remove the `mode` line
   # once the console shows that it would close the right issues.
@@ -44,8 +53,8 @@ rules:
     mode: shadow
     on: {label: needs-info}
     after: 21d
-    when: {label: needs-info, state: open, missing: [version, os]}
-    unless: {author: maintainer}  # who set the label by hand, for a question of their own
+    when: *waiting
+    unless: *not-ours
     then:
       reply: Closing for now, as we cannot go on without those details. Add them and this reopens.
       close: not_planned
