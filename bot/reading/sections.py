@@ -31,14 +31,18 @@ class Section:
     flattened: bool = False  # the heading runs on into the content
 
     def content_under(self, name: str) -> tuple[int, int] | None:
-        """Where the content is, if this is the heading. Case, marks and asides do not count."""
+        """Where the content is, if this is the heading. Case, marks and asides do not count.
+
+        A name of several words may also be just the heading's beginning.
+        """
         wanted = _words(name)
         if not self.flattened:
-            matches = wanted in (_words(self.heading), _words(_ASIDE.sub("", self.heading)))
+            words = _words(self.heading)[: len(wanted) if len(wanted) > 1 else None]
+            matches = wanted in (words, _words(_ASIDE.sub("", self.heading)))
             return (self.start, self.end) if matches else None
-        words = list(_WORD.finditer(self.heading))[: len(wanted)]
-        if wanted and [word[0].casefold() for word in words] == wanted:
-            return self.start + words[-1].end(), self.end
+        first = list(_WORD.finditer(self.heading))[: len(wanted)]
+        if wanted and [word[0].casefold() for word in first] == wanted:
+            return self.start + first[-1].end(), self.end
         return None
 
 

@@ -241,7 +241,10 @@ class FactFits(Leaf):
             return any(label_matches(f"*{wanted}*", name) for name in names)
         # A commit or a build's date is no release: it fits no range.
         release = re.search(r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,8})+|\d{1,4}(?!\w))", given.value)
-        return release is not None and wanted.contains(release[1])
+        if release is None:
+            return False
+        is_series = "." not in release[1] or given.value.endswith(".x")  # then all of it must fit
+        return all(wanted.contains(release[1] + end) for end in ("", ".999" if is_series else ""))
 
 
 CONDITIONS: dict[str, type[Leaf]] = {

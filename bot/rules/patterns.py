@@ -77,7 +77,8 @@ def _name(group: str | bytes) -> str:
 
 
 def _spaced(phrase: str) -> str:
-    return r"\s+".join(map(re2.escape, normalise(phrase).split()))
+    """The phrase in any spacing, even where a part of it is bold or code."""
+    return r"[*`]{0,2}\s+[*`]{0,2}".join(map(re2.escape, normalise(phrase).split()))
 
 
 def remover(phrases: Iterable[str]) -> Callable[[str], str] | None:

@@ -93,6 +93,10 @@ def facts(text, **example):
         ("I upgraded from netlib 1.5 to 1.6", {"net": "1.6"}),
         ("Platform: Windows-10-10.0.19041-SP0", {"os": "Windows 10"}),
         ("It stops with `SIGSEGV` Version: v2.1.0", {"net": "2.1.0"}),
+        ("It worked with netlib 2.1 but fails with netlib 2.4", {"net": "2.4"}),
+        ("### Steps to reproduce the bug\n\nRun it twice.", {"steps": "Run it twice."}),
+        ("Google Colab", {"os": "Colab"}),
+        ("Arch", {"os": "Arch Linux"}),
         ("I downgraded to 1.5.1", {"net": "1.5.1"}),
         ("~~netlib 1.5~~ netlib 1.6", {"net": "1.6"}),
         ("netlib 1.5.0\n\nEDIT: actually netlib 1.7.0", {"net": "1.7.0"}),
@@ -152,6 +156,7 @@ def test_a_fact_is_found_in_each_way_that_people_give_it(text, expected):
         "OS: see above\nFor windows of size 3 it is a win 10% of the time, 2019 vs 2020.",
         "> - [ ] **net version**.\n> - [ ] **Python version**.\n\n2.0",
         "> - [x] **Python version**: 3.7\n\nThanks.",
+        "| Name | Version |\n|---|---|\n| pandas | 1.26.0 |\n\nI do not have a Windows machine.",
         "cuDNN version: Could not collect\nNode: Not Found",
     ],
 )

@@ -97,6 +97,7 @@ def test_the_title_is_read_by_default_only_when_the_thread_opens():
         ("out of memory", "out\u00a0of\n  memory", True),
         ("out of memory", "out&nbsp;of memory", True),
         ("out of memory", "out of\n> x\n\nmemory", False),
+        ("out of memory", "out of **memory**", True),
         ("CACHE_SIZE", r"set CACHE\_SIZE", True),
         ("__version__", "print __version__ now", True),
         ("mxnet", "我用mxnet训练", True),

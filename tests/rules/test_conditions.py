@@ -78,3 +78,8 @@ def test_a_label_event_reads_the_opening_post_but_runs_no_command_in_it():
     on = Trigger("label", "bug")
     assert tried(rule("{words: tag}", on="{label: b*}"), "/tag a", on).plan.fired
     assert not tried(rule("{command: /tag}", on="{label: b*}"), "/tag a", on).plan.fired
+
+
+@pytest.mark.parametrize(("wanted", "fits"), [("<3.9", False), (">=3.9", False), (">=3", True)])
+def test_a_series_fits_a_range_only_if_all_of_it_does(wanted, fits):
+    assert matches(f"{{fact: {{python: '{wanted}'}}}}", "python 3.x") == fits

@@ -26,7 +26,7 @@ _NOT_STATED = re.compile(
 _DISOWNED = re.compile(
     r"(?:\b(?:requires?|required|needs?|support for|supports|such as|at least|will be \w+ in"
     r"|(?:deprecated|removed|(?<!not )fixed) in|try(?: the)?(?: latest)?)"
-    r"|(?:\bnot|n't|\bnever) (?:yet )?(?:tried|tested|using)(?: it)?(?: on| with)?"
+    r"|(?:\bnot|n't|\bnever) (?:yet )?(?:tried|tested|using|have)(?: it)?(?: on| with| an?)?"
     r"|(?:'m|\bam) not on|[,.] not)[ :]{1,2}$"
 )
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF0D, 0xFF5B)}
@@ -38,6 +38,7 @@ _FIELD = re.compile(
 _NEXT_LINE = re.compile(r"\s*+(?:```\w*+\s*+)?([^\n]{1,200})")
 _NEXT_FIELD = re.compile(r"[:：]|=>|^#|^\*\*|^\d+\.(?: |$)")
 _TABLE_RULE = re.compile(r"\n(?=[-: ]*+\|)[ :|]*+-[-:| ]*+\n([^\n]++)")
+_LISTING = re.compile(r"\W*(?:name|package|library)\W*\|", re.IGNORECASE)  # one thing in each row
 _DECORATION = " \t\n*_`'\"|[]<>#" + GAP
 _NO_ANSWER = re.compile(
     r"(?:no response|none|n/?a|n\.a|nil|null|no|unknown|not (?:found|sure|applicable|relevant"
@@ -129,7 +130,7 @@ class Sheet:
     def _table_columns(self) -> Iterator[tuple[str, str]]:
         for rule in islice(_TABLE_RULE.finditer(self.text), 20):
             header = self.text[self.text.rfind("\n", 0, rule.start()) + 1 : rule.start()]
-            if "|" in header:
+            if "|" in header and not _LISTING.match(header):
                 names, cells = (row[:2000].strip("| ").split("|") for row in (header, rule[1]))
                 yield from zip(names, cells, strict=False)
 

@@ -14,7 +14,11 @@ _SYSTEMS = (
     ("RHEL", "Linux", r"rhel|red ?hat(?: enterprise linux)?"),
     ("Fedora", "Linux", r"fedora"),
     ("Amazon Linux", "Linux", r"amazon ?linux"),
-    ("Arch Linux", "Linux", r"arch ?linux"),
+    (
+        "Arch Linux",
+        "Linux",
+        r"arch ?linux|(?<=os: |use )arch(?![-=:_])|^\W*arch\W*$",
+    ),
     ("Manjaro", "Linux", r"manjaro"),
     ("Linux Mint", "Linux", r"linux ?mint|mint(?= [12]\d\b)"),
     ("Rocky Linux", "Linux", r"rocky(?: linux|(?= \d))"),
@@ -32,7 +36,9 @@ _SYSTEMS = (
     ("Windows", "Windows", r"windows(?:_nt| server)?|win(?= ?(?:7|8|10|11|32|64|xp)(?![\d%]))"),
     ("Android", "Android", r"android"),
     ("iOS", "iOS", r"ios|ipados"),
-    ("BSD", "BSD", r"(?:free|open|net)bsd"),
+    ("FreeBSD", "BSD", r"freebsd"),
+    ("OpenBSD", "BSD", r"openbsd"),
+    ("NetBSD", "BSD", r"netbsd"),
 )
 _ANY = "|".join(f"({spellings})" for _, _, spellings in _SYSTEMS)
 _SYSTEM = re.compile(
@@ -54,6 +60,7 @@ _WINDOWS_THE_SYSTEM = re.compile(
 )
 _PANES = (" of ", " size", " with size")
 _REVISION = re.compile(r"-\d")
+_HOSTED = re.compile(r"(?:\A|\b(?:on|using|use) )(?:google )?(colab|kaggle)\b", re.IGNORECASE)
 _UNAME = re.compile(r"(?:linux|darwin) [\w.-]+ \d+\.\d+\.\d")
 _A_SENTENCE = re.compile(r"[:=(]|^(?:it|i|the|this|when|latest)\b", re.IGNORECASE)
 _MACHINES = (" laptop", " machine", " pc", " box", " instance", " system", " user", " build")
@@ -67,7 +74,7 @@ _PATHS = (
 
 def operating_system(sheet: Sheet) -> Finding | None:
     """A field is surer than a sentence, a sentence than a log, and a log than a path."""
-    for source in (_in_fields, _in_prose, _in_logs, _in_paths):
+    for source in (_in_fields, _in_prose, _in_logs, _in_paths, _hosted):
         if found := next(source(sheet), None):
             return found
     return None
@@ -142,3 +149,9 @@ def _in_paths(sheet: Sheet) -> Iterator[Finding]:
     for name, path in _PATHS:
         if found := path.search(sheet.low):
             yield Finding(name, sheet.excerpt(*found.span()), name)
+
+
+def _hosted(sheet: Sheet) -> Iterator[Finding]:
+    """Someone who works in a hosted notebook has said all that they know."""
+    if found := _HOSTED.search(sheet.prose):
+        yield Finding(found[1].title(), found[0].strip(), "Linux")

@@ -38,6 +38,7 @@ _FLAVOUR = (
 )
 _OTHER_PACKAGE = re.compile(r"(?<!incubator)(?<!apache)(?<!python)(?<!python3)(?<=[a-z0-9])[-_]$")
 _CORRECTION = re.compile(r"\b(?:edit|update|actually|now|(?:up|down)graded to)\b[^.\n\d]{0,20}$")
+_WORKED = re.compile(r"(?<!not )(?<!n't )\bwork(?:s|ed)(?: fine| well| ok)? (?:with|in|on|under) $")
 _IN_FIELD = re.compile(
     rf"(?<![\d.])({RELEASE}){_NOT_A_MEASURE}|\b({COMMIT}|{BRANCH}|{_DATED_BUILD}|main$|head$)"
 )
@@ -154,7 +155,7 @@ class VersionOf:
                 yield Finding(found[found.lastindex or 0], f"{name}: {value}")
 
     def _by_name(self, sheet: Sheet) -> Finding | None:
-        """A correction beats the rest, a release a commit, and the package itself its siblings."""
+        """A release beats a commit, the package its siblings, and what fails what worked."""
         best: tuple[tuple[bool, ...], Finding | None] = ((), None)
         for mention in sheet.mentions(self._name):
             before = sheet.low[max(0, mention.start() - 70) : mention.start()]
@@ -162,7 +163,8 @@ class VersionOf:
                 found := self._at(sheet, mention, before)
             ):
                 itself = self._itself.match(sheet.low, mention.start())
-                rank = ("." in found.value, bool(itself), bool(_CORRECTION.search(before)))
+                corrected, worked = _CORRECTION.search(before), _WORKED.search(before)
+                rank = ("." in found.value, bool(itself), bool(corrected), not worked)
                 best = max(best, (rank, found), key=itemgetter(0))
         return best[1]
 
