@@ -1,7 +1,8 @@
 """The `followup` command. Each subcommand is a module here, with a function `run`."""
 
 import sys
-from importlib import import_module
+from importlib import import_module, metadata
+from typing import Annotated
 
 import typer
 
@@ -25,9 +26,23 @@ class Failure(Exception):
     """Ends the command with this message and exit status 1."""
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"followup {metadata.version('followup-bot')}")
+        raise typer.Exit
+
+
+def _followup(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Read issue comments, and follow up with a reply or labels."""
+
+
 def main() -> None:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback(help="Read issue comments, and follow up with a reply or labels.")(lambda: None)
+    app.callback()(_followup)
     # Only the chosen command is imported, which keeps `serve` small.
     for name in [name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS:
         app.command(name)(import_module(f"bot.cli.{name}").run)

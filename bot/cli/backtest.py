@@ -39,6 +39,8 @@ def run(
     parents: Parents = None,
 ) -> None:
     """Replay history through the rules. Nothing is written to GitHub."""
+    if "://" in source:
+        raise Failure(f"{source}: name a repository as OWNER/REPO")
     remote = not Path(source).exists() and _is_repository(source)
     repository = Repository(0, source) if remote else REPOSITORY
     test = Backtest(load(rules, parents), time(), repository)

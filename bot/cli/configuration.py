@@ -27,11 +27,13 @@ RulesOption = Annotated[
 ]
 Parents = Annotated[
     list[Path] | None,
-    typer.Option("--parent", help="A copy of the file that the rules extend. Repeat for a chain."),
+    typer.Option(
+        "--parent", metavar="FILE", help="A copy of what the rules extend. Repeat for a chain."
+    ),
 ]
 
 
-def environment(env_file: Path | None = None) -> Environment:
+def environment(env_file: Path | None = None, rules: Path | None = None) -> Environment:
     if env_file and not env_file.is_file():
         raise Failure(f"{env_file}: no such file")
     try:
@@ -40,7 +42,8 @@ def environment(env_file: Path | None = None) -> Environment:
         raise Failure(f"{env_file or '.env'}: this is not UTF-8; save it as UTF-8") from None
     given = {name.removesuffix("_FILE") for name, value in os.environ.items() if value}
     lacking = {k: v for k, v in saved.items() if v and k.removesuffix("_FILE") not in given}
-    return Environment({**os.environ, **lacking})
+    chosen = {"FOLLOWUP_RULES": str(rules)} if rules else {}
+    return Environment({**os.environ, **lacking, **chosen})
 
 
 @contextmanager

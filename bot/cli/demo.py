@@ -55,7 +55,7 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
                 github.open_issue(repo, PEOPLE["reporter"], "Try your rules", "Write below.")
             else:
                 out.quiet = web
-                await _play(github, service, repo)
+                await _play(github, service, repo, captions=not rules)
                 out.quiet = False
             if web:
                 stop = stop_signal()
@@ -67,10 +67,11 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
                 await stop.wait()
 
 
-async def _play(github: GitHub, service: Service, repo: Repo) -> None:
+async def _play(github: GitHub, service: Service, repo: Repo, *, captions: bool) -> None:
     for story in yaml.safe_load((DATA / "demo.yaml").read_text(encoding="utf-8")):
         out.rule(plain(story["title"], "bold"), align="left")
-        line(story["shows"], "dim")
+        if captions:  # they tell what MXNet's rules do
+            line(story["shows"], "dim")
         issue: Issue | None = None
         for post in story["posts"]:
             ((role, text),) = post.items()

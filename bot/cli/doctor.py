@@ -4,7 +4,7 @@ import asyncio
 
 import typer
 
-from bot.cli.configuration import EnvFile, environment, explaining_setup_faults
+from bot.cli.configuration import EnvFile, RulesOption, environment, explaining_setup_faults
 from bot.cli.terminal import line, plain
 from bot.service.diagnosis import diagnose
 from bot.service.settings import Settings
@@ -12,10 +12,10 @@ from bot.service.settings import Settings
 _STYLES = {"ok": "green", "warning": "yellow", "FAULT": "bold red"}
 
 
-def run(env_file: EnvFile = None) -> None:
+def run(rules: RulesOption = None, env_file: EnvFile = None) -> None:
     """Check this configuration against GitHub, and say how to fix each fault."""
     with explaining_setup_faults():
-        settings = Settings.read(environment(env_file))
+        settings = Settings.read(environment(env_file, rules))
     raise typer.Exit(asyncio.run(_report(settings)))
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -45,7 +46,9 @@ def run(
         str, typer.Option(help="reporter, maintainer, bystander or @login.")
     ] = "reporter",
     title: Annotated[str, typer.Option(help="The thread's title.")] = "",
-    label: Annotated[list[str] | None, typer.Option(help="A label that the thread has.")] = None,
+    label: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A label that the thread has.")
+    ] = None,
     parents: Parents = None,
 ) -> None:
     """Show what would happen and why. A text is a new comment by the reporter of an empty issue."""
@@ -78,6 +81,8 @@ def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanatio
         raise Failure(f"{source}: the thread has no such comment")
     if source.startswith(("https://", "http://")):
         raise Failure(f"{source}: not the address of an issue, a pull request or a comment")
+    if " " in source and not os.path.exists(source):  # noqa: PTH110 (Path raises on a long name)
+        raise Failure(f"{source}: no such file; to explain a text, pipe it in and give -")
     content = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
     try:
         text = content.decode(encoding_of(content))

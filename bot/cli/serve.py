@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from bot.cli.configuration import EnvFile, environment, explaining_setup_faults
+from bot.cli.configuration import EnvFile, RulesOption, environment, explaining_setup_faults
 from bot.service.running import Service, running
 from bot.service.settings import Settings
 from bot.service.telemetry import log, log_as_json
@@ -17,10 +17,10 @@ else:
     from uvloop import run as _run_loop
 
 
-def run(env_file: EnvFile = None) -> None:
+def run(rules: RulesOption = None, env_file: EnvFile = None) -> None:
     """Run the App: POST /webhook, GET /healthz, /readyz, /metrics and /console/."""
     with explaining_setup_faults():
-        settings = Settings.read(environment(env_file))
+        settings = Settings.read(environment(env_file, rules))
         log_as_json()
         # A thread that plans a long comment must hand the interpreter back quickly.
         sys.setswitchinterval(0.0005)

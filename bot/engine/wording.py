@@ -37,7 +37,7 @@ def checklist(ask: Ask, facts: Mapping[str, Fact], given: Mapping[str, Finding])
     if len(understood) == len(wanted):
         lines = [f"@{ask.login} gave us what we asked for. {'; '.join(understood.values())}"]
     else:
-        lines = [f"@{ask.login}, to look into this we need a little more about your setup:", ""]
+        lines = [f"@{ask.login}, to look into this we need a few more details:", ""]
         for fact in wanted:
             open_item = f"- [ ] **{fact.title}**. {fact.help}".rstrip()
             lines.append(f"- [x] {understood[fact.id]}" if fact.id in given else open_item)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from bot.engine.review import counted
 from bot.engine.simulation import REPOSITORY
 from bot.model import Event, Plan, Repository, Thread
 from bot.reading.document import Document
@@ -14,11 +15,13 @@ SAMPLES = 3
 _CONTEXT = 40
 _ALWAYS_UNKNOWN = (
     "History does not tell when a text was edited or a label was set, so texts are read as they "
-    "last stood, threads start without labels, and any label that a command names is taken to "
-    "exist. Maintainers are guessed from their association."
+    "last stood, threads start without labels, and no rule that waits for a person's label fires. "
+    "Any label that a command names is taken to exist, and maintainers are guessed from their "
+    "association."
 )
 _GAPS = {
     "anonymous": "Comments without an author: {:,}. Each is a new bystander's and answers no ask.",
+    "orphaned": "Threads without an author: {:,}. No one in them is the reporter or can be asked.",
     "undated": "Threads without a date: {:,}. No clock runs in them.",
     "unlisted": "Comments that the export counts but does not hold: {:,}. To replay them, use "
     "`gh issue list --json comments,…`, or give owner/repo.",
@@ -62,7 +65,10 @@ class Backtest:
                 firings.append(Firing(event, plan, self._excerpts(event, plan)))
         self.threads += 1
         self._gaps.update(
-            anonymous=history.anonymous, undated=not history.is_dated, unlisted=history.unlisted
+            anonymous=history.anonymous,
+            undated=not history.is_dated,
+            unlisted=history.unlisted,
+            orphaned=not history.thread.reporter.login,
         )
         asks = replay.simulation.known.ledger.live.asks
         self.asks += len(asks)
@@ -88,9 +94,10 @@ class Backtest:
     @property
     def summary(self) -> str:
         share = (self.replies - self.replies_by_clock) / max(1, self.events)
+        replies = "1 reply" if self.replies == 1 else f"{self.replies:,} replies"
         clocks = f", and {self.replies_by_clock:,} after a wait" if self.replies_by_clock else ""
         return (
-            f"{self.threads:,} threads, {self.events:,} events, {self.replies:,} replies "
+            f"{counted(self.threads, 'thread')}, {counted(self.events, 'event')}, {replies} "
             f"(to {share:.1%} of events{clocks}). "
             f"{self.answered:,} of {self.asks:,} asks were later answered."
         )

@@ -86,7 +86,12 @@ def test_the_caveat_counts_what_this_export_lacks():
     counted = {"number": 5, "title": "From the REST API", "comments": 3}
     test = replay(json.dumps([undated, counted]).encode())
     assert test.scores["remind"].fired == 0
-    for gap in ("without an author: 1.", "without a date: 2.", "does not hold: 3."):
+    for gap in (
+        "without an author: 1.",
+        "Threads without an author: 1.",
+        "without a date: 2.",
+        "does not hold: 3.",
+    ):
         assert gap in test.caveat
 
 

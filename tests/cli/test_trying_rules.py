@@ -86,3 +86,18 @@ async def test_the_demo_shows_the_cache_answer_and_an_ask_answered_in_two_steps(
     assert (run.status, run.out.count("edits its comment")) == (0, 2)
     assert "MXNET_MKLDNN_CACHE_NUM" in run.out
     assert "removes the label Pending Requester Info" in run.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["--version"], "followup 1."),
+        (["serve", "--rules", "other.yaml"], "other.yaml"),
+        (["backtest", "https://example.com/acme/net"], "OWNER/REPO"),
+        (["explain", "It crashes"], "pipe it in"),
+    ],
+)
+async def test_a_newcomers_first_guess_gets_a_useful_answer(world, arguments, said):
+    world.rules_file.write_text("rules: []")
+    run = await world.run(*arguments)
+    assert said in run.out + run.err
