@@ -87,7 +87,7 @@ def test_the_caveat_counts_what_this_export_lacks():
     test = replay(json.dumps([undated, counted]).encode())
     assert test.scores["remind"].fired == 0
     for gap in (
-        "without an author: 1.",
+        "Comments without an author: 1.",
         "Threads without an author: 1.",
         "without a date: 2.",
         "does not hold: 3.",
