@@ -314,3 +314,8 @@ class Report(Struct, omit_defaults=True):
     since: float = 0
     reporter: str = ""
     error: str = ""
+
+    @property
+    def rules(self) -> list[str]:
+        """The ids of those that fired, live or in shadow mode."""
+        return [step.rule for step in self.trace if step.fired and step.rule]

@@ -1,7 +1,7 @@
 """Compiled rules, indexed so that an event meets only those that could fire on it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -94,6 +94,10 @@ class RuleSet:
         """The labels that rules name outright, and where."""
         active = (rule for rule in self.rules.values() if rule.mode != "off")
         return list(dict.fromkeys(label for rule in active for label in rule.labels))
+
+    def absent_labels(self, existing: Container[str]) -> list[tuple[str, Position]]:
+        """The named labels that are not among these case-folded ones."""
+        return [(name, at) for name, at in self.named_labels() if name.casefold() not in existing]
 
     def candidates(self, kind: EventKind, label: str, patterns: set[Pattern]) -> list[Rule]:
         """In the file's order, the rules that could fire given the patterns that could match."""

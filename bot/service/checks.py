@@ -104,8 +104,7 @@ async def _review(
 def _absent_labels(rules: RuleSet, existing: dict[str, str]) -> list[Fault]:
     return [
         Fault(at, f"the repository has no label {name!r}; create it, or mend the spelling")
-        for name, at in rules.named_labels()
-        if name.casefold() not in existing
+        for name, at in rules.absent_labels(existing)
     ]
 
 

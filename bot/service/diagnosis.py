@@ -190,7 +190,7 @@ async def _repository(app: App, repository: Repository, server: ServerRules) -> 
         return Symptom("FAULT", str(error), "mend that file; until then the last good rules apply")
     installation = app.installation(repository.installation)
     existing = await Reads(installation.api, repository.name).labels()
-    if absent := sorted({n for n, _ in rules.named_labels() if n.casefold() not in existing}):
+    if absent := sorted({name for name, _ in rules.absent_labels(existing)}):
         text = f"{repository.name} lacks labels that the rules name: {', '.join(absent)}"
         return Symptom("warning", text, "create them, or mend their spelling in the rules")
     return Symptom("ok", f"{repository.name}: {counted(len(rules.rules), 'rule')}, and all labels")

@@ -1,5 +1,8 @@
 """Take one job as far as it can go: plan it, commit the plan, execute it, record the outcome."""
 
+from collections.abc import Callable
+from functools import partial
+
 from sqlalchemy import Connection
 from structlog.contextvars import bind_contextvars
 
@@ -127,30 +130,31 @@ class Handler:
                 self._context.metrics.fired.labels(step.rule, mode).inc()
         self._uncommitted = None
 
-    async def _postpone(self, wait: Wait) -> None:
-        def postpone(connection: Connection) -> None:
-            queue.postpone(connection, self._job, wait.until, str(wait), counts=wait.counts)
+    async def _let_go(self, release: Callable[[Connection, Job], None]) -> None:
+        """Release the job, together with whatever of its plan is not committed yet."""
+
+        def let_go(connection: Connection) -> None:
+            release(connection, self._job)
             self._commit(connection)
 
-        await self._context.database.run_brief(postpone)
+        await self._context.database.run_brief(let_go)
         self._committed()
+
+    async def _postpone(self, wait: Wait) -> None:
+        await self._let_go(
+            partial(queue.postpone, until=wait.until, why=str(wait), counts=wait.counts)
+        )
         seconds = round(wait.until - self._context.now(), 1)
         log.info("postponed", why=str(wait), seconds=seconds, attempt=self._job.attempts)
 
     async def _conclude(self, error: str) -> None:
         report = self._job.report or Report()
         outcome = "failed" if error else _outcome(report)
-
-        def conclude(connection: Connection) -> None:
-            queue.conclude(connection, self._job, outcome, error)
-            self._commit(connection)
-
-        await self._context.database.run_brief(conclude)
-        self._committed()
+        await self._let_go(partial(queue.conclude, outcome=outcome, error=error))
         self._context.metrics.events(outcome).inc()
         (log.error if error else log.info)(
             outcome,
-            rules=[step.rule for step in report.trace if step.fired and step.rule],
+            rules=report.rules,
             actions=[task.action.kind for task in report.tasks if task.state == "done"],
             why=error or "; ".join(step.why for step in report.trace if not step.rule),
         )

@@ -148,9 +148,8 @@ def _show(connection: Connection, job: Job, outcome: str, error: str) -> None:
     replace = msgspec.structs.replace
     report = job.report or Report()
     tasks = [replace(task, action=replace(task.action, body="")) for task in report.tasks]
-    fired = [step.rule for step in report.trace if step.fired and step.rule]
     shown = msgspec.json.encode(replace(report, tasks=tasks, error=error))
-    values = {"outcome": outcome, "rules": f" {' '.join(fired)} ", "report": shown}
+    values = {"outcome": outcome, "rules": f" {' '.join(report.rules)} ", "report": shown}
     connection.execute(_CONCLUDE, {"event": job.work.key, **values})
 
 

@@ -39,16 +39,9 @@ def _first(*finders: Finder) -> Finder:
 
 
 def _spelt(pattern: str) -> Finder:
-    """A lower-case pattern. The value is its groups joined by dots, or else the whole match."""
+    """The first mention of a lower-case pattern."""
     compiled = re.compile(pattern)
-
-    def find(sheet: Sheet) -> Finding | None:
-        for found in sheet.mentions(compiled):
-            evidence = sheet.excerpt(*found.span())
-            return Finding(".".join(filter(None, found.groups())) or evidence, evidence)
-        return None
-
-    return find
+    return lambda sheet: sheet.first(compiled)
 
 
 def _field(key: str, value: str = "") -> Finder:

@@ -69,7 +69,7 @@ def is_disowned(low: str, at: int) -> bool:
     return _DISOWNED.search(low, max(0, at - 30), at) is not None
 
 
-def _lower(text: str) -> str:
+def lower_ascii(text: str) -> str:
     """Lower case for ASCII alone, which keeps every offset."""
     return text.encode().lower().decode()
 
@@ -80,7 +80,7 @@ class Sheet:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.text = _without_template(document, Scope())
-        self.low = _lower(self.text)
+        self.low = lower_ascii(self.text)
 
     @cached_property
     def prose(self) -> str:
@@ -95,6 +95,13 @@ class Sheet:
                 (before.isascii() and before.isalnum()) or is_disowned(self.low, found.start())
             ):
                 yield found
+
+    def first(self, pattern: re.Pattern[str]) -> Finding | None:
+        """The first mention. Its value is the groups joined by dots, or else the whole match."""
+        for found in self.mentions(pattern):
+            evidence = self.excerpt(*found.span())
+            return Finding(".".join(filter(None, found.groups())) or evidence, evidence)
+        return None
 
     def excerpt(self, start: int, end: int) -> str:
         return " ".join(self.text[start:end].replace(GAP, " ").split())
@@ -139,7 +146,7 @@ def _without_template(document: Document, scope: Scope) -> str:
     text = "\n\n".join(view.text for view in document.views(scope))
     text = text if text.isascii() else text.translate(_FULL_WIDTH)
     pieces, position = [], 0
-    for found in _NOT_STATED.finditer(_lower(text)):
+    for found in _NOT_STATED.finditer(lower_ascii(text)):
         pieces.append(text[position : found.start()])
         position = found.end()
     return " ".join([*pieces, text[position:]])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.reading.facts.sheet import MAX_MENTIONS, Finding, Sheet, is_disowned
+from bot.reading.facts.sheet import MAX_MENTIONS, Finding, Sheet, is_disowned, lower_ascii
 
 # Name, family, spellings.
 _SYSTEMS = (
@@ -118,7 +118,7 @@ def _is_path(text: str, found: re.Match[str]) -> bool:
 
 def _in_prose(sheet: Sheet) -> Iterator[Finding]:
     prose = sheet.prose
-    low = prose.encode().lower().decode()
+    low = lower_ascii(prose)
     matches = []
     for found in islice(_named(low), MAX_MENTIONS):
         before = low[max(0, found.start() - 12) : found.start()]

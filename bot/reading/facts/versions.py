@@ -79,11 +79,6 @@ def _name_pattern(name: str) -> str:
     return pattern.replace(r"\*", r"(?:[a-z][a-z0-9]{0,30}(?:[-_][a-z][a-z0-9]{0,30}){0,3})?")
 
 
-def _first_printed(sheet: Sheet, command: re.Pattern[str]) -> Finding | None:
-    found = next(sheet.mentions(command), None)
-    return Finding(found[1], sheet.excerpt(*found.span())) if found else None
-
-
 class VersionOf:
     """Reads "name 1.2" in all its spellings: prose, fields, tables, package lists and paths.
 
@@ -127,10 +122,10 @@ class VersionOf:
 
     def __call__(self, sheet: Sheet) -> Finding | None:
         found = next(self._in_fields(sheet, self._key), None) or self._by_name(sheet)
-        found = found or _first_printed(sheet, self._alias)
+        found = found or sheet.first(self._alias)
         if found or not self._the_project:
             return found
-        if found := _first_printed(sheet, _REV_PARSE):
+        if found := sheet.first(_REV_PARSE):
             return found
         if _LISTING.search(sheet.low):  # there a bare "Version" belongs to the entry above it
             return next(self._unnamed(sheet.prose.lower(), fields=False), None)
