@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from benchmarks import load
-from bot.engine.simulation import stage
+from bot.replay.simulation import stage
 from bot.rules import Example, load_rules
 
 LONGEST = 262_144

@@ -118,7 +118,7 @@ class Event(Struct, frozen=True, omit_defaults=True, tag=True):
         return self.comment.author if self.comment else self.thread.reporter
 
 
-class Stakes(Enum):
+class Relevance(Enum):
     """What an event could lead to, judged by the event alone."""
 
     NONE = auto()

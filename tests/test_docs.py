@@ -5,11 +5,11 @@ import re
 import pytest
 
 from bot.cli import COMMANDS
-from bot.engine.review import review
 from bot.reading.facts import BUILT_IN
+from bot.replay.review import review
 from bot.rules import RulesFile
-from bot.rules.actions import ACTIONS
 from bot.rules.conditions import CONDITIONS
+from bot.rules.effects import ACTIONS
 from bot.rules.templates import VARIABLES
 from tests.trying import tried
 from tests.world import ROOT, SHIPPED

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.console import mount
 from bot.sandbox import GitHub
-from bot.service.running import running
+from bot.service.app import running
 from bot.service.settings import Environment, Settings
 from bot.store import activity
 

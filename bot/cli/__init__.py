@@ -1,4 +1,4 @@
-"""The `followup` command. Each subcommand is a module here, with a function `run`."""
+"""The `followup` command. Each subcommand is the function `run` in `NAME_command.py`."""
 
 import sys
 from importlib import import_module, metadata
@@ -45,7 +45,7 @@ def main() -> None:
     app.callback()(_followup)
     # Only the chosen command is imported, which keeps `serve` small.
     for name in [name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS:
-        app.command(name)(import_module(f"bot.cli.{name}").run)
+        app.command(name)(import_module(f"bot.cli.{name}_command").run)
     try:
         app(prog_name="followup")
     except (Failure, RulesError, GitHubError) as error:

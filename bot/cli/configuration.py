@@ -14,7 +14,7 @@ from bot.cli import Failure
 from bot.rules import RuleSet, RulesFile, compile_rules
 from bot.service.server_rules import read_rules_file
 from bot.service.settings import Environment, SettingsError
-from bot.store.errors import StoreError
+from bot.store import StoreError
 
 DATA = Path(bot.__file__).parent / "data"
 

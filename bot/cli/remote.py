@@ -9,7 +9,7 @@ from bot.cli import Failure
 from bot.cli.configuration import environment, explaining_setup_faults
 from bot.cli.terminal import err
 from bot.github.api import Server
-from bot.github.errors import Refused
+from bot.github.errors import PermanentError
 from bot.github.reads import Reads
 from bot.replay.download import PatientApi
 
@@ -25,7 +25,7 @@ async def reading(repository: str) -> AsyncIterator[Reads]:
     async with aiohttp.ClientSession() as session:
         try:
             yield Reads(PatientApi(Server(session, api_url()), token, err.print), repository)
-        except Refused as error:
+        except PermanentError as error:
             advice = (
                 "that GITHUB_TOKEN can read it" if token else "set GITHUB_TOKEN if it is private"
             )

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from bot.console.rendering import CSRF, SERVICE, render
 from bot.model import HOUR
-from bot.store.errors import StoreError
+from bot.store import StoreError
 
 routes = web.RouteTableDef()
 

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from bot.model import DAY, HOUR, MINUTE
 from bot.replay.pages import templates
-from bot.service.running import Service
+from bot.service.app import Service
 
 SERVICE = web.AppKey("service", Service)
 CSRF = web.RequestKey("csrf", str)

@@ -1,24 +1,24 @@
 """Ask one person for facts, and follow the question through in a single comment."""
 
 from bot.engine import wording
-from bot.engine.draft import Draft
-from bot.engine.manners import MAX_ASKS
+from bot.engine.builder import PlanBuilder
 from bot.engine.marker import answer_to
+from bot.engine.policy import MAX_ASKS
 from bot.model import Action, Ask, Memory, Person
 from bot.reading.facts import Finding
 from bot.reading.facts.answers import in_order
 from bot.rules import Rule
-from bot.rules.actions import Wishes
+from bot.rules.effects import RequestedActions
 
 
-def open_ask(draft: Draft, person: Person) -> Ask | None:
+def open_ask(draft: PlanBuilder, person: Person) -> Ask | None:
     """This person's open checklist, unless its comment never arrived."""
     asks = (ask for ask in draft.memory.open_asks if person.is_named(ask.login))
     pending = draft.scene.event.key
     return next((ask for ask in asks if ask.comment_id or ask.key == pending or draft.shadow), None)
 
 
-def still_missing(draft: Draft, person: Person, facts: list[str]) -> list[str]:
+def still_missing(draft: PlanBuilder, person: Person, facts: list[str]) -> list[str]:
     """Of these facts, those that it is right to ask this person for."""
     past = (
         a
@@ -33,7 +33,7 @@ def still_missing(draft: Draft, person: Person, facts: list[str]) -> list[str]:
     return missing
 
 
-def why_not_ask(draft: Draft, person: Person, missing: list[str]) -> str | None:
+def why_not_ask(draft: PlanBuilder, person: Person, missing: list[str]) -> str | None:
     if not missing:
         return "nothing to ask: the facts were given, or a maintainer waived them"
     if person.bot or not person.login:
@@ -43,7 +43,7 @@ def why_not_ask(draft: Draft, person: Person, missing: list[str]) -> str | None:
     return None
 
 
-def add_ask(draft: Draft, rule: Rule, person: Person, wishes: Wishes) -> None:
+def add_ask(draft: PlanBuilder, rule: Rule, person: Person, wishes: RequestedActions) -> None:
     """Start a checklist, or add to the one that this person has."""
     event = draft.scene.event
     if not (ask := open_ask(draft, person)):
@@ -67,7 +67,7 @@ def add_ask(draft: Draft, rule: Rule, person: Person, wishes: Wishes) -> None:
         _revise(draft, ask, _given(draft, ask))
 
 
-def follow_asks(draft: Draft) -> None:
+def follow_asks(draft: PlanBuilder) -> None:
     """Take in what was answered. A clock checks every ask, in case a webhook was lost."""
     event = draft.scene.event
     for ask in draft.memory.open_asks:
@@ -78,7 +78,7 @@ def follow_asks(draft: Draft) -> None:
                 _follow(draft, ask)
 
 
-def end_ask(draft: Draft, ask: Ask, reason: str) -> None:
+def end_ask(draft: PlanBuilder, ask: Ask, reason: str) -> None:
     ask.state = "ended"
     stop_clocks(draft.memory, ask.labels)
     draft.note(f"the ask has ended: {reason}")
@@ -94,7 +94,7 @@ def stop_clocks(memory: Memory, labels: list[str]) -> None:
     ]
 
 
-def _withdrawn(draft: Draft, ask: Ask) -> str | None:
+def _withdrawn(draft: PlanBuilder, ask: Ask) -> str | None:
     if not all(fact in draft.scene.rules.facts for fact in ask.facts):
         return "the rules no longer define what it asks for"
     if draft.shadow:
@@ -112,7 +112,7 @@ def _withdrawn(draft: Draft, ask: Ask) -> str | None:
     return None
 
 
-def _given(draft: Draft, ask: Ask) -> dict[str, Finding]:
+def _given(draft: PlanBuilder, ask: Ask) -> dict[str, Finding]:
     scene = draft.scene
     scene.known.need_comments()
     person = Person(ask.login)
@@ -125,7 +125,7 @@ def _given(draft: Draft, ask: Ask) -> dict[str, Finding]:
     return given
 
 
-def _follow(draft: Draft, ask: Ask) -> None:
+def _follow(draft: PlanBuilder, ask: Ask) -> None:
     given = _given(draft, ask)
     news = [fact for fact in given if fact not in ask.given]
     ask.given = list(given)
@@ -145,7 +145,7 @@ def _follow(draft: Draft, ask: Ask) -> None:
             draft.want(Action("unlabel", (draft.thread_now().label(label) or label,)))
 
 
-def _revise(draft: Draft, ask: Ask, given: dict[str, Finding]) -> None:
+def _revise(draft: PlanBuilder, ask: Ask, given: dict[str, Finding]) -> None:
     if draft.shadow or not (posted := answer_to(ask.key, draft.scene.known.need_comments())):
         return
     checklist = wording.checklist(ask, draft.scene.rules.facts, given)

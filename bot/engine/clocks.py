@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bot.engine.draft import Draft
-from bot.engine.firing import Held, consider, triggered
-from bot.engine.library import TooCostly
-from bot.engine.scene import EventScene
+from bot.engine.builder import PlanBuilder
+from bot.engine.evaluate import RuleSkipped, consider, triggered
+from bot.engine.event_context import EventContext
+from bot.engine.text_cache import TooCostly
 from bot.model import Clock, Event
 from bot.rules import Rule
 
 
-def start_clock(draft: Draft, rule: Rule, scene: EventScene) -> None:
+def start_clock(draft: PlanBuilder, rule: Rule, scene: EventContext) -> None:
     """Start or restart the rule's clock, unless it is already certain that the rule won't fire."""
     event, now = scene.event, scene.known.now
     if event.actor.this_app and any(clock.rule == rule.id for clock in draft.memory.clocks):
         return  # GitHub's echo of the label that started it
     try:
         triggered(draft, rule, scene.before_waiting())
-    except (Held, TooCostly) as reason:
+    except (RuleSkipped, TooCostly) as reason:
         draft.note(str(reason), rule.id)
         return
     comment_id = event.comment.id if event.comment else 0
@@ -30,7 +30,7 @@ def start_clock(draft: Draft, rule: Rule, scene: EventScene) -> None:
     draft.note("its clock has started", rule.id)
 
 
-def _ask_clocks(draft: Draft) -> Iterator[tuple[Clock, float]]:
+def _ask_clocks(draft: PlanBuilder) -> Iterator[tuple[Clock, float]]:
     """The clocks that an ask's label started, each with its wait."""
     rules = draft.scene.rules
     labels = {label.casefold() for ask in draft.memory.asks for label in ask.labels}
@@ -41,7 +41,7 @@ def _ask_clocks(draft: Draft) -> Iterator[tuple[Clock, float]]:
             yield clock, rule.after
 
 
-def restart_ask_clocks(draft: Draft, written: float) -> None:
+def restart_ask_clocks(draft: PlanBuilder, written: float) -> None:
     """The reporter has written, so the wait that an ask's label began starts again."""
     for clock, wait in _ask_clocks(draft):
         if written + wait > clock.due:
@@ -49,7 +49,7 @@ def restart_ask_clocks(draft: Draft, written: float) -> None:
             draft.note("the reporter wrote, so its clock starts again", clock.rule)
 
 
-def notice_missed_comments(draft: Draft) -> None:
+def notice_missed_comments(draft: PlanBuilder) -> None:
     """A clock may come due before a missed webhook is recovered."""
     if any(_ask_clocks(draft)):
         reporter, comments = draft.scene.thread.reporter, draft.scene.known.need_comments()
@@ -57,7 +57,7 @@ def notice_missed_comments(draft: Draft) -> None:
         restart_ask_clocks(draft, max(written, default=0))
 
 
-def take_due(draft: Draft) -> list[Clock]:
+def take_due(draft: PlanBuilder) -> list[Clock]:
     """Remove and return the clocks that were due first.
 
     If they are late, those behind them move back as far, so that after downtime a reminder is
@@ -75,7 +75,7 @@ def take_due(draft: Draft) -> list[Clock]:
     return due
 
 
-def ring(draft: Draft, clock: Clock) -> None:
+def ring(draft: PlanBuilder, clock: Clock) -> None:
     scene = draft.scene
     rule = scene.rules.rules.get(clock.rule)
     trigger = _trigger(scene, clock)
@@ -85,10 +85,10 @@ def ring(draft: Draft, clock: Clock) -> None:
         draft.note("the comment or label that started its clock is gone", rule.id)
     else:
         draft.since = min(draft.since, clock.started)
-        consider(draft, rule, EventScene(trigger, scene.known, scene.rules))
+        consider(draft, rule, EventContext(trigger, scene.known, scene.rules))
 
 
-def _trigger(scene: EventScene, clock: Clock) -> Event | None:
+def _trigger(scene: EventContext, clock: Clock) -> Event | None:
     """The event that started the clock, on the thread as it is now."""
     event = replace(scene.event, kind=clock.kind, actor=clock.actor, label=clock.label)
     if clock.comment_id:

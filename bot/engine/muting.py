@@ -2,7 +2,7 @@
 
 import re
 
-from bot.engine.draft import Draft
+from bot.engine.builder import PlanBuilder
 from bot.model import Action, Comment, Event, Ledger
 from bot.reading.document import Document
 
@@ -24,7 +24,7 @@ def mutes(comment: Comment) -> bool:
     return bool(_wish(list(lines)))
 
 
-def obey_muting(draft: Draft, ledger: Ledger) -> None:
+def obey_muting(draft: PlanBuilder, ledger: Ledger) -> None:
     scene, event = draft.scene, draft.scene.event
     if not mentions_muting(event) or (mute := _wish(scene.own_lines())) is None:
         return

@@ -4,30 +4,32 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.engine import asks, clocks
-from bot.engine.draft import Draft
-from bot.engine.firing import consider
-from bot.engine.known import Known
-from bot.engine.manners import obstacle
+from bot.engine.builder import PlanBuilder
+from bot.engine.evaluate import consider
+from bot.engine.event_context import EventContext
+from bot.engine.fetched import Fetched
 from bot.engine.marker import marker_of
 from bot.engine.muting import mentions_muting, obey_muting
-from bot.engine.scene import EventScene
-from bot.model import Action, Event, Ledger, Need, Person, Plan, Stakes
+from bot.engine.policy import obstacle
+from bot.model import Action, Event, Ledger, Need, Person, Plan, Relevance
 from bot.rules import Rule, RuleSet
-from bot.rules.scene import Unknown
+from bot.rules.verdicts import Unknown
 
 NO_MATCH = "no rule can match"
 BY_A_BOT = "bots are not answered"
 
 
-def stakes(event: Event, rules: RuleSet) -> Stakes:
+def relevance(event: Event, rules: RuleSet) -> Relevance:
     """A cheap bound on `plan`: it reads no Markdown and needs nothing fetched."""
     if _by_a_bot(event):
         if event.kind == "label" and any(rule.after for rule in _candidates(event, rules)):
-            return Stakes.SOME
-        return Stakes.IF_WATCHED if event.kind in ("unlabel", "delete_comment") else Stakes.NONE
+            return Relevance.SOME
+        return (
+            Relevance.IF_WATCHED if event.kind in ("unlabel", "delete_comment") else Relevance.NONE
+        )
     if event.kind == "unlabel" or mentions_muting(event) or _candidates(event, rules):
-        return Stakes.SOME
-    return Stakes.IF_WATCHED
+        return Relevance.SOME
+    return Relevance.IF_WATCHED
 
 
 def _candidates(event: Event, rules: RuleSet) -> list[Rule]:
@@ -41,7 +43,7 @@ def _by_a_bot(event: Event) -> bool:
 
 
 def plan(
-    event: Event, known: Known, rules: RuleSet, *, dry_run: bool = False, thorough: bool = False
+    event: Event, known: Fetched, rules: RuleSet, *, dry_run: bool = False, thorough: bool = False
 ) -> Plan | Need:
     """What to do, or what must be known first.
 
@@ -49,7 +51,7 @@ def plan(
     that the index ruled out.
     """
     try:
-        return _Planner(EventScene(event, known, rules), dry_run).plan(thorough)
+        return _Planner(EventContext(event, known, rules), dry_run).plan(thorough)
     except Unknown as unknown:
         if unknown.need is None:  # only a clock's start leaves things open, and it expects that
             raise
@@ -57,15 +59,15 @@ def plan(
 
 
 class _Planner:
-    def __init__(self, scene: EventScene, dry_run: bool) -> None:
+    def __init__(self, scene: EventContext, dry_run: bool) -> None:
         self.scene = scene
         self.event = event = scene.event
         self.dry_run = dry_run
         self.ledger = msgspec.json.decode(msgspec.json.encode(scene.known.ledger), type=Ledger)
         # GitHub's timeline can date the trigger itself a second after the payload does.
         since = event.at + (0 if event.brings_text else 1)
-        self.live = Draft(scene, self.ledger.live, since)
-        self.shadow = Draft(scene, self.ledger.shadow, since, shadow=True)
+        self.live = PlanBuilder(scene, self.ledger.live, since)
+        self.shadow = PlanBuilder(scene, self.ledger.shadow, since, shadow=True)
         self.drafts = (self.live, self.shadow)
 
     def plan(self, thorough: bool) -> Plan:
@@ -97,10 +99,10 @@ class _Planner:
             ledger=self.ledger if self.ledger != self.scene.known.ledger else None,
         )
 
-    def _draft_for(self, rule: Rule) -> Draft:
+    def _draft_for(self, rule: Rule) -> PlanBuilder:
         return self.shadow if self.dry_run or rule.mode == "shadow" else self.live
 
-    def _take_note(self, draft: Draft) -> None:
+    def _take_note(self, draft: PlanBuilder) -> None:
         """Remember what others did, even where the App cannot or will not answer."""
         event, memory = self.event, draft.memory
         draft.muted = self.ledger.muted
@@ -194,13 +196,13 @@ class _Planner:
             return  # nothing was asked, so there is no answer to wait for
         app = Person(bot=True, this_app=True)
         event = replace(self.event, kind="label", label=label, actor=app, comment=None, edit=None)
-        scene = EventScene(event, self.scene.known, self.scene.rules)
+        scene = EventContext(event, self.scene.known, self.scene.rules)
         for rule in scene.candidates():
             if rule.after:
                 clocks.start_clock(self._draft_for(rule), rule, scene)
 
 
-def _label_left(draft: Draft, label: str, reason: str) -> None:
+def _label_left(draft: PlanBuilder, label: str, reason: str) -> None:
     asks.stop_clocks(draft.memory, [label])
     for ask in draft.memory.open_asks:
         if label in map(str.casefold, ask.labels):

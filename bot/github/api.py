@@ -15,7 +15,7 @@ from gidgethub.aiohttp import GitHubAPI
 from yarl import URL
 
 from bot.github import wire
-from bot.github.errors import GitHubError, Limited, Passing, Refused
+from bot.github.errors import GitHubError, PermanentError, RateLimited, TransientError
 from bot.model import HOUR, MINUTE, Now
 
 T = TypeVar("T")
@@ -111,7 +111,7 @@ class Api(GitHubAPI):
             return await super()._make_request(method, url, *args, **kwargs)
         except (ValueError, LookupError) as error:
             cause = f"{method} got a reply that cannot be read ({type(error).__name__})"
-            raise Passing(cause, unsure=True) from None
+            raise TransientError(cause, unsure=True) from None
 
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
@@ -120,7 +120,7 @@ class Api(GitHubAPI):
         for _ in range(_MAX_HOPS):
             what = f"{method} {target.path}"
             if not self._is_github(target):
-                raise Refused(f"{what}: GitHub pointed at another host, which gets no token")
+                raise PermanentError(f"{what}: GitHub pointed at another host, which gets no token")
             authorization = await self._credentials.authorization()
             sent = {**headers, "x-github-api-version": API_VERSION}
             if authorization:
@@ -129,16 +129,16 @@ class Api(GitHubAPI):
             if status in (301, 302, 307, 308) and "location" in received:
                 moved = target.join(URL(received["location"], encoded=True))
                 if await self._is_transfer(target, moved):
-                    raise Refused(f"{what}: the thread was transferred", 301)
+                    raise PermanentError(f"{what}: the thread was transferred", 301)
                 target = moved
             elif status == 401 and not renewed:
                 if not (renewed := self._credentials.rejected(authorization)):
-                    raise Refused(f"{what}: 401 {_message(content)}", status)
+                    raise PermanentError(f"{what}: 401 {_message(content)}", status)
             elif error := self._error(what, (status, received, content), sent):
                 raise error
             else:
                 return status, received, wire.sanitise(content)
-        raise Refused(f"{method} {target.path}: too many redirects")
+        raise PermanentError(f"{method} {target.path}: too many redirects")
 
     def _is_github(self, url: URL) -> bool:
         own = self._origin
@@ -154,7 +154,7 @@ class Api(GitHubAPI):
         try:
             roots = [str(self._origin.with_path(match["root"])) for match in (before, after)]
             return len({(await self.item(wire.Identified, root)).id for root in roots}) > 1
-        except Refused:
+        except PermanentError:
             return False
 
     async def _send(self, method: str, url: URL, headers: dict[str, str], body: bytes) -> Response:
@@ -173,7 +173,7 @@ class Api(GitHubAPI):
         except (aiohttp.ClientError, TimeoutError) as error:
             sent = not isinstance(error, aiohttp.ClientConnectorError)
             cause = f"no answer ({type(error).__name__})" if sent else f"cannot connect ({error})"
-            raise Passing(f"{method} {url.path}: {cause}", unsure=sent) from None
+            raise TransientError(f"{method} {url.path}: {cause}", unsure=sent) from None
         finally:
             self._server.on_call(method, status)
 
@@ -187,15 +187,15 @@ class Api(GitHubAPI):
             self._unexplained_limits = 0
             if "json" in headers.get("content-type", "") if content else what[:3] != "GET":
                 return None
-            return Passing(f"{what}: {status}, but not JSON", unsure=True)
+            return TransientError(f"{what}: {status}, but not JSON", unsure=True)
         cause = f"{what}: {status} {_message(content)}".strip()
         if status in (403, 429) and (until := self._limited_until(response)):
-            return Limited(cause, until)
+            return RateLimited(cause, until)
         if status >= 500 or status in (401, 408) or status < 300:
-            return Passing(cause, unsure=status != 401)
+            return TransientError(cause, unsure=status != 401)
         if needed := status == 403 and headers.get("x-accepted-github-permissions"):
             cause += f" (it needs the permission {needed})"
-        return Refused(cause, status)
+        return PermanentError(cause, status)
 
     def _limited_until(self, response: Response) -> float | None:
         status, headers, content = response
@@ -215,7 +215,9 @@ def convert(data: object, shape: type[T]) -> T:
     try:
         return msgspec.convert(data, shape)
     except msgspec.ValidationError as error:
-        raise Passing(f"GitHub's reply has an unexpected shape: {error}", unsure=True) from None
+        raise TransientError(
+            f"GitHub's reply has an unexpected shape: {error}", unsure=True
+        ) from None
 
 
 def _message(content: bytes) -> str:

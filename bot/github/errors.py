@@ -5,7 +5,7 @@ class GitHubError(Exception):
     """The message names the request and the cause, and never holds a credential."""
 
 
-class Passing(GitHubError):
+class TransientError(GitHubError):
     """Try again soon. With `unsure`, a write may have landed all the same."""
 
     def __init__(self, message: str, *, unsure: bool = False) -> None:
@@ -13,7 +13,7 @@ class Passing(GitHubError):
         self.unsure = unsure
 
 
-class Limited(GitHubError):
+class RateLimited(GitHubError):
     """A rate limit: send nothing for this installation until then."""
 
     def __init__(self, message: str, until: float) -> None:
@@ -21,7 +21,7 @@ class Limited(GitHubError):
         self.until = until
 
 
-class Refused(GitHubError):
+class PermanentError(GitHubError):
     """Trying again would change nothing."""
 
     def __init__(self, message: str, status: int = 0) -> None:

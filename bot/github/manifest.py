@@ -15,8 +15,8 @@ from msgspec import Struct
 from yarl import URL
 
 from bot.github.api import Api, Server, Token, convert
-from bot.github.app import EVENTS, PERMISSIONS
-from bot.github.errors import GitHubError, Refused
+from bot.github.auth import EVENTS, PERMISSIONS
+from bot.github.errors import GitHubError, PermanentError
 from bot.model import HOUR
 
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Followup setup</title>
@@ -97,7 +97,9 @@ class _Flow:
         try:
             return await asyncio.wait_for(self.done, HOUR)
         except TimeoutError:
-            raise Refused("No App was registered within the hour that GitHub allows.") from None
+            raise PermanentError(
+                "No App was registered within the hour that GitHub allows."
+            ) from None
 
 
 @asynccontextmanager

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from bot.github import wire
 from bot.github.api import Api
-from bot.github.app import Installation
-from bot.github.errors import Refused
+from bot.github.auth import Installation
+from bot.github.errors import PermanentError
 from bot.model import Change, Comment, Person, Thread
 
 T = TypeVar("T")
@@ -41,7 +41,7 @@ class _Visibility(Struct):
 async def unless_gone(call: Awaitable[T]) -> T | None:
     try:
         return await call
-    except Refused as error:
+    except PermanentError as error:
         if error.gone:
             return None
         raise

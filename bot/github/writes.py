@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bot.github import wire
 from bot.github.api import Api, convert
-from bot.github.errors import Refused
+from bot.github.errors import PermanentError
 from bot.model import Action
 
 
@@ -47,10 +47,10 @@ async def perform(api: Api, repository: str, number: int, action: Action) -> int
 
 async def _unlabel(api: Api, thread: str, label: str) -> None:
     if label in ("", ".", ".."):
-        raise Refused(f"the label {label!r} cannot be named in a URL")
+        raise PermanentError(f"the label {label!r} cannot be named in a URL")
     try:
         await api.delete(thread + "/labels/{name}", {"name": label})
-    except Refused as error:
+    except PermanentError as error:
         if error.status != 404:  # which only says that it is off already
             raise
 
@@ -59,4 +59,4 @@ async def _assign(api: Api, thread: str, logins: tuple[str, ...]) -> None:
     reply = await api.post(f"{thread}/assignees", data={"assignees": logins})
     assigned = {user.login.casefold() for user in convert(reply, _Assigned).assignees or ()}
     if ignored := [login for login in logins if login.casefold() not in assigned]:
-        raise Refused(f"GitHub did not assign {', '.join(ignored)}; do they have access?")
+        raise PermanentError(f"GitHub did not assign {', '.join(ignored)}; do they have access?")

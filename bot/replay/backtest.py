@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from bot.engine.review import counted
-from bot.engine.simulation import REPOSITORY
 from bot.model import Event, Plan, Repository, Thread
 from bot.reading.document import Document
 from bot.replay.history import History, Replay
+from bot.replay.review import counted
+from bot.replay.simulation import REPOSITORY
 from bot.rules import RuleSet
 
 SAMPLES = 3

@@ -11,7 +11,7 @@ import msgspec
 
 from bot.github import wire
 from bot.github.api import Api, Response, Server, Token
-from bot.github.errors import Limited, Passing
+from bot.github.errors import RateLimited, TransientError
 from bot.github.reads import Reads
 from bot.model import DAY
 
@@ -31,11 +31,11 @@ class PatientApi(Api):
         for attempt in range(_ATTEMPTS - 1):
             try:
                 return await super()._request(method, url, headers, body)
-            except Limited as limit:
+            except RateLimited as limit:
                 wait = limit.until - self._server.now()
                 self._tell(f"GitHub's rate limit is reached; waiting {wait:.0f} s.")
                 await asyncio.sleep(wait)
-            except Passing:
+            except TransientError:
                 await asyncio.sleep(0.25 * 2**attempt)
         return await super()._request(method, url, headers, body)
 

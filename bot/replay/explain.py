@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from bot.engine.simulation import Simulation, stage
 from bot.model import Event, Plan, Repository
 from bot.reading.document import Document
 from bot.reading.facts import Fact, Finding
 from bot.reading.regions import Region
 from bot.replay.history import History, Replay
+from bot.replay.simulation import Simulation, stage
 from bot.rules import Example, RuleSet
 
 _UNREAD = (Region.QUOTE, Region.QUOTED_CODE, Region.HIDDEN)

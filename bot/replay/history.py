@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.engine.simulation import REPOSITORY, Simulation
 from bot.github import wire
 from bot.model import Comment, Event, Person, Plan, Repository, Thread
+from bot.replay.simulation import REPOSITORY, Simulation
 from bot.rules import RuleSet
 
 

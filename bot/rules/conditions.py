@@ -10,10 +10,10 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from bot.model import Span
 from bot.reading.document import Scope, unescape
 from bot.reading.facts import Finding
-from bot.rules.grammar import TEXT, Context, Schema, enum, one_or_many
+from bot.rules.grammar import TEXT, LoadContext, Schema, enum, one_or_many
 from bot.rules.nodes import Node
 from bot.rules.patterns import Hit, Pattern, Regex, Substring, Word, continues_word
-from bot.rules.scene import Scene, Verdict
+from bot.rules.verdicts import EventView, Verdict
 
 MAX_ARGS = 50
 
@@ -27,7 +27,7 @@ class Condition(ABC):
     """Patterns of which one must be in the text for this to hold, if there are such."""
 
     @abstractmethod
-    def check(self, scene: Scene) -> Verdict: ...
+    def check(self, view: EventView) -> Verdict: ...
 
 
 class Leaf(Condition):
@@ -36,7 +36,7 @@ class Leaf(Condition):
     schema: ClassVar[Schema] = one_or_many(TEXT)
 
     @abstractmethod
-    def __init__(self, node: Node, context: Context, scope: Scope) -> None: ...
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None: ...
 
 
 def label_matches(glob: str, label: str) -> bool:
@@ -53,13 +53,13 @@ class _Text(Leaf):
     kind: ClassVar[type[Word | Substring | Regex]]
     name: ClassVar[str]
 
-    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._patterns = context.each(node, lambda item: context.pattern(self.kind, item))
         self._scope = scope
         self.gate = frozenset(self._patterns)
 
-    def check(self, scene: Scene) -> Verdict:
-        found = [(hit, p) for p in self._patterns if (hit := scene.search(p, self._scope))]
+    def check(self, view: EventView) -> Verdict:
+        found = [(hit, p) for p in self._patterns if (hit := view.search(p, self._scope))]
         if not found:
             where = " or ".join([*sorted(self._scope.parts), *self._scope.headings])
             wanted = _listed([f"“{pattern.written}”" for pattern in self._patterns])
@@ -92,17 +92,17 @@ class Command(Leaf):
 
     cost = 1
 
-    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._commands = context.each(node, lambda item: context.pattern(Word, item))
         self.gate = frozenset(self._commands)
         context.command = True
 
-    def check(self, scene: Scene) -> Verdict:
+    def check(self, view: EventView) -> Verdict:
         hits: list[Hit] = []
         args: list[str] = []
         for command in self._commands:
             start = re.compile(r"\s+".join(map(re.escape, command.written.split())), re.IGNORECASE)
-            for offset, written in scene.command_lines(command):
+            for offset, written in view.command_lines(command):
                 line = unescape(written)
                 if (found := start.match(line)) and not continues_word(line, found.end()):
                     hits.append(Hit(line.strip(), Span(offset, offset + len(written))))
@@ -126,7 +126,7 @@ class Author(Leaf):
     ROLES = ("reporter", "maintainer")
     schema = one_or_many({"anyOf": [enum(ROLES), {"type": "string", "pattern": "^@."}]})
 
-    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._who = context.each(node, self._read)
 
     def _read(self, node: Node) -> str:
@@ -136,12 +136,12 @@ class Author(Leaf):
             return node.text().strip()
         return node.choice("author", (*self.ROLES, '"@login"'))
 
-    def check(self, scene: Scene) -> Verdict:
+    def check(self, view: EventView) -> Verdict:
         for who in self._who:
-            login = scene.thread.reporter.login if who == "reporter" else who[1:]
-            if who != "maintainer" and scene.actor.is_named(login):
+            login = view.thread.reporter.login if who == "reporter" else who[1:]
+            if who != "maintainer" and view.actor.is_named(login):
                 return Verdict(True, f"author: is {who}")
-        if "maintainer" in self._who and scene.by_maintainer():
+        if "maintainer" in self._who and view.by_maintainer():
             return Verdict(True, "author: is maintainer")
         return Verdict(False, f"author: is not {' or '.join(self._who)}")
 
@@ -149,11 +149,11 @@ class Author(Leaf):
 class Label(Leaf):
     """The thread has this label. Any case; * and ? are wild."""
 
-    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._globs = context.each(node, context.label)
 
-    def check(self, scene: Scene) -> Verdict:
-        for label in scene.present().labels:
+    def check(self, view: EventView) -> Verdict:
+        for label in view.present().labels:
             if any(label_matches(glob, label) for glob in self._globs):
                 return Verdict(True, f"label: has {label}")
         return Verdict(False, f"label: has no {_listed(self._globs)}")
@@ -165,11 +165,11 @@ class State(Leaf):
     STATES = ("open", "closed")
     schema = one_or_many(enum(STATES))
 
-    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._states = context.each(node, lambda item: item.choice("state", self.STATES))
 
-    def check(self, scene: Scene) -> Verdict:
-        state = scene.present().state
+    def check(self, view: EventView) -> Verdict:
+        state = view.present().state
         return Verdict(state in self._states, f"state: is {state}")
 
 
@@ -179,11 +179,11 @@ class Kind(Leaf):
     KINDS = ("issue", "pull_request")
     schema = one_or_many(enum(KINDS))
 
-    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._kinds = context.each(node, lambda item: item.choice("kind", self.KINDS))
 
-    def check(self, scene: Scene) -> Verdict:
-        return Verdict(scene.thread.kind in self._kinds, f"kind: is {scene.thread.kind}")
+    def check(self, view: EventView) -> Verdict:
+        return Verdict(view.thread.kind in self._kinds, f"kind: is {view.thread.kind}")
 
 
 class Missing(Leaf):
@@ -191,11 +191,11 @@ class Missing(Leaf):
 
     cost = 2
 
-    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._facts = context.fact_ids(node)
 
-    def check(self, scene: Scene) -> Verdict:
-        if missing := [fact for fact in self._facts if not scene.fact(fact)]:
+    def check(self, view: EventView) -> Verdict:
+        if missing := [fact for fact in self._facts if not view.fact(fact)]:
             return Verdict(True, f"missing: {_listed(missing)}")
         return Verdict(False, f"missing: the writer gave {_listed(self._facts)}")
 
@@ -206,7 +206,7 @@ class FactFits(Leaf):
     cost = 2
     schema: ClassVar[Schema] = {"type": "object", "additionalProperties": one_or_many(TEXT)}
 
-    def __init__(self, node: Node, context: Context, scope: Scope) -> None:
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         mapping = node.mapping()
         if not mapping.values:
             raise node.invalid('name a fact and what it must fit, as in {python: "<3.9"}')
@@ -226,9 +226,9 @@ class FactFits(Leaf):
         except InvalidSpecifier:
             raise node.invalid('not a version range; write it like "<1.6" or ">=2,<3"') from None
 
-    def check(self, scene: Scene) -> Verdict:
+    def check(self, view: EventView) -> Verdict:
         for fact, choices in self._wanted.items():
-            if not (given := scene.fact(fact)):
+            if not (given := view.fact(fact)):
                 return Verdict(False, f"fact: {fact} was not given")
             if not any(self._fits(given, choice) for choice in choices):
                 return Verdict(False, f"fact: {fact} is not {' or '.join(map(str, choices))}")

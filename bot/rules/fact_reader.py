@@ -7,7 +7,7 @@ from bot.reading.document import View
 from bot.reading.facts import BUILT_IN, Fact, Finding, Sheet, VersionOf, in_section
 from bot.reading.facts.sheet import answer
 from bot.rules.faults import Faults, Invalid
-from bot.rules.grammar import Allowance, Context
+from bot.rules.grammar import Allowance, LoadContext
 from bot.rules.nodes import Mapping, Node
 from bot.rules.patterns import Pattern, Regex
 
@@ -23,7 +23,7 @@ def read_facts(definitions: Mapping, faults: Faults) -> dict[str, Fact]:
     if len(definitions.values) > MAX_FACTS:
         faults.add(definitions.at, f"more than the limit of {MAX_FACTS} facts")
         return facts
-    the_project, context = True, Context(facts, faults, Allowance(instructions=_INSTRUCTIONS))
+    the_project, context = True, LoadContext(facts, faults, Allowance(instructions=_INSTRUCTIONS))
     for name, node in definitions.values.items():
         # Even a faulty fact is known, so that the rules that use it are not blamed too.
         facts.setdefault(name, Fact(name, name, "", lambda sheet: None))
@@ -38,7 +38,7 @@ def read_facts(definitions: Mapping, faults: Faults) -> dict[str, Fact]:
 
 
 def _read_fact(
-    base: Fact, node: Node, entries: dict[str, Node], context: Context, the_project: bool
+    base: Fact, node: Node, entries: dict[str, Node], context: LoadContext, the_project: bool
 ) -> Fact:
     ways = [way for way in FINDERS if way in entries]
     misspelt = len(entries) < len(node.mapping().values)

@@ -44,7 +44,7 @@ class Allowance:
 
 
 @dataclass(slots=True)
-class Context:
+class LoadContext:
     """What is known while one rule is read, and what is gathered from it."""
 
     facts: dict[str, Fact]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.rules import nodes
 from bot.rules.fact_reader import read_facts
 from bot.rules.faults import Faults, Position, RulesError
-from bot.rules.grammar import Allowance, Context
+from bot.rules.grammar import Allowance, LoadContext
 from bot.rules.nodes import Mapping, Node, Scalar
 from bot.rules.parsing import parse
 from bot.rules.patterns import remover
@@ -112,7 +112,7 @@ def check_rules(files: Sequence[RulesFile]) -> tuple[Faults, RuleSet]:
     rules, allowance = [], Allowance()
     for node in merged.values():
         faults_before = len(faults)
-        rule = read_rule(node, Context(facts, faults, allowance))
+        rule = read_rule(node, LoadContext(facts, faults, allowance))
         if len(faults) == faults_before:
             rules.append(rule)
     try:

@@ -2,9 +2,9 @@
 
 from bot.reading.document import Scope
 from bot.rules.conditions import CONDITIONS, Condition
-from bot.rules.grammar import Context
+from bot.rules.grammar import LoadContext
 from bot.rules.nodes import Mapping, Node, Sequence, some
-from bot.rules.scene import Scene, Unknown, Verdict
+from bot.rules.verdicts import EventView, Unknown, Verdict
 
 NESTING = ("any", "all", "unless")
 
@@ -14,8 +14,8 @@ class All(Condition):
         self._parts = sorted(parts, key=lambda part: part.cost)
         self.gate = min((p.gate for p in parts if p.gate is not None), key=len, default=None)
 
-    def check(self, scene: Scene) -> Verdict:
-        verdicts = _until(False, self._parts, scene)
+    def check(self, view: EventView) -> Verdict:
+        verdicts = _until(False, self._parts, view)
         if verdicts and not verdicts[-1].holds:
             return verdicts[-1]
         return Verdict(
@@ -34,8 +34,8 @@ class AnyOf(Condition):
         if all(part.gate is not None for part in parts):
             self.gate = frozenset(pattern for part in parts for pattern in part.gate or ())
 
-    def check(self, scene: Scene) -> Verdict:
-        verdicts = _until(True, self._parts, scene)
+    def check(self, view: EventView) -> Verdict:
+        verdicts = _until(True, self._parts, view)
         if verdicts and verdicts[-1].holds:
             return verdicts[-1]
         return Verdict(False, "; ".join(verdict.why for verdict in verdicts))
@@ -47,17 +47,17 @@ class Unless(Condition):
     def __init__(self, exception: Condition) -> None:
         self._exception = exception
 
-    def check(self, scene: Scene) -> Verdict:
-        verdict = self._exception.check(scene)
+    def check(self, view: EventView) -> Verdict:
+        verdict = self._exception.check(view)
         return Verdict(False, f"unless {verdict.why}") if verdict.holds else Verdict(True, "")
 
 
-def _until(decisive: bool, parts: list[Condition], scene: Scene) -> list[Verdict]:
+def _until(decisive: bool, parts: list[Condition], view: EventView) -> list[Verdict]:
     """Check parts until one decides. What is unknown matters only if none does."""
     verdicts, unknown = [], None
     for part in parts:
         try:
-            verdicts.append(part.check(scene))
+            verdicts.append(part.check(view))
         except Unknown as error:
             unknown = unknown if unknown and unknown.need else error
             continue
@@ -68,7 +68,7 @@ def _until(decisive: bool, parts: list[Condition], scene: Scene) -> list[Verdict
     return verdicts
 
 
-def read_condition(node: Node, context: Context, scope: Scope) -> Condition:
+def read_condition(node: Node, context: LoadContext, scope: Scope) -> Condition:
     """A mapping means all of its keys, and a list any of its items."""
     if isinstance(node, Sequence):
         return AnyOf(context.each(node, lambda item: read_condition(item, context, scope)))
@@ -87,14 +87,14 @@ def read_condition(node: Node, context: Context, scope: Scope) -> Condition:
     return All(parts)
 
 
-def read_unless(node: Node, context: Context, scope: Scope) -> Condition:
+def read_unless(node: Node, context: LoadContext, scope: Scope) -> Condition:
     is_command = context.command  # a command that must be absent does not make a command rule
     condition = Unless(read_condition(node, context, scope))
     context.command = is_command
     return condition
 
 
-def _read_entry(key: str, node: Node, context: Context, scope: Scope) -> Condition:
+def _read_entry(key: str, node: Node, context: LoadContext, scope: Scope) -> Condition:
     if key in CONDITIONS:
         return CONDITIONS[key](node, context, scope)
     if key == "unless":
@@ -103,7 +103,7 @@ def _read_entry(key: str, node: Node, context: Context, scope: Scope) -> Conditi
     return All(parts) if key == "all" else AnyOf(parts)
 
 
-def _read_scope(node: Node, context: Context) -> Scope:
+def _read_scope(node: Node, context: LoadContext) -> Scope:
     parts: set[str] = set()
     headings: list[str] = []
     for item in some(node):

@@ -7,9 +7,9 @@ from typing import Any, get_args
 
 from bot.model import DAY, HOUR, MINUTE
 from bot.reading.document import Scope
-from bot.rules.actions import ACTIONS, Effect
 from bot.rules.conditions import Author, Condition, Kind, State
-from bot.rules.grammar import Context
+from bot.rules.effects import ACTIONS, Effect
+from bot.rules.grammar import LoadContext
 from bot.rules.logic import All, read_condition, read_unless
 from bot.rules.nodes import Mapping, Node, Scalar, some
 from bot.rules.ruleset import Example, Mode, Once, Rule, Trigger
@@ -25,7 +25,7 @@ _SECONDS = {"s": 1, "m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _DEFAULT_TRIGGERS = (Trigger("comment"), Trigger("open"))
 
 
-def read_rule(node: Mapping, context: Context) -> Rule:
+def read_rule(node: Mapping, context: LoadContext) -> Rule:
     """The rule, as far as it can be read. It is usable only if no fault was noted."""
     entries = node.entries("key of a rule", KEYS, context.faults)
 
@@ -69,7 +69,7 @@ def _read_id(node: Node) -> str:
     return node.text()
 
 
-def _read_triggers(node: Node, context: Context) -> list[Trigger]:
+def _read_triggers(node: Node, context: LoadContext) -> list[Trigger]:
     def read(item: Node) -> list[Trigger]:
         if not isinstance(item, Mapping):
             plain: Any = item.choice("trigger", (*PLAIN_TRIGGERS, "{label: X}", "{unlabel: X}"))
@@ -89,7 +89,7 @@ def _read_duration(node: Node) -> float:
     return seconds
 
 
-def _read_effects(node: Node, context: Context) -> list[Effect]:
+def _read_effects(node: Node, context: LoadContext) -> list[Effect]:
     effects = []
     for item in some(node):
         for key, value in item.entries("action", ACTIONS, context.faults).items():
@@ -98,18 +98,18 @@ def _read_effects(node: Node, context: Context) -> list[Effect]:
     return effects
 
 
-def _read_examples(node: Node, on: Sequence[Trigger], context: Context) -> list[Example]:
+def _read_examples(node: Node, on: Sequence[Trigger], context: LoadContext) -> list[Example]:
     default = Example(on=Trigger("comment") if Trigger("comment") in on else on[0])
     examples = []
     for key, value in node.entries("key of `examples`", ["fires", "quiet"], context.faults).items():
         for item in value.each():
             with context.faults.collecting():
-                given = _read_example(item, Context(context.facts, context.faults))
+                given = _read_example(item, LoadContext(context.facts, context.faults))
                 examples.append(replace(default, fires=key == "fires", at=item.at, **given))
     return examples
 
 
-def _read_example(node: Node, context: Context) -> dict[str, Any]:
+def _read_example(node: Node, context: LoadContext) -> dict[str, Any]:
     def any_text(value: Node) -> str:
         return value.value if isinstance(value, Scalar) else value.text()
 

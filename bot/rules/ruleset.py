@@ -7,8 +7,8 @@ from typing import Literal
 
 from bot.model import EventKind
 from bot.reading.facts import Fact
-from bot.rules.actions import AskFor, Effect
 from bot.rules.conditions import Condition, label_matches
+from bot.rules.effects import AskFor, Effect
 from bot.rules.faults import Position
 from bot.rules.patterns import Pattern, PatternIndex
 

@@ -3,8 +3,8 @@
 It imports nothing from the rest of Followup, so it cannot share a misunderstanding by accident.
 """
 
-from bot.sandbox.faults import Fault
-from bot.sandbox.github import GitHub
+from bot.sandbox.fake_github import GitHub
+from bot.sandbox.fault_injection import Fault
 from bot.sandbox.server import serving
 from bot.sandbox.state import Comment, Issue, Repo
 

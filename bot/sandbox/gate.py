@@ -12,8 +12,8 @@ import jwt
 from aiohttp import web
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-from bot.sandbox.faults import misbehave
-from bot.sandbox.github import API_PATH, GitHub
+from bot.sandbox.fake_github import API_PATH, GitHub
+from bot.sandbox.fault_injection import misbehave
 from bot.sandbox.state import Call, Json
 
 T = TypeVar("T")

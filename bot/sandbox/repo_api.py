@@ -2,8 +2,8 @@
 
 from aiohttp import web
 
+from bot.sandbox.fake_github import API_PATH, GitHub
 from bot.sandbox.gate import GITHUB, Denied, installation_of, page
-from bot.sandbox.github import API_PATH, GitHub
 from bot.sandbox.state import Comment, Issue, Repo
 
 routes = web.RouteTableDef()

@@ -7,8 +7,8 @@ import aiohttp
 from aiohttp import web
 
 from bot.sandbox import app_api, repo_api, site
+from bot.sandbox.fake_github import API_PATH, GitHub
 from bot.sandbox.gate import GITHUB, gate
-from bot.sandbox.github import API_PATH, GitHub
 
 
 @asynccontextmanager

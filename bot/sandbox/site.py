@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from minijinja import Environment, safe
 from yarl import URL
 
+from bot.sandbox.fake_github import GitHub
 from bot.sandbox.gate import GITHUB
-from bot.sandbox.github import GitHub
 from bot.sandbox.state import Comment, Issue, Repo
 
 routes = web.RouteTableDef()

@@ -3,23 +3,23 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from bot.github.app import App
+from bot.github.auth import App
 from bot.github.reads import Reads
 from bot.model import Now, Repository
-from bot.service.bench import Bench
+from bot.service.cpu_pool import CpuPool
 from bot.service.settings import Settings
 from bot.service.telemetry import Metrics
 from bot.store.database import Database
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class ServiceContext:
     settings: Settings
     database: Database
     app: App
     metrics: Metrics
     now: Now
-    bench: Bench = field(default_factory=Bench)
+    cpu_pool: CpuPool = field(default_factory=CpuPool)
     work_waiting: asyncio.Event = field(default_factory=asyncio.Event)
 
     def reads(self, repository: Repository, name: str = "", *, cached: bool = True) -> Reads:

@@ -4,11 +4,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine import Known, plan
+from bot.engine import Fetched, plan
 from bot.github.reads import Reads, unless_gone
 from bot.model import MINUTE, Event, Need, Plan, Step, Thread
 from bot.rules import RuleSet
-from bot.service.context import Context
+from bot.service.context import ServiceContext
 from bot.store.queue import Job
 
 _LATE = 5 * MINUTE  # by GitHub's clock, which may differ from ours
@@ -16,10 +16,10 @@ _QUICK = 10_000  # characters that the server's own rules plan without leaving t
 
 
 async def decide(
-    context: Context, job: Job, event: Event, rules: RuleSet, *, trusted: bool
+    context: ServiceContext, job: Job, event: Event, rules: RuleSet, *, trusted: bool
 ) -> Plan:
     reads = context.reads(event.repository)
-    known = Known(context.now(), job.ledger)
+    known = Fetched(context.now(), job.ledger)
     event = await _identify(context, event)
     if event.kind == "clock":
         known.thread = await unless_gone(reads.thread(event.thread.number))
@@ -31,7 +31,7 @@ async def decide(
         if trusted and _size(event, known) < _QUICK:
             decided = attempt()
         else:
-            decided = await context.bench.run(event.repository.installation, attempt)
+            decided = await context.cpu_pool.run(event.repository.installation, attempt)
         if late and (isinstance(decided, Need) or decided.actions):
             late, post = False, event.comment if event.brings_text else None
             if waited and post and not await unless_gone(reads.comment(post.id)):
@@ -51,21 +51,21 @@ def _as_it_is(thread: Thread, live: Thread) -> Thread:
     return replace(thread, labels=live.labels, state=live.state, locked=live.locked)
 
 
-def _size(event: Event, known: Known) -> int:
+def _size(event: Event, known: Fetched) -> int:
     history = sum(len(comment.body) for comment in known.comments or ())
     return (
         history + len(event.body + event.thread.body) + len(event.edit.body if event.edit else "")
     )
 
 
-async def _identify(context: Context, event: Event) -> Event:
+async def _identify(context: ServiceContext, event: Event) -> Event:
     """Tell the App's own label changes from another bot's."""
     if event.kind in ("label", "unlabel") and await context.app.is_me(event.actor):
         return replace(event, actor=replace(event.actor, this_app=True))
     return event
 
 
-async def _fetch(need: Need, known: Known, reads: Reads, event: Event) -> None:
+async def _fetch(need: Need, known: Fetched, reads: Reads, event: Event) -> None:
     number = event.thread.number
     match need.what:
         case "comments":

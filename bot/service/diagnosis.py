@@ -11,13 +11,13 @@ import aiohttp
 from msgspec import Struct
 from yarl import URL
 
-from bot.engine.review import counted, review
 from bot.github import wire
 from bot.github.api import Server
-from bot.github.app import EVENTS, PERMISSIONS, App, Registration
-from bot.github.errors import GitHubError, Refused
+from bot.github.auth import EVENTS, PERMISSIONS, App, Registration
+from bot.github.errors import GitHubError, PermanentError
 from bot.github.reads import Reads
 from bot.model import Repository
+from bot.replay.review import counted, review
 from bot.rules import RulesError, RuleSet, compile_rules
 from bot.service import inheritance
 from bot.service.server_rules import ServerRules
@@ -40,7 +40,7 @@ _DELIVERY_FIXES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Symptom:
+class CheckResult:
     level: Literal["ok", "warning", "FAULT"]
     text: str
     fix: str = ""
@@ -66,48 +66,48 @@ class _Repositories(Struct):
     repositories: list[_Listed]
 
 
-async def diagnose(settings: Settings) -> AsyncIterator[Symptom]:
+async def diagnose(settings: Settings) -> AsyncIterator[CheckResult]:
     server_rules = None
     try:
         server_rules = ServerRules(settings.rules)
         if faults := (found := review([server_rules.file()])).faults:
             raise RulesError(faults)
-        yield Symptom("ok", f"{settings.rules}: {found.summary}")
+        yield CheckResult("ok", f"{settings.rules}: {found.summary}")
     except RulesError as error:
-        yield Symptom("FAULT", str(error), "mend the rules until `followup check` passes")
+        yield CheckResult("FAULT", str(error), "mend the rules until `followup check` passes")
     async with aiohttp.ClientSession() as session:
         app = App(Server(session, settings.api_url), settings.app_id, settings.private_key)
         try:
             registration = await app.registration()
         except GitHubError as error:
             fix = "check GITHUB_API_URL, and that this machine can reach it"
-            if isinstance(error, Refused):
+            if isinstance(error, PermanentError):
                 fix = "check GITHUB_APP_ID, and that GITHUB_PRIVATE_KEY is a key of that App"
-            yield Symptom("FAULT", f"GitHub does not accept the App: {error}", fix)
+            yield CheckResult("FAULT", f"GitHub does not accept the App: {error}", fix)
             return
-        yield Symptom("ok", f"the key belongs to the App {registration.slug}")
-        for symptom in (_clock(app), *_access(registration)):
-            yield symptom
+        yield CheckResult("ok", f"the key belongs to the App {registration.slug}")
+        for result in (_clock(app), *_access(registration)):
+            yield result
         for part in (_webhook(app), _installations(app, registration, settings, server_rules)):
             try:
-                async for symptom in part:
-                    yield symptom
+                async for result in part:
+                    yield result
             except GitHubError as error:
-                yield Symptom("FAULT", f"a check could not be made: {error}", "run this again")
+                yield CheckResult("FAULT", f"a check could not be made: {error}", "run this again")
 
 
-def _clock(app: App) -> Symptom:
+def _clock(app: App) -> CheckResult:
     if abs(drift := (app.api.date or time()) - time()) <= 30:
-        return Symptom("ok", "the clock agrees with GitHub's")
+        return CheckResult("ok", "the clock agrees with GitHub's")
     side = "behind" if drift > 0 else "ahead of"
-    return Symptom("FAULT", f"the clock is {abs(drift):.0f} s {side} GitHub's", "turn on NTP")
+    return CheckResult("FAULT", f"the clock is {abs(drift):.0f} s {side} GitHub's", "turn on NTP")
 
 
 def _lacking(granted: dict[str, str]) -> dict[str, str]:
     return {n: level for n, level in PERMISSIONS.items() if granted.get(n) not in (level, "write")}
 
 
-def _access(registration: Registration) -> Iterator[Symptom]:
+def _access(registration: Registration) -> Iterator[CheckResult]:
     lacking = {
         name: f"the permission {name}: {level}"
         for name, level in _lacking(registration.permissions).items()
@@ -116,11 +116,11 @@ def _access(registration: Registration) -> Iterator[Symptom]:
     for name, what in [*lacking.items(), *events]:
         fix = "add it in the App's settings, under Permissions & events"
         if name in _OPTIONAL:
-            yield Symptom("warning", f"the App lacks {what}, so {_OPTIONAL[name]}", fix)
+            yield CheckResult("warning", f"the App lacks {what}, so {_OPTIONAL[name]}", fix)
         else:
-            yield Symptom("FAULT", f"the App lacks {what}", fix)
+            yield CheckResult("FAULT", f"the App lacks {what}", fix)
     if not lacking and not events:
-        yield Symptom("ok", "the App has the permissions and events that it needs")
+        yield CheckResult("ok", "the App has the permissions and events that it needs")
 
 
 def _is_local(host: str) -> bool:
@@ -130,17 +130,19 @@ def _is_local(host: str) -> bool:
         return host == "localhost"
 
 
-async def _webhook(app: App) -> AsyncIterator[Symptom]:
+async def _webhook(app: App) -> AsyncIterator[CheckResult]:
     url = URL((await app.api.item(_Hook, "/app/hook/config")).url)
     fix = "set the webhook URL in the App's settings to https://YOUR-HOST/webhook, or a forwarder's"
     if not url.host:
-        yield Symptom("FAULT", "the App has no webhook address", fix)
+        yield CheckResult("FAULT", "the App has no webhook address", fix)
     elif _is_local(url.host) and not _is_local(URL(app.server.url).host or ""):
-        yield Symptom("FAULT", f"GitHub may not be able to reach the webhook address {url}", fix)
+        yield CheckResult(
+            "FAULT", f"GitHub may not be able to reach the webhook address {url}", fix
+        )
     elif url.path == "/":
-        yield Symptom("warning", f"the webhook address {url} does not end in /webhook", fix)
+        yield CheckResult("warning", f"the webhook address {url} does not end in /webhook", fix)
     else:
-        yield Symptom("ok", f"webhooks go to {url.with_user(None)}")
+        yield CheckResult("ok", f"webhooks go to {url.with_user(None)}")
     recent: list[wire.Delivery] = []
     async for delivery in app.deliveries():
         recent.append(delivery)
@@ -151,28 +153,30 @@ async def _webhook(app: App) -> AsyncIterator[Symptom]:
     for (code, status), count in failed.items():
         text = f"{count} of the last {len(recent)} deliveries failed: {status}"
         fix = _DELIVERY_FIXES.get(code, "start `followup serve`, and make the address lead to it")
-        yield Symptom("warning" if recent[0].succeeded else "FAULT", text, fix)
+        yield CheckResult("warning" if recent[0].succeeded else "FAULT", text, fix)
     if not failed:
-        yield Symptom("ok", "no recent delivery has failed")
+        yield CheckResult("ok", "no recent delivery has failed")
 
 
 async def _installations(
     app: App, registration: Registration, settings: Settings, server_rules: ServerRules | None
-) -> AsyncIterator[Symptom]:
+) -> AsyncIterator[CheckResult]:
     installed = [entry async for entry in app.api.items(_Installed, "/app/installations")]
     if not installed:
         fix = f"install it at {registration.html_url}/installations/new"
-        yield Symptom("FAULT", "the App is not installed anywhere", fix)
+        yield CheckResult("FAULT", "the App is not installed anywhere", fix)
     for entry in installed[:_MOST]:
         owner = wire.person(entry.account).login
         if entry.suspended_at:
-            yield Symptom("warning", f"{owner} has suspended the App", "unsuspend it there")
+            yield CheckResult("warning", f"{owner} has suspended the App", "unsuspend it there")
         elif not settings.serves(owner):
-            yield Symptom("warning", f"{owner} is not served", "add it to FOLLOWUP_OWNERS")
+            yield CheckResult("warning", f"{owner} is not served", "add it to FOLLOWUP_OWNERS")
         else:
             if _lacking(entry.permissions).keys() - _lacking(registration.permissions).keys():
                 fix = "accept the request in that account's settings, under GitHub Apps"
-                yield Symptom("FAULT", f"{owner} has not accepted the App's new permissions", fix)
+                yield CheckResult(
+                    "FAULT", f"{owner} has not accepted the App's new permissions", fix
+                )
             api = app.installation(entry.id).api
             listing = await api.item(_Repositories, f"/installation/repositories?per_page={_MOST}")
             for listed in listing.repositories:
@@ -181,16 +185,20 @@ async def _installations(
                     yield await _repository(app, repository, server_rules)
 
 
-async def _repository(app: App, repository: Repository, server: ServerRules) -> Symptom:
+async def _repository(app: App, repository: Repository, server: ServerRules) -> CheckResult:
     rules: RuleSet = server.rules
     try:
         if sources := await inheritance.Fetcher(app, repository).chain():
             rules = compile_rules(inheritance.files_of(sources, server))
     except RulesError as error:
-        return Symptom("FAULT", str(error), "mend that file; until then the last good rules apply")
+        return CheckResult(
+            "FAULT", str(error), "mend that file; until then the last good rules apply"
+        )
     installation = app.installation(repository.installation)
     existing = await Reads(installation.api, repository.name).labels()
     if absent := sorted({name for name, _ in rules.absent_labels(existing)}):
         text = f"{repository.name} lacks labels that the rules name: {', '.join(absent)}"
-        return Symptom("warning", text, "create them, or mend their spelling in the rules")
-    return Symptom("ok", f"{repository.name}: {counted(len(rules.rules), 'rule')}, and all labels")
+        return CheckResult("warning", text, "create them, or mend their spelling in the rules")
+    return CheckResult(
+        "ok", f"{repository.name}: {counted(len(rules.rules), 'rule')}, and all labels"
+    )

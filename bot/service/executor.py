@@ -5,14 +5,14 @@ import random
 from collections.abc import Sequence
 from typing import Protocol
 
-from bot.engine.manners import can_be_overruled, permitted
 from bot.engine.marker import answer_to
 from bot.engine.muting import mutes
+from bot.engine.policy import can_be_overruled, permitted
 from bot.engine.wording import has_checklist
-from bot.github.errors import GitHubError, Passing, Refused
+from bot.github.errors import GitHubError, PermanentError, TransientError
 from bot.github.writes import perform
 from bot.model import DAY, MINUTE, Change, Event, Report, Task
-from bot.service.context import Context
+from bot.service.context import ServiceContext
 from bot.store.queue import Job
 
 MAX_ATTEMPTS = 20  # about three hours of them
@@ -41,7 +41,7 @@ class Executor:
 
     def __init__(
         self,
-        context: Context,
+        context: ServiceContext,
         job: Job,
         report: Report,
         before_write: BeforeWrite,
@@ -58,7 +58,7 @@ class Executor:
         self._changes: Sequence[Change] | None = None
 
     async def run(self) -> None:
-        """Do all that can be done now. Raises `Wait` or `Limited` if anything is left."""
+        """Do all that can be done now. Raises `Wait` or `RateLimited` if anything is left."""
         waits = []
         for task in self._report.tasks:
             if task.state != "pending" or self._must_wait(task):
@@ -67,13 +67,13 @@ class Executor:
                 await self._attempt(task)
             except Wait as wait:
                 waits.append(wait)
-            except Passing as error:
+            except TransientError as error:
                 if self._job.attempts >= MAX_ATTEMPTS:
                     task.state, task.note = "failed", str(error)
                 else:
                     again = self._context.now() + backoff(self._job.attempts)
                     waits.append(Wait(str(error), again, counts=True))
-            except Refused as error:
+            except PermanentError as error:
                 deleted = error.gone and task.action.kind in ("revise", "react")
                 task.state = "skipped" if deleted or error.read_only else "failed"
                 task.note = str(error)
@@ -96,7 +96,7 @@ class Executor:
         elif action.needs_comment and (comment := self._report.tasks[0]).state != "done":
             task.state, task.note = comment.state, "the comment that explains it was not delivered"
         elif action.kind == "comment" and context.now() - self._job.received > DAY:
-            raise Refused("the reply is over a day old, and was dropped")
+            raise PermanentError("the reply is over a day old, and was dropped")
         elif self._resumed and (reason := await self._outdated(task)):
             task.state, task.note = "skipped", reason
         else:
@@ -158,12 +158,12 @@ class Executor:
                 self._done(task, await perform(installation.api, name, self._number, task.action))
         except (GitHubError, TimeoutError) as error:
             unsure = isinstance(error, TimeoutError) or (
-                isinstance(error, Passing) and error.unsure
+                isinstance(error, TransientError) and error.unsure
             )
             settled = context.now() + settings.settle_seconds
             task.unsure_until = settled if unsure and is_comment else unsure_before
             if isinstance(error, TimeoutError):
-                raise Passing(f"{task.action.kind}: GitHub did not answer in time") from None
+                raise TransientError(f"{task.action.kind}: GitHub did not answer in time") from None
             raise
 
     def _done(self, task: Task, comment_id: int) -> None:

@@ -6,22 +6,23 @@ from functools import partial
 from sqlalchemy import Connection
 from structlog.contextvars import bind_contextvars
 
-from bot.github.errors import Limited, Passing, Refused
+from bot.github.errors import PermanentError, RateLimited, TransientError
 from bot.model import Event, Plan, Report, Step, Task
-from bot.service.context import Context
+from bot.service.context import ServiceContext
 from bot.service.deciding import decide
 from bot.service.executor import MAX_ATTEMPTS, Executor, Wait, backoff
-from bot.service.rulebooks import Rulebooks
+from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import crash_site, log
-from bot.store import ledger, pacing, queue
-from bot.store.errors import StoreError
+from bot.store import StoreError, pacing, queue, thread_records
 from bot.store.queue import Job, LeaseLost
 
 
 class Handler:
-    def __init__(self, context: Context, rulebooks: Rulebooks, job: Job) -> None:
+    def __init__(
+        self, context: ServiceContext, repository_rules: RepositoryRules, job: Job
+    ) -> None:
         self._context = context
-        self._rulebooks = rulebooks
+        self._repository_rules = repository_rules
         self._job = job
         self._uncommitted: Plan | None = None
 
@@ -42,14 +43,14 @@ class Handler:
         job, now = self._job, self._context.now
         try:
             await self._advance()
-        except Limited as limit:
+        except RateLimited as limit:
             installation = job.work.repository.installation
             await self._context.database.run(pacing.park, installation, limit.until)
             await self._postpone(Wait(str(limit), limit.until, counts=False))
         except Wait as wait:
             await self._postpone(wait)
-        except (Passing, Refused) as error:
-            if isinstance(error, Passing) and job.attempts < MAX_ATTEMPTS:
+        except (TransientError, PermanentError) as error:
+            if isinstance(error, TransientError) and job.attempts < MAX_ATTEMPTS:
                 await self._postpone(Wait(str(error), now() + backoff(job.attempts), counts=True))
             else:
                 await self._conclude(str(error))
@@ -67,7 +68,7 @@ class Handler:
     async def _advance(self) -> None:
         job = self._job
         if job.attempts > MAX_ATTEMPTS + 1:
-            raise Refused("the service stopped each time that it took up this event")
+            raise PermanentError("the service stopped each time that it took up this event")
         resumed = job.report is not None
         if job.report is None:
             plan = self._uncommitted = await self._plan()
@@ -101,13 +102,13 @@ class Handler:
         if not context.settings.serves(work.repository.owner):
             job.ledger.live.clocks, job.ledger.shadow.clocks = [], []
             return Plan(trace=[Step("", False, "the account is not in FOLLOWUP_OWNERS")])
-        rules = (await self._rulebooks.current(work.repository, job.rules_revision)).rules
+        rules = (await self._repository_rules.current(work.repository, job.rules_revision)).rules
         if isinstance(work, Event):
-            trusted = rules is self._rulebooks.server.rules
+            trusted = rules is self._repository_rules.server.rules
             return await decide(context, job, work, rules, trusted=trusted)
-        from bot.service.checks import check  # most services seldom need the replay code
+        from bot.service.check_runs import check  # most services seldom need the replay code
 
-        return await check(context, self._rulebooks, work)
+        return await check(context, self._repository_rules, work)
 
     def _commit(self, connection: Connection) -> None:
         """The plan's claims, in the same transaction as the plan itself."""
@@ -119,9 +120,9 @@ class Handler:
         if posted and (ask := job.ledger.live.ask_under(job.work.key)):
             ask.comment_id, changed = posted, True
         if changed:
-            ledger.save(connection, job.work, job.ledger, now)
+            thread_records.save(connection, job.work, job.ledger, now)
         if plan:
-            ledger.tally(connection, job.work.repository, plan.tallies, now)
+            thread_records.tally(connection, job.work.repository, plan.tallies, now)
 
     def _committed(self) -> None:
         for step in self._uncommitted.trace if self._uncommitted else ():

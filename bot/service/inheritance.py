@@ -3,15 +3,15 @@
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from bot.github.app import App
-from bot.github.errors import Passing, Refused
+from bot.github.auth import App
+from bot.github.errors import PermanentError, TransientError
 from bot.github.reads import Reads
 from bot.model import RULES_PATH, Repository
 from bot.rules import Fault, RulesError, RulesFile
 from bot.rules.faults import Position
-from bot.service.bench import Bench
+from bot.service.cpu_pool import CpuPool
 from bot.service.server_rules import ServerRules
-from bot.store.rulebooks import Source
+from bot.store.rulebooks import StoredFile
 
 MAX_CHAIN = 5
 
@@ -20,24 +20,24 @@ def file_name(repository: str) -> str:
     return f"{repository}/{RULES_PATH}"
 
 
-def parse(source: Source) -> RulesFile:
+def parse(source: StoredFile) -> RulesFile:
     return RulesFile(source.content, file_name(source.repository))
 
 
-def files_of(sources: Sequence[Source], server: ServerRules) -> list[RulesFile]:
+def files_of(sources: Sequence[StoredFile], server: ServerRules) -> list[RulesFile]:
     files = [parse(source) for source in sources]
     return [*files, server.file()] if files[-1].extends == "default" else files
 
 
 class Fetcher:
-    """Reads rules files with one repository's token. Parsing goes to `bench`, if there is one."""
+    """Reads rules files with one repository's token. Parsing goes to `cpu_pool`, if there is one."""
 
-    def __init__(self, app: App, repository: Repository, bench: Bench | None = None) -> None:
+    def __init__(self, app: App, repository: Repository, cpu_pool: CpuPool | None = None) -> None:
         self._installation = app.installation(repository.installation)
         self._repository = repository
-        self._bench = bench
+        self._bench = cpu_pool
 
-    async def chain(self) -> tuple[Source, ...]:
+    async def chain(self) -> tuple[StoredFile, ...]:
         """The files that apply, nearest first. None at all means the server's."""
         if await self._installation.may("contents"):
             for name in dict.fromkeys([self._repository.name, f"{self._repository.owner}/.github"]):
@@ -45,21 +45,21 @@ class Fetcher:
                     return await self.with_ancestors(first)
         return ()
 
-    async def file(self, name: str, commit: str | None = None) -> Source | None:
+    async def file(self, name: str, commit: str | None = None) -> StoredFile | None:
         """The file in the repository called `name`, if there is one that the App may read."""
         try:
             content = await Reads(self._installation.api, name).file(RULES_PATH, commit)
         except ValueError as error:
             raise RulesError([Fault(Position(file_name(name)), str(error))]) from None
-        except Refused as error:
+        except PermanentError as error:
             if error.status == 403 and "not accessible" in str(error):
                 return None
-            raise Passing(str(error)) from None
-        return None if content is None else Source(name, content)
+            raise TransientError(str(error)) from None
+        return None if content is None else StoredFile(name, content)
 
     async def with_ancestors(
-        self, first: Source, may_read: Callable[[str], Awaitable[bool]] | None = None
-    ) -> tuple[Source, ...]:
+        self, first: StoredFile, may_read: Callable[[str], Awaitable[bool]] | None = None
+    ) -> tuple[StoredFile, ...]:
         sources, owner = [first], self._repository.owner
         while True:
             parsing = partial(parse, sources[-1])

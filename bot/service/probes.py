@@ -6,14 +6,13 @@ from contextlib import suppress
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from bot.service.context import Context
-from bot.store import queue
-from bot.store.errors import StoreError
+from bot.service.context import ServiceContext
+from bot.store import StoreError, queue
 
 _PATIENCE = 3
 
 
-def routes(context: Context) -> list[web.RouteDef]:
+def routes(context: ServiceContext) -> list[web.RouteDef]:
     async def backlog() -> queue.Backlog | None:
         with suppress(StoreError, TimeoutError):
             return await asyncio.wait_for(context.database.run(queue.backlog), _PATIENCE)

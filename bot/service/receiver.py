@@ -4,14 +4,13 @@ import asyncio
 
 from aiohttp import web
 
-from bot.engine import stakes
+from bot.engine import relevance
 from bot.github import webhooks
 from bot.model import Event, Uninstalled, Work
-from bot.service.context import Context
-from bot.service.rulebooks import Rulebooks
+from bot.service.context import ServiceContext
+from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import log
-from bot.store import intake, retention
-from bot.store.errors import StoreError
+from bot.store import StoreError, intake, retention
 from bot.store.intake import Admission, Arrival
 
 MAX_BODY = 25 * 1024 * 1024
@@ -22,9 +21,9 @@ _LARGEST_BATCH = 250
 
 
 class Receiver:
-    def __init__(self, context: Context, rulebooks: Rulebooks) -> None:
+    def __init__(self, context: ServiceContext, repository_rules: RepositoryRules) -> None:
         self._context = context
-        self._rulebooks = rulebooks
+        self._repository_rules = repository_rules
         self._waiting: list[tuple[Arrival, asyncio.Future[Admission]]] = []
         self._writer: asyncio.Task[None] | None = None
 
@@ -72,11 +71,11 @@ class Receiver:
         return result
 
     def _judge(self, work: Work, delivery: str) -> Arrival:
-        in_force = self._rulebooks.cached(work.repository)
+        in_force = self._repository_rules.cached(work.repository)
         if in_force and isinstance(work, Event):
             size = len(work.body)
             if size <= _JUDGED_AT_ONCE and size * in_force.weight <= _JUDGING_BUDGET:
-                return Arrival(work, delivery, stakes(work, in_force.rules), in_force.revision)
+                return Arrival(work, delivery, relevance(work, in_force.rules), in_force.revision)
         return Arrival(work, delivery)
 
     def _admit(self, arrival: Arrival) -> asyncio.Future[Admission]:

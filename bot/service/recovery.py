@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from bot.github import webhooks, wire
-from bot.github.errors import Refused
+from bot.github.errors import PermanentError
 from bot.model import DAY
-from bot.service.context import Context
+from bot.service.context import ServiceContext
 from bot.service.telemetry import log
 from bot.store import intake
 
@@ -15,7 +15,7 @@ MAX_ASKED = 100
 MAX_TRIES = 4
 
 
-async def recover(context: Context) -> None:
+async def recover(context: ServiceContext) -> None:
     attempts: dict[str, list[wire.Delivery]] = defaultdict(list)
     read = 0
     async for delivery in context.app.deliveries():
@@ -34,5 +34,5 @@ async def recover(context: Context) -> None:
         try:
             await context.app.redeliver(delivery)
             log.info("asked for a missed webhook", delivery=delivery.guid)
-        except Refused as error:
+        except PermanentError as error:
             log.warning("a missed webhook cannot be had", delivery=delivery.guid, error=str(error))

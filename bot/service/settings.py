@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from yarl import URL
 
 from bot.github.api import TIMEOUT
-from bot.github.app import load_key
+from bot.github.auth import load_key
 
 MIN_CONSOLE_TOKEN = 16
 

@@ -6,11 +6,11 @@ from sqlalchemy import Connection
 
 from bot.github.webhooks import event_key
 from bot.model import Event, Thread
-from bot.service.context import Context
-from bot.store import intake, ledger, retention
+from bot.service.context import ServiceContext
+from bot.store import intake, retention, thread_records
 
 
-async def wake_clocks(context: Context) -> bool:
+async def wake_clocks(context: ServiceContext) -> bool:
     """Queue an event for each thread with a clock that is due. Returns whether there was one."""
     if woke := await context.database.run(_queue_due, context.now()):
         context.work_waiting.set()
@@ -19,13 +19,13 @@ async def wake_clocks(context: Context) -> bool:
 
 def _queue_due(connection: Connection, now: float) -> bool:
     arrivals = []
-    for repository, number in ledger.take_due(connection, now):
+    for repository, number in thread_records.take_due(connection, now):
         key = event_key("clock", repository.id, number, token_hex())
         event = Event(key, "clock", repository, Thread(number), at=now)
         arrivals.append(intake.Arrival(event, f"clock-{key}"))
     return bool(arrivals and intake.admit(connection, arrivals, now))
 
 
-async def prune(context: Context) -> None:
+async def prune(context: ServiceContext) -> None:
     while await context.database.run(retention.prune, context.now()):
         pass

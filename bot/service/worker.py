@@ -4,12 +4,11 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 
-from bot.service.context import Context
+from bot.service.context import ServiceContext
 from bot.service.handler import Handler
-from bot.service.rulebooks import Rulebooks
+from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import log
-from bot.store import queue
-from bot.store.errors import StoreError
+from bot.store import StoreError, queue
 from bot.store.queue import Job
 
 SLOTS = 64
@@ -19,9 +18,9 @@ _POLL = 0.5  # for jobs that another replica queued, or whose wait is over
 
 
 class Worker:
-    def __init__(self, context: Context, rulebooks: Rulebooks) -> None:
+    def __init__(self, context: ServiceContext, repository_rules: RepositoryRules) -> None:
         self._context = context
-        self._rulebooks = rulebooks
+        self._repository_rules = repository_rules
         self._running: dict[asyncio.Task[None], Job] = {}
         self._last_served = 0
         self._claiming = asyncio.Lock()
@@ -67,7 +66,7 @@ class Worker:
                 queue.claim, context.now(), room, SLOTS_PER_INSTALLATION, busy, self._last_served
             )
             for job in jobs:
-                task = asyncio.create_task(Handler(context, self._rulebooks, job).run())
+                task = asyncio.create_task(Handler(context, self._repository_rules, job).run())
                 task.add_done_callback(self._finished)
                 self._running[task] = job
                 self._last_served = job.work.repository.installation

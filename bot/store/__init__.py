@@ -1,4 +1,8 @@
-"""The inbox and the ledger, on SQLite or PostgreSQL.
+"""The queue of events and the threads' ledgers, on SQLite or PostgreSQL.
 
 Each module holds plain functions of a connection. `Database.run` calls one in a transaction.
 """
+
+
+class StoreError(Exception):
+    """The database cannot be used. The message holds no password and no stored value."""

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import msgspec
 from sqlalchemy import BigInteger, Connection, Text, bindparam, cast, literal, select, union_all
 
-from bot.model import Event, RulesProposed, RulesPushed, Stakes, Work
+from bot.model import Event, Relevance, RulesProposed, RulesPushed, Work
 from bot.store import rulebooks
 from bot.store.database import upsert
 from bot.store.schema import events, jobs, threads
@@ -21,8 +21,8 @@ Admission = Literal["queued", "idle", "duplicate"]
 class Arrival:
     work: Work
     delivery: str
-    stakes: Stakes = Stakes.SOME
-    revision: str = ""  # of the repository's rules, by which the stakes were judged
+    relevance: Relevance = Relevance.SOME
+    revision: str = ""  # of the repository's rules, by which the relevance were judged
 
 
 def lane_of(work: Work) -> str:
@@ -66,8 +66,8 @@ def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> li
     rows: dict[str, dict[str, Any]] = {}
     for arrival in arrivals:
         lane = lane_of(arrival.work)
-        idle = arrival.stakes is Stakes.NONE or (
-            arrival.stakes is Stakes.IF_WATCHED
+        idle = arrival.relevance is Relevance.NONE or (
+            arrival.relevance is Relevance.IF_WATCHED
             and ("busy", lane) not in state
             and ("fresh", arrival.revision) in state
         )
@@ -90,7 +90,9 @@ def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> li
 
 def _state(connection: Connection, arrivals: Sequence[Arrival], now: float) -> set[tuple[str, str]]:
     quiet = [
-        a.work for a in arrivals if a.stakes is Stakes.IF_WATCHED and isinstance(a.work, Event)
+        a.work
+        for a in arrivals
+        if a.relevance is Relevance.IF_WATCHED and isinstance(a.work, Event)
     ]
     if not quiet:
         return set()

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, create_engine, event
 
-from bot.store.errors import StoreError
+from bot.store import StoreError
 
 T = TypeVar("T")
 

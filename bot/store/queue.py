@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import Connection, Double, and_, bindparam, exists, func, or_, select
 
 from bot.model import Ledger, Report, Work
-from bot.store import ledger
+from bot.store import thread_records
 from bot.store.schema import events, installations, jobs, rulebooks
 
 LEASE = 10.0
@@ -105,7 +105,7 @@ def claim(
             received=row.received,
             attempts=row.attempts + 1,
             report=msgspec.json.decode(row.report, type=Report) if row.report else None,
-            ledger=ledger.load(connection, work),
+            ledger=thread_records.load(connection, work),
             rules_revision=row.revision if (row.fresh_until or 0) > now else "",
         )
         for row, work in zip(rows, works, strict=True)

@@ -11,7 +11,7 @@ from bot.store.database import upsert
 from bot.store.schema import rulebooks
 
 
-class Source(Struct, frozen=True):
+class StoredFile(Struct, frozen=True):
     repository: str
     content: bytes
 
@@ -19,7 +19,7 @@ class Source(Struct, frozen=True):
 class Rulebook(Struct, frozen=True):
     """`sources` are nearest first. With none the server's file applies; with `None`, nothing."""
 
-    sources: tuple[Source, ...] | None = ()
+    sources: tuple[StoredFile, ...] | None = ()
     faults: tuple[str, ...] = ()  # of newer files, which are not in force
 
 

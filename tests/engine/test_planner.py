@@ -1,9 +1,9 @@
 import pytest
 
-from bot.engine import Known, plan, stakes
+from bot.engine import Fetched, plan, relevance
 from bot.engine.marker import Marker, marker_of
-from bot.engine.simulation import APP, REPOSITORY
-from bot.model import Comment, Event, Need, Person, Stakes, Thread
+from bot.model import Comment, Event, Need, Person, Relevance, Thread
+from bot.replay.simulation import APP, REPOSITORY
 from bot.rules import load_rules
 from tests.trying import rule, tried
 
@@ -16,13 +16,13 @@ def comment(text):
 
 def test_nothing_is_needed_where_a_known_condition_decides():
     rules = load_rules(rule("{author: maintainer, missing: os, words: needle}"))
-    assert plan(comment("> needle"), Known(), rules).actions == []
-    assert plan(comment("needle on Ubuntu"), Known(), rules).actions == []
-    assert plan(comment("needle"), Known(), rules) == Need("maintainer", ("ada",))
+    assert plan(comment("> needle"), Fetched(), rules).actions == []
+    assert plan(comment("needle on Ubuntu"), Fetched(), rules).actions == []
+    assert plan(comment("needle"), Fetched(), rules) == Need("maintainer", ("ada",))
 
 
 def test_planning_changes_nothing_that_it_was_given():
-    known, rules = Known(comments=[]), load_rules(rule(then="{reply: Hello}"))
+    known, rules = Fetched(comments=[]), load_rules(rule(then="{reply: Hello}"))
     first = plan(comment("x"), known, rules)
     assert first.reply
     assert plan(comment("x"), known, rules) == first
@@ -30,11 +30,11 @@ def test_planning_changes_nothing_that_it_was_given():
     assert plan(comment("x"), known, rules).actions == []
 
 
-def test_the_stakes_are_low_only_where_no_rule_can_match():
+def test_relevance_is_low_only_where_no_rule_can_match():
     rules = load_rules(rule("{words: A_B}"))
-    assert stakes(comment("nothing"), rules) is Stakes.IF_WATCHED
-    assert stakes(comment(r"a\_b"), rules) is Stakes.SOME
-    assert stakes(comment("/followup mute"), rules) is Stakes.SOME
+    assert relevance(comment("nothing"), rules) is Relevance.IF_WATCHED
+    assert relevance(comment(r"a\_b"), rules) is Relevance.SOME
+    assert relevance(comment("/followup mute"), rules) is Relevance.SOME
 
 
 def test_one_comment_has_a_cap_on_its_paragraphs():

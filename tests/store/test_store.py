@@ -19,14 +19,23 @@ from bot.model import (
     Ledger,
     Memory,
     Person,
+    Relevance,
     Repository,
-    Stakes,
     Thread,
     Uninstalled,
 )
-from bot.store import intake, ledger, migrations, pacing, queue, retention, rulebooks, schema
+from bot.store import (
+    StoreError,
+    intake,
+    migrations,
+    pacing,
+    queue,
+    retention,
+    rulebooks,
+    schema,
+    thread_records,
+)
 from bot.store.database import Database
-from bot.store.errors import StoreError
 from bot.store.intake import Arrival
 
 
@@ -154,9 +163,9 @@ async def test_a_flooded_installation_gets_only_its_share(database):
 async def test_an_event_is_idle_only_with_fresh_rules_and_nothing_open(database):
     repository = event("").repository
     revision = await database.run(rulebooks.save, repository, rulebooks.Rulebook(), 99, "")
-    quiet = {"stakes": Stakes.IF_WATCHED, "revision": revision}
+    quiet = {"relevance": Relevance.IF_WATCHED, "revision": revision}
     asked = Ledger(Memory(asks=[Ask("ada", ["os"], ["r"], "k", 0)]))
-    await database.run(ledger.save, event("", 2), asked, 0)
+    await database.run(thread_records.save, event("", 2), asked, 0)
     await admit(database, event("running", 3))
     found = await admit(database, event("a", 1), event("b", 2), event("c", 3), **quiet)
     assert found == ["idle", "queued", "queued"]
@@ -182,8 +191,12 @@ async def test_pacing_keeps_every_window_under_githubs_limits(database):
 
 async def test_a_due_clock_is_taken_once(database):
     waiting = Ledger(Memory(clocks=[Clock("r", 0, 50, "open", Person())]))
-    await database.run(ledger.save, event(""), waiting, 0)
-    assert [len(await database.run(ledger.take_due, now)) for now in (49, 50, 51)] == [0, 1, 0]
+    await database.run(thread_records.save, event(""), waiting, 0)
+    assert [len(await database.run(thread_records.take_due, now)) for now in (49, 50, 51)] == [
+        0,
+        1,
+        0,
+    ]
 
 
 async def test_a_row_that_a_frozen_replica_holds_blocks_nobody_for_good(postgres):
@@ -208,8 +221,8 @@ async def sizes(database):
 async def fill(database, installation):
     own = event(f"e{installation}", 1, installation)
     await admit(database, own)
-    await database.run(ledger.save, own, Ledger(), 0)
-    await database.run(ledger.tally, own.repository, [("r", "fired")], 0)
+    await database.run(thread_records.save, own, Ledger(), 0)
+    await database.run(thread_records.tally, own.repository, [("r", "fired")], 0)
     await database.run(pacing.take_turn, installation, 0)
     await database.run(rulebooks.save, own.repository, rulebooks.Rulebook(), 9, "")
 
@@ -225,7 +238,7 @@ async def test_time_empties_the_tables_but_for_unfinished_work_and_mutes(databas
     await fill(database, 1)
     await database.run(queue.conclude, (await claim(database))[0], "failed")
     await admit(database, event("unfinished", 2))
-    await database.run(ledger.save, event("", 3), Ledger(muted=True), 0)
+    await database.run(thread_records.save, event("", 3), Ledger(muted=True), 0)
     await database.run(retention.prune, 500 * DAY)
     left = dict.fromkeys(["events", "jobs", "threads", "installations"], 1)
     assert await sizes(database) == left | {"rulebooks": 0, "tallies": 0}

@@ -43,7 +43,7 @@ async def show(request: web.Request) -> web.Response:
         chosen=chosen,
         outcomes=_OUTCOMES,
         repositories=[repo.name for repo in await database.run(rulebooks.repositories)],
-        rules=sorted({*service.rulebooks.server.rules.rules, *fired}),
+        rules=sorted({*service.repository_rules.server.rules.rules, *fired}),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.engine.examples import failed_examples
+from bot.replay.examples import failed_examples
 from bot.rules import Fault, RulesError, RuleSet, RulesFile
 from bot.rules.loader import check_rules
 

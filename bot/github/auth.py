@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from bot.github import wire
 from bot.github.api import Api, ETags, Server, convert
-from bot.github.errors import Passing
+from bot.github.errors import TransientError
 from bot.model import MINUTE, Person
 
 PERMISSIONS = {
@@ -137,7 +137,7 @@ class Installation:
                 url = f"/app/installations/{self._id}/access_tokens"
                 try:
                     grant = convert(await self.app.api.post(url, data=b""), _Grant)
-                except Passing as error:  # the write that wanted this token was never sent
-                    raise Passing(str(error)) from None
+                except TransientError as error:  # the write that wanted this token was never sent
+                    raise TransientError(str(error)) from None
                 self._grants[self._id] = grant
             return grant

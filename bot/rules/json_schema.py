@@ -1,6 +1,6 @@
 """The JSON Schema for editors, built from the same tables as the loader.
 
-`python -m bot.rules.schema > rules.schema.json` writes the copy that is shipped.
+`python -m bot.rules.json_schema > rules.schema.json` writes the copy that is shipped.
 """
 
 import json
@@ -10,8 +10,8 @@ from typing import get_args
 
 from bot.reading.document import Scope
 from bot.rules import fact_reader, loader, rule_reader
-from bot.rules.actions import ACTIONS, Effect
 from bot.rules.conditions import CONDITIONS, Kind, Leaf, State
+from bot.rules.effects import ACTIONS, Effect
 from bot.rules.grammar import TEXT, Schema, enum, keyed, one_or_many
 from bot.rules.logic import NESTING
 from bot.rules.ruleset import Mode, Once

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine.known import Known
+from bot.engine.event_context import EventContext
+from bot.engine.fetched import Fetched
 from bot.engine.planner import plan
-from bot.engine.scene import EventScene
 from bot.model import Action, Comment, Event, EventKind, Need, Person, Plan, Repository, Thread
 from bot.reading.facts import Finding
 from bot.rules import Example, RuleSet
@@ -34,7 +34,7 @@ class Simulation:
         self.maintainers = set(maintainers)
         self.comments: list[Comment] = []
         self._ids = count(-1, -1)
-        self.known = Known(comments=self.comments, changes=())
+        self.known = Fetched(comments=self.comments, changes=())
 
     def event(self, kind: EventKind, actor: Person, at: float, **details: Any) -> Event:
         key = str(next(self._ids))
@@ -65,7 +65,7 @@ class Simulation:
 
     def facts(self, event: Event) -> dict[str, Finding]:
         """All that the event's writer has given so far."""
-        scene = EventScene(event, self.known, self.rules)
+        scene = EventContext(event, self.known, self.rules)
         return {name: found for name in self.rules.facts if (found := scene.fact(name))}
 
     def _apply(self, action: Action, now: float) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.configuration import Parents, environment, rules_files
-from bot.engine.review import Review, review
+from bot.replay.review import Review, review
 from bot.rules import Fault, RulesError
 
 

@@ -7,16 +7,16 @@ from typing import Any
 from aiohttp import web
 
 from bot.console.rendering import SERVICE, asked, render
-from bot.engine.review import review
 from bot.github.wire import MAX_TEXT
 from bot.reading.encoding import encoding_of
 from bot.replay.explain import explain_example
+from bot.replay.review import review
 from bot.rules import Example, RulesError, RulesFile, Trigger
 from bot.rules.rule_reader import ROLES
+from bot.service.app import Service
 from bot.service.inheritance import parse
-from bot.service.running import Service
 from bot.store import rulebooks
-from bot.store.rulebooks import Source
+from bot.store.rulebooks import StoredFile
 
 routes = web.RouteTableDef()
 
@@ -28,22 +28,26 @@ _SECONDS = 5
 async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     sources = await _sources(service, asked(request, "repository"))
-    content = sources[0].content if sources else service.rulebooks.server.content
+    content = sources[0].content if sources else service.repository_rules.server.content
     form = {"rules": content.decode(encoding_of(content)), "author": "reporter", "on": "comment"}
     form |= {name: str(value) for name, value in (await request.post()).items()}
-    result = await service.context.bench.run("console", partial(_try, service, sources[1:], form))
+    result = await service.context.cpu_pool.run(
+        "console", partial(_try, service, sources[1:], form)
+    )
     name = "result" if "fragment" in request.query else "playground"
     return render(request, name, form=form, roles=ROLES, **result)
 
 
-async def _sources(service: Service, name: str) -> tuple[Source, ...]:
+async def _sources(service: Service, name: str) -> tuple[StoredFile, ...]:
     for repository in await service.context.database.run(rulebooks.repositories) if name else ():
         if repository.name == name:
-            return (await service.rulebooks.stored(repository)).rulebook.sources or ()
+            return (await service.repository_rules.stored(repository)).rulebook.sources or ()
     return ()
 
 
-def _try(service: Service, ancestors: tuple[Source, ...], form: dict[str, str]) -> dict[str, Any]:
+def _try(
+    service: Service, ancestors: tuple[StoredFile, ...], form: dict[str, str]
+) -> dict[str, Any]:
     try:
         files = [RulesFile(form["rules"], "rules.yaml")]
         for source in ancestors:
@@ -52,7 +56,7 @@ def _try(service: Service, ancestors: tuple[Source, ...], form: dict[str, str]) 
     except RulesError as error:
         return {"faults": list(map(str, error.faults))}
     if files[-1].extends == "default":
-        files.append(service.rulebooks.server.file())
+        files.append(service.repository_rules.server.file())
     deadline = monotonic() + _SECONDS
     found = review(files, lambda: monotonic() > deadline)
     result: dict[str, Any] = {"faults": list(map(str, found.faults)), "summary": found.summary}

@@ -9,17 +9,17 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any
 
-from bot.engine.review import Review, review
-from bot.github.errors import Passing
+from bot.github.errors import TransientError
 from bot.model import RULES_PATH, Action, Plan, Repository, RulesProposed, RulesPushed, Step
 from bot.replay.backtest import Backtest, Difference
 from bot.replay.download import recent_threads
 from bot.replay.history import History
+from bot.replay.review import Review, review
 from bot.rules import Fault, RulesError, RuleSet
 from bot.rules.quoting import as_code, as_prose
 from bot.service import inheritance
-from bot.service.context import Context
-from bot.service.rulebooks import InForce, Rulebooks
+from bot.service.context import ServiceContext
+from bot.service.repository_rules import InForce, RepositoryRules
 
 NAME = "Followup rules"
 THREADS = 50
@@ -30,10 +30,12 @@ _MAX_ANNOTATIONS = 50
 _ONE_AT_A_TIME = "checks"  # all checks share one thread, so that replies always find a free one
 
 
-async def check(context: Context, rulebooks: Rulebooks, work: RulesProposed | RulesPushed) -> Plan:
+async def check(
+    context: ServiceContext, repository_rules: RepositoryRules, work: RulesProposed | RulesPushed
+) -> Plan:
     repository = work.repository
     installation = context.app.installation(repository.installation)
-    in_force = await rulebooks.current(repository)
+    in_force = await repository_rules.current(repository)
     proposed = isinstance(work, RulesProposed)
     if not proposed and not in_force.rulebook.faults:
         return _noted("the rules were reloaded")
@@ -42,7 +44,7 @@ async def check(context: Context, rulebooks: Rulebooks, work: RulesProposed | Ru
     reads = context.reads(repository)
     if isinstance(work, RulesProposed) and not await reads.changes_file(work.number, RULES_PATH):
         return _noted("the rules file is not changed")
-    if not (found := await _review(context, rulebooks, in_force, work)):
+    if not (found := await _review(context, repository_rules, in_force, work)):
         return _noted("this commit has no rules file")
     warnings, sections = [], [_listed("Faults", found.faults)]
     if found.rules:
@@ -74,7 +76,10 @@ def _noted(why: str) -> Plan:
 
 
 async def _review(
-    context: Context, rulebooks: Rulebooks, in_force: InForce, work: RulesProposed | RulesPushed
+    context: ServiceContext,
+    repository_rules: RepositoryRules,
+    in_force: InForce,
+    work: RulesProposed | RulesPushed,
 ) -> Review | None:
     repository = work.repository
     in_use = {source.repository.casefold() for source in in_force.rulebook.sources or ()}
@@ -88,17 +93,17 @@ async def _review(
 
     def run() -> Review:
         deadline = monotonic() + SECONDS
-        files = inheritance.files_of(sources, rulebooks.server)
+        files = inheritance.files_of(sources, repository_rules.server)
         return review(files, lambda: monotonic() > deadline)
 
-    fetcher = inheritance.Fetcher(context.app, repository, context.bench)
+    fetcher = inheritance.Fetcher(context.app, repository, context.cpu_pool)
     try:
         if not (first := await fetcher.file(repository.name, work.commit)):
             return None
         sources = await fetcher.with_ancestors(first, may_read)
     except RulesError as error:
         return Review(error.faults, None)
-    return await context.bench.run(_ONE_AT_A_TIME, run)
+    return await context.cpu_pool.run(_ONE_AT_A_TIME, run)
 
 
 def _absent_labels(rules: RuleSet, existing: dict[str, str]) -> list[Fault]:
@@ -123,12 +128,14 @@ def _examples(found: Review) -> str:
     return f"### Examples\n{total - len(found.faults)} of {total} examples pass."
 
 
-async def _backtest(context: Context, repository: Repository, old: RuleSet, new: RuleSet) -> str:
+async def _backtest(
+    context: ServiceContext, repository: Repository, old: RuleSet, new: RuleSet
+) -> str:
     remaining = context.app.installation(repository.installation).api.remaining
     if remaining is not None and remaining < SPARE_QUOTA:
         return "### Backtest\nSkipped, to leave the remaining API quota for replies."
     histories = []
-    with suppress(TimeoutError, Passing):  # fewer threads will do
+    with suppress(TimeoutError, TransientError):  # fewer threads will do
         async with asyncio.timeout(SECONDS):
             reads = context.reads(repository, cached=False)
             async for issue, comments in recent_threads(reads, THREADS, most_comments=100):
@@ -142,7 +149,7 @@ async def _backtest(context: Context, repository: Repository, old: RuleSet, new:
             if monotonic() < deadline:
                 change.add(history, test.add(history))
 
-    await context.bench.run(_ONE_AT_A_TIME, run)
+    await context.cpu_pool.run(_ONE_AT_A_TIME, run)
     lines = ["### Backtest on recent threads", change.summary]
     for heading, shift in change.shifts.items():
         lines += [f"\n**{heading}**"] if shift.count else []

@@ -5,24 +5,24 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine.known import Known
-from bot.engine.library import Text
+from bot.engine.fetched import Fetched
+from bot.engine.text_cache import Text
 from bot.model import Comment, Event, Person, Thread
 from bot.reading.document import Scope
 from bot.reading.facts import Finding
 from bot.rules import Rule, RuleSet
 from bot.rules.patterns import Hit, Pattern
-from bot.rules.scene import Unknown, Verdict
+from bot.rules.verdicts import Unknown, Verdict
 
 MAX_HISTORY = 500_000
 """How many characters of one person's comments are read for facts, newest first."""
 
 
-class EventScene:
+class EventContext:
     """With `waiting`, a clock is about to start: whatever can change meanwhile is unknown."""
 
     def __init__(
-        self, event: Event, known: Known, rules: RuleSet, *, waiting: bool = False
+        self, event: Event, known: Fetched, rules: RuleSet, *, waiting: bool = False
     ) -> None:
         self.event = event
         self.known = known
@@ -32,10 +32,10 @@ class EventScene:
         self.text = self._text(event.comment)
         self._waiting = waiting
 
-    def before_waiting(self) -> "EventScene":
-        return EventScene(self.event, self.known, self.rules, waiting=True)
+    def before_waiting(self) -> "EventContext":
+        return EventContext(self.event, self.known, self.rules, waiting=True)
 
-    def before_edit(self) -> "EventScene | None":
+    def before_edit(self) -> "EventContext | None":
         if not (edit := self.event.edit):
             return None
         if comment := self.event.comment:
@@ -43,7 +43,7 @@ class EventScene:
         else:
             thread = replace(self.thread, title=edit.title, body=edit.body)
             event = replace(self.event, thread=thread)
-        return EventScene(event, self.known, self.rules, waiting=self._waiting)
+        return EventContext(event, self.known, self.rules, waiting=self._waiting)
 
     def candidates(self) -> list[Rule]:
         return self.rules.candidates(self.event.kind, self.event.label, self.text.candidates)
@@ -129,4 +129,4 @@ class EventScene:
         if latest and live and live.updated > thread.updated:
             thread = live
         body = comment.body if comment else thread.body
-        return self.known.library.text(self.rules, body, thread.title, opening=comment is None)
+        return self.known.texts.text(self.rules, body, thread.title, opening=comment is None)

@@ -17,13 +17,13 @@ from bot.cli import Failure
 from bot.cli.configuration import Parents, RulesOption, environment, load
 from bot.cli.remote import api_url, reading
 from bot.cli.terminal import err, line, out, plain
-from bot.engine.simulation import REPOSITORY
 from bot.model import Repository
 from bot.replay import download
 from bot.replay.backtest import Backtest, Difference, Firing
 from bot.replay.exports import ExportError, read_export
 from bot.replay.history import History
 from bot.replay.report import HtmlReport
+from bot.replay.simulation import REPOSITORY
 from bot.rules.faults import unknown
 
 

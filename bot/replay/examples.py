@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bot.engine.simulation import stage
+from bot.replay.simulation import stage
 from bot.rules import Example, Fault, Rule, RuleSet
 
 

@@ -24,7 +24,7 @@ class Verdict:
     args: tuple[str, ...] = ()
 
 
-class Scene(Protocol):
+class EventView(Protocol):
     """Any method may raise `Unknown`."""
 
     actor: Person

@@ -59,7 +59,7 @@ class Text:
         return self._facts[fact_id]
 
 
-class Library:
+class TextCache:
     def __init__(self) -> None:
         self._texts: dict[tuple[RuleSet, str, str, bool], Text] = {}
 

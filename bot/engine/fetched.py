@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from bot.engine.library import Library
+from bot.engine.text_cache import TextCache
 from bot.model import Change, Comment, Ledger, Need, Thread
-from bot.rules.scene import Unknown
+from bot.rules.verdicts import Unknown
 
 T = TypeVar("T")
 
 
 @dataclass(slots=True)
-class Known:
+class Fetched:
     """`None` means not fetched yet. The caller fills in what a `Need` names and plans again."""
 
     now: float = 0
@@ -22,7 +22,7 @@ class Known:
     thread: Thread | None = None  # as it is now
     maintainers: dict[str, bool] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)  # the repository's spelling, or ""
-    library: Library = field(default_factory=Library)
+    texts: TextCache = field(default_factory=TextCache)
 
     def need_comments(self) -> Sequence[Comment]:
         return _required(self.comments, Need("comments"))

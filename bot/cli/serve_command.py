@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 
 from bot.cli.configuration import EnvFile, RulesOption, environment, explaining_setup_faults
-from bot.service.running import Service, running
+from bot.service.app import Service, running
 from bot.service.settings import Settings
 from bot.service.telemetry import log, log_as_json
 
@@ -49,7 +49,7 @@ def _console(settings: Settings) -> Callable[[Service], None] | None:
 async def _serve(settings: Settings) -> None:
     stop = stop_signal()
     async with running(settings, extend=_console(settings)) as service:
-        rules = len(service.rulebooks.server.rules.rules)
+        rules = len(service.repository_rules.server.rules.rules)
         log.info("listening", url=service.url, rules=rules, dry_run=settings.dry_run)
         await stop.wait()
         log.info("draining")

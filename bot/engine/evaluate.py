@@ -3,35 +3,35 @@
 from msgspec.structs import replace
 
 from bot.engine import asks, wording
-from bot.engine.draft import Draft
-from bot.engine.library import TooCostly
-from bot.engine.manners import MAX_COMMENTS, MAX_PARAGRAPHS, MAX_REPLY_LENGTH
+from bot.engine.builder import PlanBuilder
+from bot.engine.event_context import EventContext
 from bot.engine.marker import marker_of
-from bot.engine.scene import EventScene
+from bot.engine.policy import MAX_COMMENTS, MAX_PARAGRAPHS, MAX_REPLY_LENGTH
+from bot.engine.text_cache import TooCostly
 from bot.model import Action, Event, Step
 from bot.rules import Rule
-from bot.rules.actions import LabelWish, Wishes
 from bot.rules.conditions import label_matches
-from bot.rules.scene import Unknown, Verdict
+from bot.rules.effects import RequestedActions, RequestedLabel
 from bot.rules.templates import RenderError
+from bot.rules.verdicts import Unknown, Verdict
 
 
-class Held(Exception):
+class RuleSkipped(Exception):
     """The rule does not fire, for this reason."""
 
 
-def consider(draft: Draft, rule: Rule, scene: EventScene) -> None:
+def consider(draft: PlanBuilder, rule: Rule, scene: EventContext) -> None:
     """Fire the rule or say why not. `scene` is the trigger, which for a clock lies in the past."""
     try:
         verdict = triggered(draft, rule, scene)
-        wishes = Wishes()
+        wishes = RequestedActions()
         variables = scene.variables(rule, verdict)
         for effect in rule.effects:
             effect.add_to(wishes, variables)
         _resolve_labels(draft, rule, wishes)
         _check_close(draft, wishes)
         _check_speech(draft, rule, scene.event, wishes)
-    except (Held, RenderError, TooCostly) as reason:
+    except (RuleSkipped, RenderError, TooCostly) as reason:
         draft.note(str(reason), rule.id)
         return
     _fire(draft, rule, scene.event, wishes)
@@ -39,20 +39,20 @@ def consider(draft: Draft, rule: Rule, scene: EventScene) -> None:
     draft.trace.append(Step(rule.id, True, verdict.why or "always", draft.shadow, spans))
 
 
-def triggered(draft: Draft, rule: Rule, scene: EventScene) -> Verdict:
-    """The rule's conditions hold, newly so after an edit, and it may still fire. Or `Held`."""
+def triggered(draft: PlanBuilder, rule: Rule, scene: EventContext) -> Verdict:
+    """The rule's conditions hold, newly so after an edit, and it may still fire. Or `RuleSkipped`."""
     if draft.muted and not rule.command:
-        raise Held("the thread is muted")
+        raise RuleSkipped("the thread is muted")
     _check_once(draft, rule, scene.event)
     verdict = _verdict(rule, scene)
     if not verdict.holds:
-        raise Held(verdict.why)
+        raise RuleSkipped(verdict.why)
     if (earlier := scene.before_edit()) and _verdict(rule, earlier).holds:
-        raise Held("it matched before the edit too")
+        raise RuleSkipped("it matched before the edit too")
     return verdict
 
 
-def _verdict(rule: Rule, scene: EventScene) -> Verdict:
+def _verdict(rule: Rule, scene: EventContext) -> Verdict:
     try:
         return rule.condition.check(scene)
     except Unknown as unknown:
@@ -71,18 +71,18 @@ def _claims(rule: str, event: Event) -> dict[str, str]:
     }
 
 
-def _check_once(draft: Draft, rule: Rule, event: Event) -> None:
+def _check_once(draft: PlanBuilder, rule: Rule, event: Event) -> None:
     if _claims(rule.id, event)[rule.once] in draft.memory.claims:
-        raise Held(f"once: it has already fired for this {rule.once}")
+        raise RuleSkipped(f"once: it has already fired for this {rule.once}")
 
 
-def _resolve_labels(draft: Draft, rule: Rule, wishes: Wishes) -> None:
+def _resolve_labels(draft: PlanBuilder, rule: Rule, wishes: RequestedActions) -> None:
     """Put the repository's spelling on a user's labels, and the thread's on removals."""
     named = [wish.name for wish in wishes.labels + wishes.unlabels if wish.from_user]
     spelling = draft.scene.known.need_labels(named)
     unknown = [name for name, spelt in spelling.items() if not spelt]
     names = (spelling[wish.name] if wish.from_user else wish.name for wish in wishes.labels)
-    wishes.labels = [LabelWish(name) for name in names if name]
+    wishes.labels = [RequestedLabel(name) for name in names if name]
     barred = [
         wish.name
         for wish in wishes.labels
@@ -96,31 +96,31 @@ def _resolve_labels(draft: Draft, rule: Rule, wishes: Wishes) -> None:
         wishes.paragraphs.append(wording.labels_refused(unknown, barred))
     if wishes.unlabels:
         wishes.unlabels = [
-            LabelWish(label)
+            RequestedLabel(label)
             for label in draft.thread_now().labels
             if any(_names(wish, label) for wish in wishes.unlabels)
         ]
 
 
-def _check_close(draft: Draft, wishes: Wishes) -> None:
+def _check_close(draft: PlanBuilder, wishes: RequestedActions) -> None:
     """A rule that may not close must not announce that it does."""
     for action in wishes.actions:
         if action.kind == "close" and draft.is_overruled(action):
-            raise Held("a person has reopened the thread since")
+            raise RuleSkipped("a person has reopened the thread since")
 
 
-def _names(wish: LabelWish, label: str) -> bool:
+def _names(wish: RequestedLabel, label: str) -> bool:
     if wish.from_user:
         return wish.name.casefold() == label.casefold()
     return label_matches(wish.name, label)
 
 
-def _check_speech(draft: Draft, rule: Rule, event: Event, wishes: Wishes) -> None:
+def _check_speech(draft: PlanBuilder, rule: Rule, event: Event, wishes: RequestedActions) -> None:
     """Hold back a rule whose words would be unwanted or one too many."""
     if wishes.facts:
         wishes.facts = asks.still_missing(draft, event.writer, wishes.facts)
         if reason := asks.why_not_ask(draft, event.writer, wishes.facts):
-            raise Held(reason)
+            raise RuleSkipped(reason)
     if not (wishes.paragraphs or wishes.facts):
         return
     _recall_comments(draft)
@@ -130,12 +130,12 @@ def _check_speech(draft: Draft, rule: Rule, event: Event, wishes: Wishes) -> Non
     if not (reason := _why_not_speak(draft, wishes)):
         return
     if not rule.command or wishes.facts or wishes.actions:
-        raise Held(reason)
+        raise RuleSkipped(reason)
     draft.note(f"the reply to a command is left out: {reason}")
     wishes.paragraphs = []
 
 
-def _why_not_speak(draft: Draft, wishes: Wishes) -> str | None:
+def _why_not_speak(draft: PlanBuilder, wishes: RequestedActions) -> str | None:
     paragraphs = draft.paragraphs + wishes.paragraphs
     if draft.muted:
         return "the thread is muted"
@@ -148,7 +148,7 @@ def _why_not_speak(draft: Draft, wishes: Wishes) -> str | None:
     return None
 
 
-def _recall_comments(draft: Draft) -> None:
+def _recall_comments(draft: PlanBuilder) -> None:
     """Learn from the App's own comments, in case the database has lost them."""
     if draft.shadow:
         return
@@ -158,7 +158,7 @@ def _recall_comments(draft: Draft) -> None:
             draft.memory.claims |= {rule, f"{rule}@{marker.login.casefold()}"}
 
 
-def _fire(draft: Draft, rule: Rule, event: Event, wishes: Wishes) -> None:
+def _fire(draft: PlanBuilder, rule: Rule, event: Event, wishes: RequestedActions) -> None:
     memory = draft.memory
     claims = _claims(rule.id, event)
     memory.claims |= {claims["thread"], claims["author"], claims[rule.once]}
@@ -178,7 +178,7 @@ def _fire(draft: Draft, rule: Rule, event: Event, wishes: Wishes) -> None:
                 ask.closed_thread = True
 
 
-def _change_labels(draft: Draft, rule: Rule, wishes: Wishes) -> None:
+def _change_labels(draft: PlanBuilder, rule: Rule, wishes: RequestedActions) -> None:
     """A command is a person's decision: other rules do not put back what it took off."""
     dismissed = draft.memory.dismissed
     for wish in wishes.unlabels:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from bot.model import Action
-from bot.rules.grammar import TEXT, Context, Schema, enum, keyed, one_or_many
+from bot.rules.grammar import TEXT, LoadContext, Schema, enum, keyed, one_or_many
 from bot.rules.nodes import NO, YES, Mapping, Node
 from bot.rules.templates import Template
 
@@ -15,18 +15,18 @@ _LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}")
 
 
 @dataclass(frozen=True, slots=True)
-class LabelWish:
+class RequestedLabel:
     name: str
     from_user: bool = False  # then it is no glob, and it must exist
 
 
 @dataclass(slots=True)
-class Wishes:
+class RequestedActions:
     paragraphs: list[str] = field(default_factory=list)
     facts: list[str] = field(default_factory=list)
     ask_labels: list[str] = field(default_factory=list)
-    labels: list[LabelWish] = field(default_factory=list)
-    unlabels: list[LabelWish] = field(default_factory=list)
+    labels: list[RequestedLabel] = field(default_factory=list)
+    unlabels: list[RequestedLabel] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     user_picks_labels: bool = False
 
@@ -37,21 +37,21 @@ class Effect(ABC):
     schema: ClassVar[Schema] = one_or_many(TEXT)
 
     @abstractmethod
-    def __init__(self, node: Node, context: Context) -> None: ...
+    def __init__(self, node: Node, context: LoadContext) -> None: ...
 
     @abstractmethod
-    def add_to(self, wishes: Wishes, variables: Variables[str, Any]) -> None: ...
+    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None: ...
 
 
 class Reply(Effect):
     """Adds a paragraph to the event's one comment."""
 
-    def __init__(self, node: Node, context: Context) -> None:
+    def __init__(self, node: Node, context: LoadContext) -> None:
         self._templates = context.each(node, context.template)
         if any(text.source in ("null", "~", "false") for text in self._templates):
             raise node.invalid("this word would be posted; for no reply, remove the key")
 
-    def add_to(self, wishes: Wishes, variables: Variables[str, Any]) -> None:
+    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
         wishes.paragraphs += filter(None, (text.render(variables) for text in self._templates))
 
 
@@ -65,7 +65,7 @@ class AskFor(Effect):
         ]
     }
 
-    def __init__(self, node: Node, context: Context) -> None:
+    def __init__(self, node: Node, context: LoadContext) -> None:
         entries = {"for": node}
         if isinstance(node, Mapping):
             entries = node.entries("key of `ask`", ["for", "label"], context.faults)
@@ -74,13 +74,13 @@ class AskFor(Effect):
         self.facts = context.fact_ids(entries["for"])
         self.labels = context.each(entries["label"], context.label) if "label" in entries else []
 
-    def add_to(self, wishes: Wishes, variables: Variables[str, Any]) -> None:
+    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
         wishes.facts += self.facts
         wishes.ask_labels += self.labels
 
 
 class _Labels(Effect):
-    def __init__(self, node: Node, context: Context) -> None:
+    def __init__(self, node: Node, context: LoadContext) -> None:
         def read(item: Node) -> Template:
             if "{" not in item.text():
                 context.label(item)
@@ -88,14 +88,14 @@ class _Labels(Effect):
 
         self._templates = context.each(node, read)
 
-    def _wished(self, variables: Variables[str, Any]) -> list[LabelWish]:
-        return [LabelWish(n, t.from_user) for t in self._templates for n in t.names(variables)]
+    def _wished(self, variables: Variables[str, Any]) -> list[RequestedLabel]:
+        return [RequestedLabel(n, t.from_user) for t in self._templates for n in t.names(variables)]
 
 
 class AddLabel(_Labels):
     """Adds labels. One made from a user's text must already exist."""
 
-    def add_to(self, wishes: Wishes, variables: Variables[str, Any]) -> None:
+    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
         wishes.labels += self._wished(variables)
         wishes.user_picks_labels |= any(text.from_user for text in self._templates)
 
@@ -103,17 +103,17 @@ class AddLabel(_Labels):
 class RemoveLabel(_Labels):
     """Removes labels, before any is added. * and ? are wild."""
 
-    def add_to(self, wishes: Wishes, variables: Variables[str, Any]) -> None:
+    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
         wishes.unlabels += self._wished(variables)
 
 
 class Assign(Effect):
     """Assigns these people."""
 
-    def __init__(self, node: Node, context: Context) -> None:
+    def __init__(self, node: Node, context: LoadContext) -> None:
         self._templates = context.each(node, context.template)
 
-    def add_to(self, wishes: Wishes, variables: Variables[str, Any]) -> None:
+    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
         logins = [name.lstrip("@") for text in self._templates for name in text.names(variables)]
         if logins := [login for login in logins if _LOGIN.fullmatch(login)]:
             wishes.actions.append(Action("assign", tuple(logins[:10])))
@@ -125,10 +125,10 @@ class React(Effect):
     REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes")
     schema = one_or_many(enum([*REACTIONS, 1, -1]))
 
-    def __init__(self, node: Node, context: Context) -> None:
+    def __init__(self, node: Node, context: LoadContext) -> None:
         self._reactions = context.each(node, lambda item: item.choice("reaction", self.REACTIONS))
 
-    def add_to(self, wishes: Wishes, variables: Variables[str, Any]) -> None:
+    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
         wishes.actions += [Action("react", (reaction,)) for reaction in self._reactions]
 
 
@@ -141,10 +141,10 @@ class _Switch(Effect):
     def __init_subclass__(cls) -> None:
         cls.schema = enum([*cls.REASONS, True, False, *YES, *NO])
 
-    def __init__(self, node: Node, context: Context) -> None:
+    def __init__(self, node: Node, context: LoadContext) -> None:
         self._choice = node.choice("value", (*self.REASONS, *YES, *NO))
 
-    def add_to(self, wishes: Wishes, variables: Variables[str, Any]) -> None:
+    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
         if self._choice in YES:
             wishes.actions.append(self.action)
         elif self._choice not in NO:

@@ -21,9 +21,9 @@ def run(rules: RulesOption = None, env_file: EnvFile = None) -> None:
 
 async def _report(settings: Settings) -> int:
     status = 0
-    async for symptom in diagnose(settings):
-        line(plain(f"{symptom.level:8}", _STYLES[symptom.level]) + plain(symptom.text))
-        if symptom.fix:
-            line(f"        Fix: {symptom.fix}")
-        status |= symptom.level == "FAULT"
+    async for result in diagnose(settings):
+        line(plain(f"{result.level:8}", _STYLES[result.level]) + plain(result.text))
+        if result.fix:
+            line(f"        Fix: {result.fix}")
+        status |= result.level == "FAULT"
     return status

@@ -52,12 +52,12 @@ def _card(rule: Rule, metrics: dict[str, Counter[int]], today: int) -> Card:
 @routes.get("/rules")
 async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
-    context, server = service.context, service.rulebooks.server
+    context, server = service.context, service.repository_rules.server
     repositories = await context.database.run(rulebooks.repositories)
     chosen = next((r for r in repositories if r.name == asked(request, "repository")), None)
     rules, faults, origins = server.rules, server.faults, [str(server.path)]
     if chosen:
-        in_force = await service.rulebooks.stored(chosen)
+        in_force = await service.repository_rules.stored(chosen)
         rules, faults = in_force.rules, in_force.rulebook.faults + faults
         if in_force.rulebook.sources != ():
             own = [file_name(source.repository) for source in in_force.rulebook.sources or ()]

@@ -8,7 +8,7 @@ from itertools import count
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from bot.sandbox.faults import Faults
+from bot.sandbox.fault_injection import Faults
 from bot.sandbox.hooks import Hooks
 from bot.sandbox.shapes import Shapes
 from bot.sandbox.state import App, Call, Comment, Entry, Issue, Json, Repo

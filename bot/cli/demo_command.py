@@ -14,12 +14,12 @@ from rich.padding import Padding
 from rich.panel import Panel
 
 from bot.cli.configuration import DATA, explaining_setup_faults, mxnet_rules
-from bot.cli.serve import stop_signal
+from bot.cli.serve_command import stop_signal
 from bot.cli.terminal import line, out, plain, visible
 from bot.console import mount
 from bot.sandbox import GitHub, Issue, Repo, serving
 from bot.sandbox.site import PEOPLE
-from bot.service.running import Service, running
+from bot.service.app import Service, running
 from bot.service.settings import Environment, Settings
 
 
@@ -48,7 +48,7 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
         settings, door = Settings.read(Environment(variables)), token_hex(16)
         async with running(settings, extend=partial(mount, secret_door=door)) as service:
             github.app.webhook_url = f"{service.url}/webhook"
-            labels = [name for name, _ in service.rulebooks.server.rules.named_labels()]
+            labels = [name for name, _ in service.repository_rules.server.rules.named_labels()]
             labels = list(dict.fromkeys([*labels, "Bug", "Question"]))
             repo = github.create_repo("sandbox/project", labels, {PEOPLE["maintainer"]: "maintain"})
             if web and rules:

@@ -9,11 +9,11 @@ from weakref import WeakValueDictionary
 T = TypeVar("T")
 
 
-class Bench:
+class CpuPool:
     """An account gets one thread at a time, so that its heavy rules slow nobody else down."""
 
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(8, "bench")
+        self._threads = ThreadPoolExecutor(8, "cpu_pool")
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     async def run(self, account: object, work: Callable[[], T]) -> T:

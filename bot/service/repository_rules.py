@@ -10,11 +10,11 @@ from cachetools import LRUCache
 from bot.model import HOUR, Repository
 from bot.rules import RulesError, RuleSet, compile_rules
 from bot.service import inheritance
-from bot.service.context import Context
+from bot.service.context import ServiceContext
 from bot.service.server_rules import ServerRules
 from bot.service.telemetry import log
 from bot.store import rulebooks
-from bot.store.rulebooks import Rulebook, Source
+from bot.store.rulebooks import Rulebook, StoredFile
 
 FRESH = 6 * HOUR
 """A push makes the rules stale at once. This bounds the harm of a push that was never heard of."""
@@ -35,8 +35,8 @@ class InForce:
         return 500 + sum(len(source.content) for source in self.rulebook.sources or ())
 
 
-class Rulebooks:
-    def __init__(self, context: Context, server: ServerRules) -> None:
+class RepositoryRules:
+    def __init__(self, context: ServiceContext, server: ServerRules) -> None:
         self.server = server
         self._context = context
         self._in_force: LRUCache[int, InForce] = LRUCache(_CACHED_BYTES, attrgetter("weight"))
@@ -70,7 +70,7 @@ class Rulebooks:
     async def _refresh(self, repository: Repository, stored: rulebooks.Stored | None) -> InForce:
         context = self._context
         try:
-            fetcher = inheritance.Fetcher(context.app, repository, context.bench)
+            fetcher = inheritance.Fetcher(context.app, repository, context.cpu_pool)
             rulebook = Rulebook(await fetcher.chain())
             compiled = await self._compile(repository, rulebook.sources)
         except RulesError as error:
@@ -97,12 +97,14 @@ class Rulebooks:
             rules = earlier.rules if earlier else _NO_RULES
         return InForce(rules, rulebook, revision, default)
 
-    async def _compile(self, repository: Repository, sources: tuple[Source, ...] | None) -> RuleSet:
+    async def _compile(
+        self, repository: Repository, sources: tuple[StoredFile, ...] | None
+    ) -> RuleSet:
         if not sources:
             return _NO_RULES if sources is None else self.server.rules
         key = sources, self.server.content
         if not (rules := self._compiled.get(key)):
-            rules = self._compiled[key] = await self._context.bench.run(
+            rules = self._compiled[key] = await self._context.cpu_pool.run(
                 repository.installation,
                 lambda: compile_rules(inheritance.files_of(sources, self.server)),
             )

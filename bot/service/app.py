@@ -10,19 +10,19 @@ import aiohttp
 from aiohttp import web
 
 from bot.github.api import Server
-from bot.github.app import App
+from bot.github.auth import App
 from bot.github.errors import GitHubError
 from bot.model import HOUR, MINUTE, Now
 from bot.service import probes, recovery, timers
-from bot.service.context import Context
+from bot.service.context import ServiceContext
 from bot.service.receiver import MAX_BODY, Receiver
-from bot.service.rulebooks import Rulebooks
+from bot.service.repository_rules import RepositoryRules
 from bot.service.server_rules import ServerRules
 from bot.service.settings import Settings, SettingsError
 from bot.service.telemetry import Metrics, crash_site, log
 from bot.service.worker import Worker
+from bot.store import StoreError
 from bot.store.database import Database
-from bot.store.errors import StoreError
 from bot.store.queue import LEASE
 
 GRACE = 8.0
@@ -30,13 +30,13 @@ GRACE = 8.0
 
 
 class Service:
-    def __init__(self, context: Context, server_rules: ServerRules) -> None:
+    def __init__(self, context: ServiceContext, server_rules: ServerRules) -> None:
         self.context = context
-        self.rulebooks = Rulebooks(context, server_rules)
-        self.worker = Worker(context, self.rulebooks)
+        self.repository_rules = RepositoryRules(context, server_rules)
+        self.worker = Worker(context, self.repository_rules)
         self.url = ""
         self.web = web.Application(client_max_size=MAX_BODY + 1)
-        self.web.router.add_post("/webhook", Receiver(context, self.rulebooks).webhook)
+        self.web.router.add_post("/webhook", Receiver(context, self.repository_rules).webhook)
         self.web.add_routes(probes.routes(context))
 
     async def catch_up(self) -> None:
@@ -47,8 +47,8 @@ class Service:
         await self.worker.drain()
 
     async def reload_rules(self) -> None:
-        server = self.rulebooks.server
-        if not await self.context.bench.run(server, server.reload):
+        server = self.repository_rules.server
+        if not await self.context.cpu_pool.run(server, server.reload):
             return
         if server.faults:
             self.context.metrics.rule_faults.inc()
@@ -108,8 +108,8 @@ async def running(
         await stack.enter_async_context(session)
         server = Server(session, settings.api_url, now, settings.timeout, count)
         app = App(server, settings.app_id, settings.private_key)
-        service = Service(Context(settings, database, app, metrics, now), server_rules)
-        stack.callback(service.context.bench.close)
+        service = Service(ServiceContext(settings, database, app, metrics, now), server_rules)
+        stack.callback(service.context.cpu_pool.close)
         if extend:
             extend(service)
         await service.start(stack)

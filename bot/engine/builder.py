@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from bot.engine import wording
-from bot.engine.manners import can_be_overruled, caught_up, permitted
+from bot.engine.event_context import EventContext
 from bot.engine.marker import Marker
-from bot.engine.scene import EventScene
+from bot.engine.policy import can_be_overruled, caught_up, permitted
 from bot.model import Action, Memory, Metric, Step, Thread
 
 _ORDER = ("comment", "revise", "unlabel", "label", "assign", "react", "reopen", "close", "lock")
 
 
 @dataclass(slots=True)
-class Draft:
+class PlanBuilder:
     """There are two for each event: one for the live rules and one for those in shadow mode."""
 
-    scene: EventScene
+    scene: EventContext
     memory: Memory
     since: float
     shadow: bool = False
