@@ -33,7 +33,7 @@ rules:
     then: {reply: Hint., label: hinted}
 """
 WITHOUT_MARKERS = (
-    "from bot.service import executor; executor.answer_to = lambda *_: None;"
+    "from bot.runner import resolve; resolve.find_reply = lambda *_: None;"
     "from bot.cli import main; main()"
 )
 WRITES = "POST /repos/"

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from bot.github.api import Api, Token
+from bot.github.api import Api
+from bot.github.transport import Token, Transport
 from bot.model import RULES_PATH
 from bot.sandbox.hooks import Webhook
 from bot.service import recovery
@@ -75,8 +76,8 @@ async def test_our_requests_and_the_sandboxs_replies_fit_the_openapi_description
         "default_permissions": {},
         "hook_attributes": {"url": ""},
     }
-    await Api(world.service.context.app.server, Token()).post(
-        "/app-manifests/code/conversions", data=b""
+    await Api(Transport(world.service.context.app.server, Token())).post(
+        "/app-manifests/code/conversions"
     )
     await world.http.get(f"{github.api_url}/repos/acme/net")
 

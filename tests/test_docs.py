@@ -9,7 +9,7 @@ from bot.reading.facts import BUILT_IN
 from bot.replay.review import review
 from bot.rules import RulesFile
 from bot.rules.conditions import CONDITIONS
-from bot.rules.effects import ACTIONS
+from bot.rules.effects import EFFECTS
 from bot.rules.templates import VARIABLES
 from tests.trying import tried
 from tests.world import ROOT, SHIPPED
@@ -36,7 +36,7 @@ def test_the_readmes_rule_gives_the_reply_that_it_shows():
 
 @pytest.mark.parametrize(
     ("page", "names"),
-    [("rules", [*CONDITIONS, *ACTIONS, *BUILT_IN, *VARIABLES]), ("commands", COMMANDS)],
+    [("rules", [*CONDITIONS, *EFFECTS, *BUILT_IN, *VARIABLES]), ("commands", COMMANDS)],
 )
 def test_the_reference_is_complete(page, names):
     text = PAGES[ROOT / f"docs/{page}.md"]

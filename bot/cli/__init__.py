@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.github.errors import GitHubError
+from bot.model.errors import GitHubError
 from bot.rules import RulesError
 
 COMMANDS = (

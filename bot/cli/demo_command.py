@@ -17,6 +17,7 @@ from bot.cli.configuration import DATA, explaining_setup_faults, mxnet_rules
 from bot.cli.serve_command import stop_signal
 from bot.cli.terminal import line, out, plain, visible
 from bot.console import mount
+from bot.model import Label
 from bot.sandbox import GitHub, Issue, Repo, serving
 from bot.sandbox.site import PEOPLE
 from bot.service.app import Service, running
@@ -49,7 +50,7 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
         async with running(settings, extend=partial(mount, secret_door=door)) as service:
             github.app.webhook_url = f"{service.url}/webhook"
             labels = [name for name, _ in service.repository_rules.server.rules.named_labels()]
-            labels = list(dict.fromkeys([*labels, "Bug", "Question"]))
+            labels = list(dict.fromkeys([*labels, Label("Bug"), Label("Question")]))
             repo = github.create_repo("sandbox/project", labels, {PEOPLE["maintainer"]: "maintain"})
             if web and rules:
                 github.open_issue(repo, PEOPLE["reporter"], "Try your rules", "Write below.")

@@ -18,11 +18,13 @@ from bot.cli.remote import reading
 from bot.cli.terminal import line, out, plain, visible
 from bot.github import webhooks, wire
 from bot.model import Repository
+from bot.model.actions import PostComment
 from bot.reading.encoding import encoding_of
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
 from bot.replay.history import History
 from bot.rules import Example, RuleSet, Trigger
-from bot.rules.rule_reader import PLAIN_TRIGGERS, ROLES
+from bot.rules.example_reader import ROLES
+from bot.rules.triggers import PLAIN_TRIGGERS
 
 _URL = re.compile(
     r"https?://[^/]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)[^#]*(?:#issuecomment-(\d+)|#.*)?"
@@ -100,7 +102,7 @@ def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanatio
 async def _fetch(repository: str, number: int) -> History:
     async with reading(repository) as reads:
         issue = await reads.issue(number)
-        return History.of(issue, [comment async for comment in reads.listed_comments(number)])
+        return History.of(issue, [comment async for comment in reads.comments(number)])
 
 
 def _marked(explained: Explanation, *, title: bool) -> Text:
@@ -134,7 +136,7 @@ def _show(source: str, explained: Explanation) -> None:
         line(plain(f"  {mark} ", style) + plain(f"{step.rule}{shadow}  ") + plain(step.why, style))
     line("Result", "bold")
     for action in plan.actions:
-        if action.kind == "comment":
+        if isinstance(action, PostComment):
             out.print(Panel(visible(action.body), title="reply", title_align="left"))
         else:
             line(f"  {action}")

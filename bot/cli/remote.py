@@ -8,10 +8,11 @@ import aiohttp
 from bot.cli import Failure
 from bot.cli.configuration import environment, explaining_setup_faults
 from bot.cli.terminal import err
-from bot.github.api import Server
-from bot.github.errors import PermanentError
+from bot.github.api import Api
 from bot.github.reads import Reads
-from bot.replay.download import PatientApi
+from bot.github.transport import Server
+from bot.model.errors import PermanentError
+from bot.replay.download import RetryingTransport
 
 
 def api_url() -> str:
@@ -24,7 +25,8 @@ async def reading(repository: str) -> AsyncIterator[Reads]:
     token = environment().get("GITHUB_TOKEN")
     async with aiohttp.ClientSession() as session:
         try:
-            yield Reads(PatientApi(Server(session, api_url()), token, err.print), repository)
+            transport = RetryingTransport(Server(session, api_url()), token, err.print)
+            yield Reads(Api(transport), repository)
         except PermanentError as error:
             advice = (
                 "that GITHUB_TOKEN can read it" if token else "set GITHUB_TOKEN if it is private"

@@ -12,7 +12,7 @@ from bot.reading.encoding import encoding_of
 from bot.replay.explain import explain_example
 from bot.replay.review import review
 from bot.rules import Example, RulesError, RulesFile, Trigger
-from bot.rules.rule_reader import ROLES
+from bot.rules.example_reader import ROLES
 from bot.service.app import Service
 from bot.service.inheritance import parse
 from bot.store import rulebooks

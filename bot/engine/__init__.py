@@ -1,6 +1,11 @@
-"""Decide what to do about an event. No I/O and no clock: what is not known is asked for."""
+"""Decide what to do about an event. Nothing here does I/O or reads the time.
+
+When a decision depends on something that was not fetched, the engine returns a `Query`. The caller
+fetches the answer into `Fetched` and calls again.
+"""
 
 from bot.engine.fetched import Fetched
 from bot.engine.planner import plan, relevance
+from bot.engine.revalidation import revalidate
 
-__all__ = ["Fetched", "plan", "relevance"]
+__all__ = ["Fetched", "plan", "relevance", "revalidate"]

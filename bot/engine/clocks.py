@@ -1,97 +1,123 @@
-"""Rules with `after`: start their clocks, and fire them when they are due."""
+"""Rules with `after`: start their clocks, and evaluate the rules when the clocks are due."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from bot.engine.builder import PlanBuilder
-from bot.engine.evaluate import RuleSkipped, consider, triggered
+from bot.engine.builder import PlanBuilder, RuleSkipped
+from bot.engine.evaluate import check_conditions, evaluate
 from bot.engine.event_context import EventContext
 from bot.engine.text_cache import TooCostly
-from bot.model import Clock, Event
+from bot.model import Clock, Event, Label, Person
+from bot.model.queries import Comments
 from bot.rules import Rule
 
+_TIMELINE_LAG = 1  # GitHub's timeline can date an event a second later than its webhook does
 
-def start_clock(draft: PlanBuilder, rule: Rule, scene: EventContext) -> None:
+
+def start(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
     """Start or restart the rule's clock, unless it is already certain that the rule won't fire."""
-    event, now = scene.event, scene.known.now
-    if event.actor.this_app and any(clock.rule == rule.id for clock in draft.memory.clocks):
-        return  # GitHub's echo of the label that started it
+    event, now, memory = trigger.event, trigger.fetched.now, builder.memory
+    others = [clock for clock in memory.clocks if clock.rule != rule.id]
+    if event.actor.this_app and others != memory.clocks:
+        return  # GitHub's webhook for the App's own label, which has started this clock already
     try:
-        triggered(draft, rule, scene.before_waiting())
+        check_conditions(builder, rule, trigger.before_waiting())
     except (RuleSkipped, TooCostly) as reason:
-        draft.note(str(reason), rule.id)
+        builder.note(str(reason), rule.id)
         return
-    comment_id = event.comment.id if event.comment else 0
-    started = max(now, event.at) + 1
-    due = now + (rule.after or 0)
-    clock = Clock(rule.id, started, due, event.kind, event.actor, event.label, comment_id)
-    draft.memory.clocks = [*(c for c in draft.memory.clocks if c.rule != rule.id), clock]
-    draft.note("its clock has started", rule.id)
+    started, due = max(now, event.at) + _TIMELINE_LAG, now + (rule.after or 0)
+    clock = Clock(rule.id, started, due, event.kind, event.actor, event.label, event.comment_id)
+    memory.clocks = [*others, clock]
+    builder.note("its clock has started", rule.id)
 
 
-def _ask_clocks(draft: PlanBuilder) -> Iterator[tuple[Clock, float]]:
-    """The clocks that an ask's label started, each with its wait."""
-    rules = draft.scene.rules
-    labels = {label.casefold() for ask in draft.memory.asks for label in ask.labels}
-    for clock in draft.memory.clocks:
+def own_label_starts_clocks(setter: PlanBuilder, label: Label) -> bool:
+    """Whether this label, which the App set, means that there is something to wait for."""
+    memory = setter.memory
+    ended = (ask for ask in memory.asks if ask.state != "open")
+    if setter.event.actor.this_app and any(label in ask.labels for ask in ended):
+        return False  # the webhook for an ask's label arrived after the ask had ended
+    return not (label in memory.commanded and label in setter.context.rules.ask_labels)
+
+
+def start_for_own_label(builder: PlanBuilder, label: Label, runs: Callable[[str], bool]) -> None:
+    """The App's own labels start clocks, and trigger nothing else."""
+    app = Person(bot=True, this_app=True)
+    event = replace(builder.event, kind="label", label=label, actor=app, comment=None, edit=None)
+    trigger = builder.context.for_event(event)
+    for rule in trigger.candidates():
+        if rule.after and runs(rule.id):
+            start(builder, rule, trigger)
+
+
+def started_after(builder: PlanBuilder, moment: float) -> list[Clock]:
+    return [clock for clock in builder.memory.clocks if clock.started - _TIMELINE_LAG > moment]
+
+
+def restart_for_reporter(builder: PlanBuilder, written: float) -> None:
+    """The reporter has written, so each wait that an ask's label began starts again."""
+    for clock, wait in _ask_clocks(builder):
+        if written + wait > clock.due:
+            clock.due = written + wait
+            builder.note("the reporter wrote, so its clock starts again", clock.rule)
+
+
+def restart_for_missed_comments(builder: PlanBuilder) -> None:
+    """A clock can come due before the webhook for the reporter's comment has arrived."""
+    if any(_ask_clocks(builder)):
+        reporter, comments = builder.event.thread.reporter, builder.context.get(Comments())
+        written = (c.created for c in comments if c.author.is_named(reporter.login))
+        restart_for_reporter(builder, max(written, default=0))
+
+
+def _ask_clocks(builder: PlanBuilder) -> Iterator[tuple[Clock, float]]:
+    """The clocks that an ask's label started, each with the length of its wait."""
+    rules = builder.context.rules
+    labels = rules.ask_labels.union(*(ask.labels for ask in builder.memory.asks))
+    for clock in builder.memory.clocks:
         rule = rules.rules.get(clock.rule)
-        by_ask = clock.kind == "label" and clock.label.casefold() in labels | rules.ask_labels
-        if rule and rule.after and by_ask:
+        if rule and rule.after and clock.was_started_by(labels):
             yield clock, rule.after
 
 
-def restart_ask_clocks(draft: PlanBuilder, written: float) -> None:
-    """The reporter has written, so the wait that an ask's label began starts again."""
-    for clock, wait in _ask_clocks(draft):
-        if written + wait > clock.due:
-            clock.due = written + wait
-            draft.note("the reporter wrote, so its clock starts again", clock.rule)
-
-
-def notice_missed_comments(draft: PlanBuilder) -> None:
-    """A clock may come due before a missed webhook is recovered."""
-    if any(_ask_clocks(draft)):
-        reporter, comments = draft.scene.thread.reporter, draft.scene.known.need_comments()
-        written = (c.created for c in comments if c.author.is_named(reporter.login))
-        restart_ask_clocks(draft, max(written, default=0))
-
-
-def take_due(draft: PlanBuilder) -> list[Clock]:
+def take_due(builder: PlanBuilder) -> list[Clock]:
     """Remove and return the clocks that were due first.
 
-    If they are late, those behind them move back as far, so that after downtime a reminder is
-    still followed by its full notice.
+    If they are late, as after downtime, the later clocks are put back by as much. That way a
+    reminder is still followed by its full notice.
     """
-    now, clocks = draft.scene.known.now, draft.memory.clocks
-    first = min((clock.due for clock in clocks), default=None)
+    now, memory = builder.context.fetched.now, builder.memory
+    first = min((clock.due for clock in memory.clocks), default=None)
     if first is None or first > now:
         return []
-    due = [clock for clock in clocks if clock.due == first]
-    draft.memory.clocks = [clock for clock in clocks if clock.due != first]
-    for clock in draft.memory.clocks:
+    due = [clock for clock in memory.clocks if clock.due == first]
+    memory.clocks = [clock for clock in memory.clocks if clock.due != first]
+    for clock in memory.clocks:
         if clock.due <= now or clock.started == due[0].started:
             clock.due += now - first
     return due
 
 
-def ring(draft: PlanBuilder, clock: Clock) -> None:
-    scene = draft.scene
-    rule = scene.rules.rules.get(clock.rule)
-    trigger = _trigger(scene, clock)
+def evaluate_due(builder: PlanBuilder, clock: Clock) -> None:
+    context = builder.context
+    rule = context.rules.rules.get(clock.rule)
+    trigger = _trigger(context, clock)
     if not rule or rule.mode == "off" or not rule.after:
-        draft.note("the rule no longer waits for a clock", clock.rule)
+        builder.note("the rule no longer waits for a clock", clock.rule)
     elif not trigger:
-        draft.note("the comment or label that started its clock is gone", rule.id)
+        builder.note("the comment or label that started its clock is gone", rule.id)
     else:
-        draft.since = min(draft.since, clock.started)
-        consider(draft, rule, EventContext(trigger, scene.known, scene.rules))
+        builder.since = min(builder.since, clock.started)
+        evaluate(builder, rule, context.for_event(trigger))
 
 
-def _trigger(scene: EventContext, clock: Clock) -> Event | None:
+def _trigger(context: EventContext, clock: Clock) -> Event | None:
     """The event that started the clock, on the thread as it is now."""
-    event = replace(scene.event, kind=clock.kind, actor=clock.actor, label=clock.label)
+    event = replace(context.event, kind=clock.kind, actor=clock.actor, label=clock.label)
     if clock.comment_id:
-        comments = (c for c in scene.known.need_comments() if c.id == clock.comment_id)
-        return next((replace(event, comment=comment) for comment in comments), None)
-    return event if clock.kind != "label" or scene.thread.label(clock.label) else None
+        comment = next((c for c in context.get(Comments()) if c.id == clock.comment_id), None)
+        return replace(event, comment=comment) if comment else None
+    if clock.kind == "label" and clock.label not in context.thread.labels:
+        return None
+    return event

@@ -27,6 +27,6 @@ def marker_of(comment: Comment) -> Marker | None:
     return Marker(found[1], found[2], tuple(found[3].split(","))) if found else None
 
 
-def answer_to(key: str, comments: Iterable[Comment]) -> Comment | None:
+def find_reply(key: str, comments: Iterable[Comment]) -> Comment | None:
     """The App's comment for this event, if it is among these."""
     return next((c for c in comments if (marker := marker_of(c)) and marker.key == key), None)

@@ -1,44 +1,64 @@
 """The built-in commands `/followup mute` and `/followup unmute`."""
 
 import re
+from collections.abc import Iterable
 
 from bot.engine.builder import PlanBuilder
-from bot.model import Action, Comment, Event, Ledger
+from bot.engine.fetched import Fetched
+from bot.model import Comment, Event, Person
+from bot.model.actions import React
+from bot.model.queries import Comments
 from bot.reading.document import Document
 
-_COMMAND = re.compile(r"/followup\s+(un)?mute\b", re.IGNORECASE)
+_COMMAND = re.compile(r"/followup\s+(?P<word>mute|unmute)\b", re.IGNORECASE)
 
 
-def mentions_muting(event: Event) -> bool:
+def may_hold_command(event: Event) -> bool:
     return event.brings_text and _COMMAND.search(event.body) is not None
 
 
-def _wish(lines: list[tuple[int, str]]) -> bool | None:
-    """Whether the last command asks for silence."""
-    commands = [found for _, line in lines if (found := _COMMAND.match(line))]
-    return not commands[-1][1] if commands else None
-
-
-def mutes(comment: Comment) -> bool:
-    lines = Document(comment.body).prose_lines() if _COMMAND.search(comment.body) else ()
-    return bool(_wish(list(lines)))
-
-
-def obey_muting(draft: PlanBuilder, ledger: Ledger) -> None:
-    scene, event = draft.scene, draft.scene.event
-    if not mentions_muting(event) or (mute := _wish(scene.own_lines())) is None:
+def obey(builder: PlanBuilder) -> None:
+    """Mute or unmute the thread, if the event's text says so."""
+    context, event, ledger = builder.context, builder.event, builder.ledger
+    if not may_hold_command(event) or not (command := _last_command(context.own_lines())):
         return
-    if (earlier := scene.before_edit()) and _wish(earlier.own_lines()) is not None:
+    if (earlier := context.before_edit()) and _last_command(earlier.own_lines()):
         return
-    if not (event.actor.is_named(event.thread.reporter.login) or scene.by_maintainer()):
-        draft.note("only the reporter or a maintainer can mute or unmute a thread")
+    if not _may_mute(event.actor, event, context.fetched):
+        builder.note("only the reporter or a maintainer can mute or unmute a thread")
         return
     if event.at < ledger.muting_changed:
-        draft.note("a later mute or unmute has overtaken this one")
+        builder.note("a later mute or unmute has been handled already")
         return
-    ledger.muting_changed = event.at
-    if mute and not ledger.muted:
-        draft.tally(ledger.live.spoke, "muted")
-    ledger.muted = mute
-    draft.note("the thread is now muted" if mute else "the thread is no longer muted")
-    draft.want(Action("react", ("+1",), comment_id=event.comment.id if event.comment else 0))
+    if command == "mute" and not ledger.muted:
+        builder.tally(ledger.live.spoke, "muted")
+    ledger.muted, ledger.muting_changed = command == "mute", event.at
+    builder.note("the thread is now muted" if ledger.muted else "the thread is no longer muted")
+    builder.request(React("+1", event.comment_id))
+
+
+def is_muted_now(event: Event, fetched: Fetched) -> bool:
+    """Also counts a mute that is still queued behind this event."""
+    return fetched.ledger.muted or any(
+        comment.created > event.at
+        and comment.updated > fetched.ledger.muting_changed
+        and _says_mute(comment)
+        and _may_mute(comment.author, event, fetched)
+        for comment in fetched.get(Comments())
+    )
+
+
+def _may_mute(person: Person, event: Event, fetched: Fetched) -> bool:
+    return person.is_named(event.thread.reporter.login) or fetched.is_maintainer(person)
+
+
+def _says_mute(comment: Comment) -> bool:
+    if not _COMMAND.search(comment.body):
+        return False
+    return _last_command(Document(comment.body).prose_lines()) == "mute"
+
+
+def _last_command(lines: Iterable[tuple[int, str]]) -> str | None:
+    """Either "mute" or "unmute", if one of the lines starts with a command."""
+    words = [found["word"].lower() for _, line in lines if (found := _COMMAND.match(line))]
+    return words[-1] if words else None

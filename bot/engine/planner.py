@@ -1,209 +1,200 @@
 """From an event to a plan."""
 
-import msgspec
-from msgspec.structs import replace
+from collections.abc import Callable
+from typing import Any
 
-from bot.engine import asks, clocks
+from bot.engine import asks, clocks, labels, muting, policy, shadow
+from bot.engine.assembly import assemble
 from bot.engine.builder import PlanBuilder
-from bot.engine.evaluate import consider
+from bot.engine.evaluate import evaluate
 from bot.engine.event_context import EventContext
 from bot.engine.fetched import Fetched
-from bot.engine.marker import marker_of
-from bot.engine.muting import mentions_muting, obey_muting
-from bot.engine.policy import obstacle
-from bot.model import Action, Event, Ledger, Need, Person, Plan, Relevance
+from bot.model import Event, Label, Plan, Relevance
+from bot.model.actions import Action, AddLabels, RemoveLabel
+from bot.model.codec import deep_copy
+from bot.model.queries import Query
 from bot.rules import Rule, RuleSet
-from bot.rules.verdicts import Unknown
+from bot.rules.verdicts import NotFetched
 
-NO_MATCH = "no rule can match"
-BY_A_BOT = "bots are not answered"
+RuleFilter = Callable[[str], bool]
+"""Says of a rule's id whether the rule takes part."""
 
 
 def relevance(event: Event, rules: RuleSet) -> Relevance:
-    """A cheap bound on `plan`: it reads no Markdown and needs nothing fetched."""
-    if _by_a_bot(event):
+    """A quick upper bound on what `plan` could decide, without parsing Markdown or lookups."""
+    if _is_ignored_bot(event):
         if event.kind == "label" and any(rule.after for rule in _candidates(event, rules)):
             return Relevance.SOME
-        return (
-            Relevance.IF_WATCHED if event.kind in ("unlabel", "delete_comment") else Relevance.NONE
-        )
-    if event.kind == "unlabel" or mentions_muting(event) or _candidates(event, rules):
+        may_end_an_ask = event.kind in ("unlabel", "delete_comment")
+        return Relevance.IF_WATCHED if may_end_an_ask else Relevance.NONE
+    if event.kind == "unlabel" or muting.may_hold_command(event) or _candidates(event, rules):
         return Relevance.SOME
     return Relevance.IF_WATCHED
 
 
 def _candidates(event: Event, rules: RuleSet) -> list[Rule]:
-    possible = rules.index.candidates(event.thread.title, event.body)
-    return rules.candidates(event.kind, event.label, possible)
+    patterns = rules.index.candidates(event.thread.title, event.body)
+    return rules.candidates(event.kind, event.label, patterns)
 
 
-def _by_a_bot(event: Event) -> bool:
-    edited_by_a_bot = event.edit is not None and event.edit.editor.bot
-    return event.kind != "gone" and (event.actor.bot or edited_by_a_bot)
+def _is_ignored_bot(event: Event) -> bool:
+    return event.by_bot and event.kind != "gone"
 
 
 def plan(
-    event: Event, known: Fetched, rules: RuleSet, *, dry_run: bool = False, thorough: bool = False
-) -> Plan | Need:
-    """What to do, or what must be known first.
+    event: Event, fetched: Fetched, rules: RuleSet, *, dry_run: bool = False, thorough: bool = False
+) -> Plan | Query[Any]:
+    """What to do about the event, or a query whose answer is needed first.
 
-    With `dry_run` every rule is in shadow mode. With `thorough` the trace also covers the rules
-    that the index ruled out.
+    With `dry_run`, every rule is in shadow mode. With `thorough`, the trace also covers the rules
+    that the pattern index ruled out.
     """
     try:
-        return _Planner(EventContext(event, known, rules), dry_run).plan(thorough)
-    except Unknown as unknown:
-        if unknown.need is None:  # only a clock's start leaves things open, and it expects that
-            raise
-        return unknown.need
+        return _plan(EventContext(event, fetched, rules), dry_run, thorough)
+    except NotFetched as error:
+        return error.query
 
 
-class _Planner:
-    def __init__(self, scene: EventContext, dry_run: bool) -> None:
-        self.scene = scene
-        self.event = event = scene.event
-        self.dry_run = dry_run
-        self.ledger = msgspec.json.decode(msgspec.json.encode(scene.known.ledger), type=Ledger)
-        # GitHub's timeline can date the trigger itself a second after the payload does.
-        since = event.at + (0 if event.brings_text else 1)
-        self.live = PlanBuilder(scene, self.ledger.live, since)
-        self.shadow = PlanBuilder(scene, self.ledger.shadow, since, shadow=True)
-        self.drafts = (self.live, self.shadow)
+def _plan(context: EventContext, dry_run: bool, thorough: bool) -> Plan:
+    event, before = context.event, context.fetched.ledger
+    ledger = deep_copy(before)
 
-    def plan(self, thorough: bool) -> Plan:
-        event = self.event
-        for draft in self.drafts:
-            self._take_note(draft)
-        if event.kind == "clock":
-            self._on_clock()
-        elif reason := obstacle(event):
-            self.live.note(reason)
-        elif not _by_a_bot(event):
-            self._on_person(thorough)
-        elif event.actor.this_app and event.kind == "label":
-            self._start_clocks(event.label)
+    def is_shadow(rule_id: str) -> bool:
+        return dry_run or rule_id in context.rules.shadow_ids
+
+    def is_live(rule_id: str) -> bool:
+        return not is_shadow(rule_id)
+
+    # The timeline can date the event itself a second later than its webhook does.
+    since = event.at if event.brings_text else event.at + 1
+    live = PlanBuilder(context, ledger, ledger.live, since)
+    simulated = PlanBuilder(context, ledger, ledger.shadow, since)
+    _observe(live)
+    _observe(simulated)
+    simulated.context = shadow.simulate(context, ledger.shadow)
+    if event.kind == "clock":
+        shadow.adopt_due_clocks(ledger, context.fetched.now, is_shadow)
+    elif reason := _why_ignored(event):
+        live.note(reason)
+    else:
+        muting.obey(simulated if dry_run else live)
+
+    if not dry_run:
+        _respond(live, is_live, thorough)
+    actions = assemble(live)
+    _follow_own_labels(live, live, actions, is_live)
+
+    # What the live rules do happens on the simulated thread too.
+    shadow.stop_clocks_of_finished_asks(before, ledger)
+    _follow_own_labels(simulated, live, actions, is_shadow)
+    _respond(simulated, is_shadow, thorough)
+    shadow_actions = assemble(simulated)
+    _follow_own_labels(simulated, simulated, shadow_actions, lambda rule_id: True)
+
+    if not live.trace and not simulated.trace:
+        live.note("no rule can match")
+    return Plan(
+        actions=actions,
+        shadow_actions=shadow_actions,
+        trace=live.trace + shadow.marked(simulated.trace),
+        missing=live.missing,
+        tallies=live.tallies + shadow.counted(simulated.tallies),
+        reporter=event.thread.reporter.login,
+        since=live.since,
+        ledger=ledger if ledger != before else None,
+    )
+
+
+def _why_ignored(event: Event) -> str | None:
+    if reason := policy.why_read_only(event):
+        return reason
+    if _is_ignored_bot(event) and not _is_own_label(event):
+        return "bots are not answered"
+    return None
+
+
+def _is_own_label(event: Event) -> bool:
+    """GitHub also sends a webhook for each label that the App sets."""
+    return event.kind == "label" and event.actor.this_app
+
+
+def _observe(builder: PlanBuilder) -> None:
+    """Remember what others did. This happens even where the App cannot or will not respond."""
+    event, memory = builder.event, builder.memory
+    if event.kind == "gone":
+        memory.clocks = []
+        for ask in memory.open_asks:
+            asks.end(builder, ask, "the thread was moved or deleted")
+    elif event.kind == "unlabel" and not event.actor.this_app:
+        # Webhooks can arrive out of order. If the label was set again after this removal, keep
+        # the newer clock.
+        newer = clocks.started_after(builder, event.at)
+        _label_removed(builder, event.label, "its label was removed")
+        memory.clocks += [clock for clock in newer if clock not in memory.clocks]
+        if not event.actor.bot:
+            labels.note_removal_by_person(builder, event.label)
+    elif event.kind == "delete_comment" and event.comment:
+        asks.end_by_comment(builder, event.comment)
+    elif event.kind in ("close", "reopen") and not event.actor.bot:
+        memory.closed = False
+
+
+def _respond(builder: PlanBuilder, runs: RuleFilter, thorough: bool) -> None:
+    event = builder.event
+    if event.kind == "clock":
+        _respond_to_clock(builder)
+    elif _why_ignored(event):
+        return
+    elif _is_own_label(event):
+        if clocks.own_label_starts_clocks(builder, event.label):
+            clocks.start_for_own_label(builder, event.label, runs)
+    else:
+        _respond_to_person(builder, runs, thorough)
+
+
+def _respond_to_person(builder: PlanBuilder, runs: RuleFilter, thorough: bool) -> None:
+    context, event = builder.context, builder.event
+    asks.read_answers(builder)
+    is_new_comment = event.kind == "comment" and not event.edit
+    if is_new_comment and event.actor.is_named(event.thread.reporter.login):
+        clocks.restart_for_reporter(builder, context.fetched.now)
+    for rule in context.rules.rules.values() if thorough else context.candidates():
+        if not runs(rule.id):
+            continue
+        if rule.mode == "off":
+            builder.note("mode: off", rule.id)
+        elif not rule.listens_to(event.kind, event.label):
+            builder.note(f"on: it waits for {' or '.join(map(str, rule.on))}", rule.id)
+        elif rule.after:
+            clocks.start(builder, rule, context)
         else:
-            self.live.note(BY_A_BOT)
-        actions, shadow_actions = self.live.finish(), self.shadow.finish()
-        self._follow_own_labels(actions)
-        if not self.live.trace and not self.shadow.trace:
-            self.live.note(NO_MATCH)
-        return Plan(
-            actions=actions,
-            shadow_actions=shadow_actions,
-            trace=self.live.trace + self.shadow.trace,
-            missing=self.live.missing,
-            tallies=self.live.tallies + self.shadow.tallies,
-            reporter=event.thread.reporter.login,
-            since=self.live.since,
-            ledger=self.ledger if self.ledger != self.scene.known.ledger else None,
-        )
-
-    def _draft_for(self, rule: Rule) -> PlanBuilder:
-        return self.shadow if self.dry_run or rule.mode == "shadow" else self.live
-
-    def _take_note(self, draft: PlanBuilder) -> None:
-        """Remember what others did, even where the App cannot or will not answer."""
-        event, memory = self.event, draft.memory
-        draft.muted = self.ledger.muted
-        if event.kind == "gone":
-            memory.clocks = []
-            for ask in memory.open_asks:
-                asks.end_ask(draft, ask, "the thread was moved or deleted")
-        elif event.kind == "unlabel" and not event.actor.this_app:
-            label = event.label.casefold()
-            # An overtaken removal stops no later clock. A due clock checks its label anyway.
-            later = [clock for clock in memory.clocks if clock.started - 1 > event.at]
-            _label_left(draft, label, "its label was removed")
-            memory.clocks += [clock for clock in later if clock not in memory.clocks]
-            if not event.actor.bot and not draft.shadow:
-                memory.removed.add(label)
-                draft.tally(list(filter(None, [memory.labelled.pop(label, "")])), "taken_back")
-        elif event.kind == "delete_comment" and event.comment:
-            marker = marker_of(event.comment)
-            for ask in memory.open_asks:
-                if ask.comment_id == event.comment.id or (marker and marker.key == ask.key):
-                    asks.end_ask(draft, ask, "its checklist was deleted")
-        elif event.kind in ("close", "reopen") and not event.actor.bot:
-            memory.closed = False
-        if not draft.shadow:
-            self._stop_shadow_clocks()
-
-    def _stop_shadow_clocks(self) -> None:
-        """A shadow rule may be waiting on a live ask's label. It stops when that ask does."""
-        before = self.scene.known.ledger.live.asks
-        for ask, earlier in zip(self.ledger.live.asks, before, strict=False):
-            if ask.state not in (earlier.state, "replaced"):
-                asks.stop_clocks(self.ledger.shadow, ask.labels)
-
-    def _follow_asks(self) -> None:
-        for draft in [self.shadow] if self.dry_run else self.drafts:
-            asks.follow_asks(draft)
-        self._stop_shadow_clocks()
-
-    def _on_person(self, thorough: bool) -> None:
-        event, scene = self.event, self.scene
-        obey_muting(self.shadow if self.dry_run else self.live, self.ledger)
-        self._follow_asks()
-        new_comment = event.kind == "comment" and not event.edit
-        for draft in self.drafts:
-            draft.muted = self.ledger.muted
-            if new_comment and event.actor.is_named(event.thread.reporter.login):
-                clocks.restart_ask_clocks(draft, scene.known.now)
-        for rule in scene.rules.rules.values() if thorough else scene.candidates():
-            draft = self._draft_for(rule)
-            if rule.mode == "off":
-                draft.note("mode: off", rule.id)
-            elif not rule.listens_to(event.kind, event.label):
-                draft.note(f"on: it waits for {' or '.join(map(str, rule.on))}", rule.id)
-            elif rule.after:
-                clocks.start_clock(draft, rule, scene)
-            else:
-                consider(draft, rule, scene)
-
-    def _on_clock(self) -> None:
-        if not (reason := obstacle(self.event)):
-            self._follow_asks()
-            for draft in self.drafts:
-                clocks.notice_missed_comments(draft)
-        for draft, due in [(draft, clocks.take_due(draft)) for draft in self.drafts]:
-            for clock in due:
-                rule = self.scene.rules.rules.get(clock.rule)
-                if reason:
-                    draft.note(reason, clock.rule)
-                elif rule and not draft.shadow:
-                    clocks.ring(self._draft_for(rule), clock)
-                else:  # a clock that started in shadow mode stays there: nothing goes in arrears
-                    clocks.ring(draft, clock)
-
-    def _follow_own_labels(self, actions: list[Action]) -> None:
-        for action in actions:
-            for label in action.values:
-                if action.kind == "label":
-                    self._start_clocks(label)
-                elif action.kind == "unlabel":
-                    for draft in self.drafts:
-                        _label_left(draft, label.casefold(), "a rule removed its label")
-
-    def _start_clocks(self, label: str) -> None:
-        """The App's own labels start clocks and trigger nothing else."""
-        ended = (ask for ask in self.ledger.live.asks if ask.state != "open")
-        if self.event.actor.this_app and any(label in ask.labels for ask in ended):
-            return  # a late echo
-        rules = self.scene.rules
-        setter = rules.rules.get(self.ledger.live.labelled.get(label.casefold(), ""))
-        if setter and setter.command and label.casefold() in rules.ask_labels:
-            return  # nothing was asked, so there is no answer to wait for
-        app = Person(bot=True, this_app=True)
-        event = replace(self.event, kind="label", label=label, actor=app, comment=None, edit=None)
-        scene = EventContext(event, self.scene.known, self.scene.rules)
-        for rule in scene.candidates():
-            if rule.after:
-                clocks.start_clock(self._draft_for(rule), rule, scene)
+            evaluate(builder, rule, context)
 
 
-def _label_left(draft: PlanBuilder, label: str, reason: str) -> None:
-    asks.stop_clocks(draft.memory, [label])
-    for ask in draft.memory.open_asks:
-        if label in map(str.casefold, ask.labels):
-            asks.end_ask(draft, ask, reason)
+def _respond_to_clock(builder: PlanBuilder) -> None:
+    if reason := policy.why_read_only(builder.event):
+        for clock in clocks.take_due(builder):
+            builder.note(reason, clock.rule)
+        return
+    asks.read_answers(builder)
+    clocks.restart_for_missed_comments(builder)
+    for clock in clocks.take_due(builder):
+        clocks.evaluate_due(builder, clock)
+
+
+def _follow_own_labels(
+    builder: PlanBuilder, setter: PlanBuilder, actions: list[Action], runs: RuleFilter
+) -> None:
+    """Start and stop the builder's clocks for the labels that `setter`'s actions change."""
+    for action in actions:
+        if isinstance(action, RemoveLabel):
+            _label_removed(builder, action.label, "a rule removed its label")
+        elif isinstance(action, AddLabels):
+            for label in action.labels:
+                if clocks.own_label_starts_clocks(setter, label):
+                    clocks.start_for_own_label(builder, label, runs)
+
+
+def _label_removed(builder: PlanBuilder, label: Label, reason: str) -> None:
+    builder.memory.stop_clocks([label])
+    asks.end_by_label(builder, label, reason)

@@ -1,4 +1,4 @@
-"""Texts that were read already, so that planning again after a `Need` repeats none of the work."""
+"""Texts that were read already, so that planning again after a lookup does not parse them again."""
 
 from functools import cached_property
 

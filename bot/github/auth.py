@@ -15,9 +15,10 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from msgspec import Struct
 
 from bot.github import wire
-from bot.github.api import Api, ETags, Server, convert
-from bot.github.errors import TransientError
-from bot.model import MINUTE, Person
+from bot.github.api import Api, ETags, convert
+from bot.github.transport import Server, Transport
+from bot.model import MINUTE, Access, Person
+from bot.model.errors import TransientError
 
 PERMISSIONS = {
     "issues": "write",
@@ -59,7 +60,7 @@ class _Grant(Struct):
 class App:
     def __init__(self, server: Server, app_id: str, key: RSAPrivateKey) -> None:
         self.server = server
-        self.api = Api(server, self)
+        self.api = Api(Transport(server, self))
         self._drift = 0.0  # how far GitHub's clock is ahead of ours
         self.installations: LRUCache[int, Installation] = LRUCache(500)
         self._id = app_id
@@ -75,9 +76,9 @@ class App:
         return f"Bearer {token}"
 
     def rejected(self, authorization: str) -> bool:
-        """A wrong clock is the one cause that can be mended from here."""
+        """Of the causes of a 401, only a wrong clock can be corrected here."""
         self._jwt.clear()
-        self._drift = (self.api.date or self.server.now()) - self.server.now()
+        self._drift = (self.api.transport.date or self.server.now()) - self.server.now()
         return True
 
     def installation(self, installation_id: int) -> "Installation":
@@ -102,7 +103,7 @@ class App:
         return self.api.items(wire.Delivery, "/app/hook/deliveries")
 
     async def redeliver(self, delivery: wire.Delivery) -> None:
-        await self.api.post(f"/app/hook/deliveries/{delivery.id}/attempts", data=b"")
+        await self.api.post(f"/app/hook/deliveries/{delivery.id}/attempts")
 
 
 class Installation:
@@ -110,9 +111,9 @@ class Installation:
 
     def __init__(self, app: App, installation_id: int) -> None:
         self.app = app
-        self.api = Api(app.server, self, ETags())
-        self.uncached_api = Api(app.server, self)
-        self.roles: TTLCache[tuple[str, str], bool] = TTLCache(1000, MINUTE, app.server.now)
+        self.api = Api(Transport(app.server, self, ETags()))
+        self.uncached_api = Api(Transport(app.server, self))
+        self.roles: TTLCache[tuple[str, str], Access] = TTLCache(1000, MINUTE, app.server.now)
         self._id = installation_id
         self._grants: TTLCache[int, _Grant] = TTLCache(1, 50 * MINUTE, app.server.now)
         self._minting = asyncio.Lock()
@@ -136,7 +137,7 @@ class Installation:
             if not (grant := self._grants.get(self._id)):
                 url = f"/app/installations/{self._id}/access_tokens"
                 try:
-                    grant = convert(await self.app.api.post(url, data=b""), _Grant)
+                    grant = convert(await self.app.api.post(url), _Grant)
                 except TransientError as error:  # the write that wanted this token was never sent
                     raise TransientError(str(error)) from None
                 self._grants[self._id] = grant

@@ -14,10 +14,11 @@ from aiohttp import web
 from msgspec import Struct
 from yarl import URL
 
-from bot.github.api import Api, Server, Token, convert
+from bot.github.api import Api, convert
 from bot.github.auth import EVENTS, PERMISSIONS
-from bot.github.errors import GitHubError, PermanentError
+from bot.github.transport import Server, Token, Transport
 from bot.model import HOUR
+from bot.model.errors import GitHubError, PermanentError
 
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Followup setup</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -82,9 +83,7 @@ class _Flow:
         if self.done.done() or not (ours and code.strip(".")):
             return _page("Not this setup", '<p><a href="/">Start again.</a></p>', 400)
         try:
-            reply = await self._api.post(
-                "/app-manifests/{code}/conversions", {"code": code}, data=b""
-            )
+            reply = await self._api.post("/app-manifests/{code}/conversions", code=code)
             app = convert(reply, Registered)
         except GitHubError as error:
             advice = '<p>Reload to try again, or <a href="/">start again</a>.</p>'
@@ -108,7 +107,7 @@ async def registering(
 ) -> AsyncIterator[tuple[str, Awaitable[Registered]]]:
     """The page to open, and the credentials to wait for."""
     async with aiohttp.ClientSession() as session:
-        flow = _Flow(wanted, form, Api(Server(session, api_url), Token()))
+        flow = _Flow(wanted, form, Api(Transport(Server(session, api_url), Token())))
         app = web.Application()
         app.add_routes([web.get("/", flow.start), web.get("/callback", flow.callback)])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)

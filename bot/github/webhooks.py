@@ -14,6 +14,7 @@ from bot.model import (
     Edit,
     Event,
     EventKind,
+    Label,
     Repository,
     RulesProposed,
     RulesPushed,
@@ -206,5 +207,5 @@ def _event(
     else:
         key = event_key(kind, body)
     at = comment.updated if comment and kind == "comment" else thread.updated
-    label = payload.label.name if payload.label else ""
+    label = Label(payload.label.name if payload.label else "")
     return Event(key, kind, repository, thread, actor, at, comment, label, edit)

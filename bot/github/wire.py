@@ -81,6 +81,7 @@ class Issue(Struct):
 
     def thread(self, *, pull_request: bool = False) -> model.Thread:
         labels = filter(None, self.labels or ())
+        names = (label if isinstance(label, str) else label.name for label in labels)
         return model.Thread(
             number=self.number,
             title=(self.title or "")[:1024],
@@ -89,7 +90,7 @@ class Issue(Struct):
             kind="pull_request" if pull_request or self.pull_request is not None else "issue",
             state="closed" if self.state == "closed" else "open",
             locked=self.locked,
-            labels=tuple(label if isinstance(label, str) else label.name for label in labels),
+            labels=tuple(map(model.Label, names)),
             url=self.html_url,
             created=seconds(self.created_at),
             updated=seconds(self.updated_at, self.created_at),

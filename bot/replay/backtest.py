@@ -70,7 +70,7 @@ class Backtest:
             unlisted=history.unlisted,
             orphaned=not history.thread.reporter.login,
         )
-        asks = replay.simulation.known.ledger.live.asks
+        asks = replay.simulation.ledger.live.asks
         self.asks += len(asks)
         self.answered += sum(ask.state == "answered" for ask in asks)
         for rule, times in Counter(r for firing in firings for r in firing.excerpts).items():

@@ -10,16 +10,16 @@ from pathlib import Path
 import msgspec
 
 from bot.github import wire
-from bot.github.api import Api, Response, Server, Token
-from bot.github.errors import RateLimited, TransientError
 from bot.github.reads import Reads
+from bot.github.transport import Response, Server, Token, Transport
 from bot.model import DAY
+from bot.model.errors import RateLimited, TransientError
 
 _ATTEMPTS = 5
 
 
-class PatientApi(Api):
-    """For reading at the command line, where it is right to wait out a limit or a hiccup."""
+class RetryingTransport(Transport):
+    """For reading at the command line: it waits out rate limits and retries temporary errors."""
 
     def __init__(self, server: Server, token: str, tell: Callable[[str], None]) -> None:
         super().__init__(server, Token(token))
@@ -47,7 +47,7 @@ async def recent_threads(
     async for issue in reads.issues():
         listed: list[wire.Comment] = []
         if issue.comments:
-            async for comment in reads.listed_comments(issue.number):
+            async for comment in reads.comments(issue.number):
                 listed.append(comment)
                 if len(listed) >= most_comments:
                     break

@@ -1,23 +1,50 @@
 """Run the examples that stand beside each rule."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from bot.replay.simulation import stage
 from bot.rules import Example, Fault, Rule, RuleSet
 
 
-def failed_examples(rules: RuleSet, out_of_time: Callable[[], bool]) -> Iterator[Fault]:
-    """Each rule is tried alone and live. For one with `after`, the wait passes uneventfully."""
+@dataclass(slots=True)
+class ExampleResults:
+    passed: int = 0
+    failed: list[Fault] = field(default_factory=list)
+    not_run: list[Example] = field(default_factory=list)
+
+    @property
+    def faults(self) -> list[Fault]:
+        too_long = "the examples take too long; this one and those after it were not run"
+        return self.failed + [Fault(example.at, too_long) for example in self.not_run[:1]]
+
+    @property
+    def summary(self) -> str:
+        total = self.passed + len(self.failed) + len(self.not_run)
+        summary = f"{self.passed} of {total} examples pass."
+        if self.not_run:
+            summary += f" Time ran out, and {len(self.not_run)} were not run."
+        return summary
+
+
+def run_examples(rules: RuleSet, out_of_time: Callable[[], bool]) -> ExampleResults:
+    """Each rule is tried alone and live. For one with `after`, nothing happens during the wait."""
+    results = ExampleResults()
     for rule in rules.rules.values():
-        if rule.examples:
-            alone = RuleSet([replace(rule, mode="live")], rules.facts, rules.ignore)
-            for example in rule.examples:
-                if out_of_time():
-                    yield Fault(example.at, "the examples take too long; none was run from here on")
-                    return
-                if problem := _problem(rule, example, alone):
-                    yield Fault(example.at, f"{rule.id}: {problem}")
+        if not rule.examples:
+            continue
+        if out_of_time():
+            results.not_run += rule.examples
+            continue
+        alone = rules.with_rules([replace(rule, mode="live")])
+        for example in rule.examples:
+            if out_of_time():
+                results.not_run.append(example)
+            elif problem := _problem(rule, example, alone):
+                results.failed.append(Fault(example.at, f"{rule.id}: {problem}"))
+            else:
+                results.passed += 1
+    return results
 
 
 def _problem(rule: Rule, example: Example, rules: RuleSet) -> str | None:

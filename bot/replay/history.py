@@ -76,7 +76,7 @@ class Replay:
             if comment:
                 event = simulation.event("comment", comment.author, at, comment=comment)
             else:
-                simulation.thread = replace(simulation.thread, state="closed")
+                simulation.thread.current = replace(simulation.thread.current, state="closed")
                 event = simulation.event("close", Person(), at)
             yield event, simulation.run(event, thorough=thorough)
         ended_when_unknown = thread.state == "closed" and not history.closed

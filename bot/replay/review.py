@@ -1,9 +1,9 @@
-"""Everything that can be said against a rules file without meeting a person."""
+"""Check a rules file: load it, and run its examples."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from bot.replay.examples import failed_examples
+from bot.replay.examples import ExampleResults, run_examples
 from bot.rules import Fault, RulesError, RuleSet, RulesFile
 from bot.rules.loader import check_rules
 
@@ -12,6 +12,7 @@ from bot.rules.loader import check_rules
 class Review:
     faults: list[Fault]
     rules: RuleSet | None  # if they load, even though an example may fail
+    examples: ExampleResults = field(default_factory=ExampleResults)
 
     @property
     def summary(self) -> str:
@@ -32,6 +33,5 @@ def review(files: Sequence[RulesFile], out_of_time: Callable[[], bool] = lambda:
         faults, rules = check_rules(files)
     except RulesError as error:
         return Review(error.faults, None)
-    return Review(
-        sorted({*faults, *failed_examples(rules, out_of_time)}), None if faults else rules
-    )
+    examples = run_examples(rules, out_of_time)
+    return Review(sorted({*faults, *examples.faults}), None if faults else rules, examples)

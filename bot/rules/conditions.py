@@ -1,16 +1,16 @@
-"""The conditions. To add one, write a class here and name it in `CONDITIONS`."""
+"""The conditions. To add one, write a class with `@condition`. Its docstring shows in editors."""
 
 import re
 from abc import ABC, abstractmethod
-from fnmatch import fnmatchcase
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from typing import ClassVar, TypeVar
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from bot.model import Span
+from bot.model import Label, Span
 from bot.reading.document import Scope, unescape
 from bot.reading.facts import Finding
-from bot.rules.grammar import TEXT, LoadContext, Schema, enum, one_or_many
+from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, one_or_many
 from bot.rules.nodes import Node
 from bot.rules.patterns import Hit, Pattern, Regex, Substring, Word, continues_word
 from bot.rules.verdicts import EventView, Verdict
@@ -26,32 +26,45 @@ class Condition(ABC):
     gate: frozenset[Pattern] | None = None
     """Patterns of which one must be in the text for this to hold, if there are such."""
 
+    has_command = False
+    """Whether this can hold because of a `command`."""
+
     @abstractmethod
     def check(self, view: EventView) -> Verdict: ...
 
 
 class Leaf(Condition):
-    """A condition that is written as one key and its value. Its docstring shows in editors."""
+    """A condition that is written as one key and its value."""
 
-    schema: ClassVar[Schema] = one_or_many(TEXT)
+    key: ClassVar[str]
+    schema: ClassVar[Schema] = TEXTS
 
     @abstractmethod
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None: ...
 
 
-def label_matches(glob: str, label: str) -> bool:
-    """`*` and `?` are wild. Brackets are not: labels such as "[bug]" are common."""
-    return fnmatchcase(label.casefold(), glob.casefold().replace("[", "[[]"))
+CONDITIONS: dict[str, type[Leaf]] = {}
+L = TypeVar("L", bound=Leaf)
 
 
-def _listed(names: list[str]) -> str:
+def condition(key: str) -> Callable[[type[L]], type[L]]:
+    """Make the class available under this key."""
+
+    def register(cls: type[L]) -> type[L]:
+        cls.key = key
+        CONDITIONS[key] = cls
+        return cls
+
+    return register
+
+
+def _listed(names: Sequence[str]) -> str:
     return ", ".join(names[:4]) + (", …" if len(names) > 4 else "")
 
 
 class _Text(Leaf):
     cost = 1
     kind: ClassVar[type[Word | Substring | Regex]]
-    name: ClassVar[str]
 
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._patterns = context.each(node, lambda item: context.pattern(self.kind, item))
@@ -63,39 +76,43 @@ class _Text(Leaf):
         if not found:
             where = " or ".join([*sorted(self._scope.parts), *self._scope.headings])
             wanted = _listed([f"“{pattern.written}”" for pattern in self._patterns])
-            return Verdict(False, f"{self.name}: no {wanted} in {where or 'the writer’s words'}")
+            return Verdict(False, f"{self.key}: no {wanted} in {where or 'the writer’s words'}")
         found.sort(key=lambda pair: (not pair[0].span.in_title, pair[0].span.start))
         hits = tuple(hit for hit, _ in found)
-        return Verdict(True, f"{self.name}: found “{found[0][1].written}”", hits)
+        return Verdict(True, f"{self.key}: found “{found[0][1].written}”", hits)
 
 
+@condition("words")
 class Words(_Text):
     """A whole word or phrase is there, in any case and spacing."""
 
-    name, kind = "words", Word
+    kind = Word
 
 
+@condition("contains")
 class Contains(_Text):
     """A substring is there, in any case."""
 
-    name, kind = "contains", Substring
+    kind = Substring
 
 
+@condition("regex")
 class Matches(_Text):
     """An RE2 pattern matches, in any case unless it starts with (?-i)."""
 
-    name, kind = "regex", Regex
+    kind = Regex
 
 
+@condition("command")
 class Command(Leaf):
     """A line of prose starts with this. The rest, split on commas, is `args`."""
 
     cost = 1
+    has_command = True
 
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._commands = context.each(node, lambda item: context.pattern(Word, item))
         self.gate = frozenset(self._commands)
-        context.command = True
 
     def check(self, view: EventView) -> Verdict:
         hits: list[Hit] = []
@@ -109,7 +126,7 @@ class Command(Leaf):
                     args += _arguments(line[found.end() :])
         names = _listed([f"“{command.written}”" for command in self._commands])
         why = f"command: {'a' if hits else 'no'} line starts with {names}"
-        return Verdict(bool(hits), why, tuple(hits[:MAX_ARGS]), tuple(args[:MAX_ARGS]))
+        return Verdict(bool(hits), why, tuple(hits[:MAX_ARGS]), tuple(args[:MAX_ARGS]), bool(hits))
 
 
 def _arguments(rest: str) -> list[str]:
@@ -120,6 +137,7 @@ def _arguments(rest: str) -> list[str]:
     return [argument for argument in stripped if argument]
 
 
+@condition("author")
 class Author(Leaf):
     """Who acted: reporter, maintainer or "@login"."""
 
@@ -146,19 +164,21 @@ class Author(Leaf):
         return Verdict(False, f"author: is not {' or '.join(self._who)}")
 
 
-class Label(Leaf):
+@condition("label")
+class HasLabel(Leaf):
     """The thread has this label. Any case; * and ? are wild."""
 
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._globs = context.each(node, context.label)
 
     def check(self, view: EventView) -> Verdict:
-        for label in view.present().labels:
-            if any(label_matches(glob, label) for glob in self._globs):
+        for label in view.thread_when_due().labels:
+            if any(label.fits(glob) for glob in self._globs):
                 return Verdict(True, f"label: has {label}")
         return Verdict(False, f"label: has no {_listed(self._globs)}")
 
 
+@condition("state")
 class State(Leaf):
     """The thread is open, or closed."""
 
@@ -169,10 +189,11 @@ class State(Leaf):
         self._states = context.each(node, lambda item: item.choice("state", self.STATES))
 
     def check(self, view: EventView) -> Verdict:
-        state = view.present().state
+        state = view.thread_when_due().state
         return Verdict(state in self._states, f"state: is {state}")
 
 
+@condition("kind")
 class Kind(Leaf):
     """The thread is an issue, or a pull request."""
 
@@ -186,6 +207,7 @@ class Kind(Leaf):
         return Verdict(view.thread.kind in self._kinds, f"kind: is {view.thread.kind}")
 
 
+@condition("missing")
 class Missing(Leaf):
     """The writer has not given this fact."""
 
@@ -200,11 +222,12 @@ class Missing(Leaf):
         return Verdict(False, f"missing: the writer gave {_listed(self._facts)}")
 
 
+@condition("fact")
 class FactFits(Leaf):
     """A fact that was given fits a version range ("<1.6"), a version (1.6) or a name (windows)."""
 
     cost = 2
-    schema: ClassVar[Schema] = {"type": "object", "additionalProperties": one_or_many(TEXT)}
+    schema: ClassVar[Schema] = {"type": "object", "additionalProperties": TEXTS}
 
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         mapping = node.mapping()
@@ -238,24 +261,10 @@ class FactFits(Leaf):
     def _fits(given: Finding, wanted: SpecifierSet | str) -> bool:
         if isinstance(wanted, str):
             names = (given.value, given.family)
-            return any(label_matches(f"*{wanted}*", name) for name in names)
+            return any(Label(name).fits(f"*{wanted}*") for name in names)
         # A commit or a build's date is no release: it fits no range.
         release = re.search(r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,8})+|\d{1,4}(?!\w))", given.value)
         if release is None:
             return False
         is_series = "." not in release[1] or given.value.endswith(".x")  # then all of it must fit
         return all(wanted.contains(release[1] + end) for end in ("", ".999" if is_series else ""))
-
-
-CONDITIONS: dict[str, type[Leaf]] = {
-    "words": Words,
-    "contains": Contains,
-    "regex": Matches,
-    "command": Command,
-    "author": Author,
-    "label": Label,
-    "state": State,
-    "kind": Kind,
-    "missing": Missing,
-    "fact": FactFits,
-}

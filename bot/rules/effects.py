@@ -1,48 +1,81 @@
-"""The actions. Each says what its rule wishes for; the engine decides what is polite to do."""
+"""The keys under `then`. Each adds to what its rule requests; the engine decides what is sent.
+
+To add one, write a class with `@effect`. Its docstring shows in editors.
+"""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping as Variables
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
-from bot.model import Action
-from bot.rules.grammar import TEXT, LoadContext, Schema, enum, keyed, one_or_many
+from bot.model import Label, actions
+from bot.model.actions import Action
+from bot.rules.grammar import (
+    TEXTS,
+    Key,
+    LoadContext,
+    Schema,
+    enum,
+    one_or_many,
+    read_keys,
+    schema_of,
+)
 from bot.rules.nodes import NO, YES, Mapping, Node
 from bot.rules.templates import Template
 
+Variables = dict[str, Any]
+
 _LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}")
+_MAX_ASSIGNEES = 10  # GitHub's limit
 
 
 @dataclass(frozen=True, slots=True)
 class RequestedLabel:
-    name: str
-    from_user: bool = False  # then it is no glob, and it must exist
+    name: Label
+    from_user: bool = False  # then it has no wildcards, and it must exist in the repository
+
+    def names(self, label: Label) -> bool:
+        return label == self.name if self.from_user else label.fits(self.name)
 
 
 @dataclass(slots=True)
 class RequestedActions:
+    comment_id: int  # of the comment that set the rule off, or 0
     paragraphs: list[str] = field(default_factory=list)
     facts: list[str] = field(default_factory=list)
-    ask_labels: list[str] = field(default_factory=list)
+    ask_labels: list[Label] = field(default_factory=list)
     labels: list[RequestedLabel] = field(default_factory=list)
     unlabels: list[RequestedLabel] = field(default_factory=list)
-    actions: list[Action] = field(default_factory=list)
     user_picks_labels: bool = False
+    actions: list[Action] = field(default_factory=list)  # all but replies, asks and labels
 
 
 class Effect(ABC):
-    """An entry under `then`. Its docstring shows in editors."""
-
-    schema: ClassVar[Schema] = one_or_many(TEXT)
+    schema: ClassVar[Schema] = TEXTS
 
     @abstractmethod
     def __init__(self, node: Node, context: LoadContext) -> None: ...
 
     @abstractmethod
-    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None: ...
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None: ...
 
 
+EFFECTS: dict[str, type[Effect]] = {}
+E = TypeVar("E", bound=Effect)
+
+
+def effect(key: str) -> Callable[[type[E]], type[E]]:
+    """Make the class available under this key."""
+
+    def register(cls: type[E]) -> type[E]:
+        EFFECTS[key] = cls
+        return cls
+
+    return register
+
+
+@effect("reply")
 class Reply(Effect):
     """Adds a paragraph to the event's one comment."""
 
@@ -51,35 +84,36 @@ class Reply(Effect):
         if any(text.source in ("null", "~", "false") for text in self._templates):
             raise node.invalid("this word would be posted; for no reply, remove the key")
 
-    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
-        wishes.paragraphs += filter(None, (text.render(variables) for text in self._templates))
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None:
+        requested.paragraphs += filter(None, (text.render(variables) for text in self._templates))
 
 
+ASK_KEYS = {
+    "for": Key(TEXTS, lambda node, context: context.fact_ids(node)),
+    "label": Key(TEXTS, lambda node, context: context.each(node, context.label)),
+}
+
+
+@effect("ask")
 class AskFor(Effect):
     """Adds a checklist of the facts still missing. The rule does not fire if none is."""
 
-    schema: ClassVar[Schema] = {
-        "anyOf": [
-            one_or_many(TEXT),
-            keyed({"for": one_or_many(TEXT), "label": one_or_many(TEXT)}, "for"),
-        ]
-    }
+    schema: ClassVar[Schema] = {"anyOf": [TEXTS, schema_of(ASK_KEYS, "for")]}
 
     def __init__(self, node: Node, context: LoadContext) -> None:
-        entries = {"for": node}
-        if isinstance(node, Mapping):
-            entries = node.entries("key of `ask`", ["for", "label"], context.faults)
-        if "for" not in entries:
+        keys = node if isinstance(node, Mapping) else Mapping(node.at, {"for": node})
+        values = read_keys(keys, "key of `ask`", ASK_KEYS, context)
+        if "for" not in keys.values:
             raise node.invalid("`ask` needs `for`, with the facts to ask for")
-        self.facts = context.fact_ids(entries["for"])
-        self.labels = context.each(entries["label"], context.label) if "label" in entries else []
+        self.facts: list[str] = values.get("for", [])
+        self.labels: list[Label] = values.get("label", [])
 
-    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
-        wishes.facts += self.facts
-        wishes.ask_labels += self.labels
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None:
+        requested.facts += self.facts
+        requested.ask_labels += self.labels
 
 
-class _Labels(Effect):
+class _LabelEffect(Effect):
     def __init__(self, node: Node, context: LoadContext) -> None:
         def read(item: Node) -> Template:
             if "{" not in item.text():
@@ -88,38 +122,46 @@ class _Labels(Effect):
 
         self._templates = context.each(node, read)
 
-    def _wished(self, variables: Variables[str, Any]) -> list[RequestedLabel]:
-        return [RequestedLabel(n, t.from_user) for t in self._templates for n in t.names(variables)]
+    def _labels(self, variables: Variables) -> list[RequestedLabel]:
+        return [
+            RequestedLabel(Label(name), template.from_user)
+            for template in self._templates
+            for name in template.names(variables)
+        ]
 
 
-class AddLabel(_Labels):
+@effect("label")
+class LabelEffect(_LabelEffect):
     """Adds labels. One made from a user's text must already exist."""
 
-    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
-        wishes.labels += self._wished(variables)
-        wishes.user_picks_labels |= any(text.from_user for text in self._templates)
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None:
+        requested.labels += self._labels(variables)
+        requested.user_picks_labels |= any(text.from_user for text in self._templates)
 
 
-class RemoveLabel(_Labels):
+@effect("unlabel")
+class UnlabelEffect(_LabelEffect):
     """Removes labels, before any is added. * and ? are wild."""
 
-    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
-        wishes.unlabels += self._wished(variables)
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None:
+        requested.unlabels += self._labels(variables)
 
 
-class Assign(Effect):
+@effect("assign")
+class AssignEffect(Effect):
     """Assigns these people."""
 
     def __init__(self, node: Node, context: LoadContext) -> None:
         self._templates = context.each(node, context.template)
 
-    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
-        logins = [name.lstrip("@") for text in self._templates for name in text.names(variables)]
-        if logins := [login for login in logins if _LOGIN.fullmatch(login)]:
-            wishes.actions.append(Action("assign", tuple(logins[:10])))
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None:
+        names = (name.lstrip("@") for text in self._templates for name in text.names(variables))
+        if logins := [name for name in names if _LOGIN.fullmatch(name)]:
+            requested.actions.append(actions.Assign(tuple(logins[:_MAX_ASSIGNEES])))
 
 
-class React(Effect):
+@effect("react")
+class ReactEffect(Effect):
     """Reacts to the comment, or else to the opening post."""
 
     REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes")
@@ -128,14 +170,14 @@ class React(Effect):
     def __init__(self, node: Node, context: LoadContext) -> None:
         self._reactions = context.each(node, lambda item: item.choice("reaction", self.REACTIONS))
 
-    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
-        wishes.actions += [Action("react", (reaction,)) for reaction in self._reactions]
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None:
+        for reaction in self._reactions:
+            requested.actions.append(actions.React(reaction, requested.comment_id))
 
 
 class _Switch(Effect):
-    """Takes yes, no or a reason."""
+    """Takes yes, no, or one of the reasons."""
 
-    action: ClassVar[Action]
     REASONS: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
@@ -144,41 +186,38 @@ class _Switch(Effect):
     def __init__(self, node: Node, context: LoadContext) -> None:
         self._choice = node.choice("value", (*self.REASONS, *YES, *NO))
 
-    def add_to(self, wishes: RequestedActions, variables: Variables[str, Any]) -> None:
-        if self._choice in YES:
-            wishes.actions.append(self.action)
-        elif self._choice not in NO:
-            wishes.actions.append(Action(self.action.kind, (self._choice,)))
+    @abstractmethod
+    def action(self, reason: str) -> Action:
+        """`reason` is empty for a plain yes."""
+
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None:
+        if self._choice not in NO:
+            requested.actions.append(self.action("" if self._choice in YES else self._choice))
 
 
-class Close(_Switch):
+@effect("close")
+class CloseEffect(_Switch):
     """Closes the thread, once the event's comment is delivered."""
 
-    action = Action("close", ("completed",))
     REASONS = ("completed", "not_planned", "duplicate")
 
+    def action(self, reason: str) -> Action:
+        return actions.Close(reason or "completed", needs_comment=True)
 
-class Reopen(_Switch):
+
+@effect("reopen")
+class ReopenEffect(_Switch):
     """Reopens the thread, if it was this App that closed it."""
 
-    action = Action("reopen")
+    def action(self, reason: str) -> Action:
+        return actions.Reopen()
 
 
-class Lock(_Switch):
+@effect("lock")
+class LockEffect(_Switch):
     """Locks the thread, after everything else."""
 
-    action = Action("lock")
     REASONS = ("off-topic", "too heated", "resolved", "spam")
 
-
-ACTIONS: dict[str, type[Effect]] = {
-    "reply": Reply,
-    "ask": AskFor,
-    "label": AddLabel,
-    "unlabel": RemoveLabel,
-    "assign": Assign,
-    "react": React,
-    "close": Close,
-    "reopen": Reopen,
-    "lock": Lock,
-}
+    def action(self, reason: str) -> Action:
+        return actions.Lock(reason, needs_comment=True)

@@ -7,58 +7,24 @@ from bot.reading.document import View
 from bot.reading.facts import BUILT_IN, Fact, Finding, Sheet, VersionOf, in_section
 from bot.reading.facts.sheet import answer
 from bot.rules.faults import Faults, Invalid
-from bot.rules.grammar import Allowance, LoadContext
+from bot.rules.grammar import TEXT, TEXTS, Key, LoadContext, PatternBudget, read_keys
 from bot.rules.nodes import Mapping, Node
 from bot.rules.patterns import Pattern, Regex
 
-FINDERS = ("version_of", "regex", "section")
 MAX_FACTS = 50
 MAX_NAMES = 20
+
+_ID = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,39}")
+_FINDERS = ("version_of", "regex", "section")
 _INSTRUCTIONS = 5_000  # for all their patterns, which run on everything that a person wrote
 
 
-def read_facts(definitions: Mapping, faults: Faults) -> dict[str, Fact]:
-    """The built-in facts and these. The first `version_of` is taken to be the project itself."""
-    facts = dict(BUILT_IN)
-    if len(definitions.values) > MAX_FACTS:
-        faults.add(definitions.at, f"more than the limit of {MAX_FACTS} facts")
-        return facts
-    the_project, context = True, LoadContext(facts, faults, Allowance(instructions=_INSTRUCTIONS))
-    for name, node in definitions.values.items():
-        # Even a faulty fact is known, so that the rules that use it are not blamed too.
-        facts.setdefault(name, Fact(name, name, "", lambda sheet: None))
-        with faults.collecting():
-            if not re.fullmatch(r"[A-Za-z][\w-]{0,39}", name, re.ASCII):
-                raise Invalid(definitions.keys[name], "a fact's id is letters, digits, '-' and '_'")
-            entries = node.entries("key of a fact", ["title", "help", *FINDERS], faults)
-            own = the_project and name not in BUILT_IN and "version_of" in entries
-            the_project &= not own
-            facts[name] = _read_fact(facts[name], node, entries, context, own)
-    return facts
+def _read_words(node: Node, context: LoadContext) -> str:
+    return " ".join(node.text().split())
 
 
-def _read_fact(
-    base: Fact, node: Node, entries: dict[str, Node], context: LoadContext, the_project: bool
-) -> Fact:
-    ways = [way for way in FINDERS if way in entries]
-    misspelt = len(entries) < len(node.mapping().values)
-    if len(ways) > 1 or not (ways or base.id in BUILT_IN or misspelt):
-        raise node.invalid("a fact needs exactly one of `version_of`, `regex` and `section`")
-    find, title = base.find, base.title
-    if ways:
-        value = entries[ways[0]]
-        if len(value.each()) > MAX_NAMES:
-            raise value.invalid(f"more than the limit of {MAX_NAMES} items")
-        if ways == ["regex"]:
-            find = _matching(context.each(value, lambda item: context.pattern(Regex, item)))
-        elif ways == ["section"]:
-            find = in_section(context.each(value, _read_name))
-        else:
-            find = VersionOf(context.each(value, _read_name), the_project=the_project)
-            title = title if base.id in BUILT_IN or "version" in title else f"{title} version"
-    words = {key: " ".join(entries[key].text().split()) for key in entries.keys() - set(FINDERS)}
-    title, how = words.get("title", title)[:100], words.get("help", base.help)[:500]
-    return Fact(base.id, title, how, find, base.is_version or ways == ["version_of"])
+def _read_names(node: Node, context: LoadContext) -> list[str]:
+    return context.each(_limited(node), _read_name)
 
 
 def _read_name(node: Node) -> str:
@@ -66,6 +32,68 @@ def _read_name(node: Node) -> str:
     if len(name) > 100 or name.count("*") > 1 or name.startswith("*"):
         raise node.invalid("a name has up to 100 characters and one `*`, which cannot come first")
     return name
+
+
+def _read_patterns(node: Node, context: LoadContext) -> list[Pattern]:
+    return context.each(_limited(node), lambda item: context.pattern(Regex, item))
+
+
+def _limited(node: Node) -> Node:
+    if len(node.each()) > MAX_NAMES:
+        raise node.invalid(f"more than the limit of {MAX_NAMES} items")
+    return node
+
+
+FACT_KEYS = {
+    "title": Key(TEXT, _read_words),
+    "help": Key(TEXT, _read_words),
+    "version_of": Key(TEXTS, _read_names),
+    "regex": Key(TEXTS, _read_patterns),
+    "section": Key(TEXTS, _read_names),
+}
+
+
+def first_package(definitions: Mapping) -> str | None:
+    """The id of the first fact that is not built in and has `version_of`."""
+    for name, node in definitions.values.items():
+        if name not in BUILT_IN and isinstance(node, Mapping) and "version_of" in node.values:
+            return name
+    return None
+
+
+def read_facts(definitions: Mapping, project: str | None, faults: Faults) -> dict[str, Fact]:
+    """The built-in facts and these. `project` is the id of the project's own version."""
+    facts = dict(BUILT_IN)
+    if len(definitions.values) > MAX_FACTS:
+        faults.add(definitions.at, f"more than the limit of {MAX_FACTS} facts")
+        return facts
+    context = LoadContext(facts, faults, PatternBudget(instructions=_INSTRUCTIONS))
+    for name, node in definitions.values.items():
+        # Even a faulty fact is defined, so that the rules that use it are not reported too.
+        facts.setdefault(name, Fact(name, name, "", lambda sheet: None))
+        with faults.collecting():
+            if not _ID.fullmatch(name):
+                raise Invalid(definitions.keys[name], "a fact's id is letters, digits, '-' and '_'")
+            facts[name] = _read_fact(facts[name], node.mapping(), context, name == project)
+    return facts
+
+
+def _read_fact(base: Fact, node: Mapping, context: LoadContext, is_project: bool) -> Fact:
+    values = read_keys(node, "key of a fact", FACT_KEYS, context)
+    finders = [key for key in _FINDERS if key in node.values]
+    has_misspelt_key = not node.values.keys() <= FACT_KEYS.keys()
+    if len(finders) > 1 or not (finders or base.id in BUILT_IN or has_misspelt_key):
+        raise node.invalid("a fact needs exactly one of `version_of`, `regex` and `section`")
+    find, title = base.find, base.title
+    if patterns := values.get("regex"):
+        find = _matching(patterns)
+    elif headings := values.get("section"):
+        find = in_section(headings)
+    elif names := values.get("version_of"):
+        find = VersionOf(names, the_project=is_project)
+        title = title if base.id in BUILT_IN or "version" in title else f"{title} version"
+    title, how = values.get("title", title)[:100], values.get("help", base.help)[:500]
+    return Fact(base.id, title, how, find, base.is_version or "version_of" in values)
 
 
 def _matching(patterns: list[Pattern]) -> Callable[[Sheet], Finding | None]:

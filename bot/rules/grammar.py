@@ -1,9 +1,10 @@
-"""What conditions and actions share while they are being read."""
+"""What the readers of a rules file share: tables of keys, their schemas, and `LoadContext`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from bot.model import Label
 from bot.reading.facts import Fact
 from bot.rules.faults import Faults, Invalid, Position, RulesError, unknown
 from bot.rules.nodes import Node, some
@@ -12,8 +13,7 @@ from bot.rules.templates import Template
 
 T = TypeVar("T")
 Schema = dict[str, Any]
-
-TEXT: Schema = {"type": ["string", "number", "boolean"]}
+"""A piece of the JSON Schema that editors use."""
 
 
 def one_or_many(item: Schema) -> Schema:
@@ -25,13 +25,25 @@ def enum(choices: Iterable[object]) -> Schema:
     return {"enum": list(choices)}
 
 
+def matching(pattern: str) -> Schema:
+    return {"type": "string", "pattern": f"^(?:{pattern})$"}
+
+
+def reference(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
 def keyed(properties: Schema, *required: str) -> Schema:
     schema = {"type": "object", "properties": properties, "additionalProperties": False}
     return schema | ({"required": list(required)} if required else {})
 
 
+TEXT: Schema = {"type": ["string", "number", "boolean"]}
+TEXTS = one_or_many(TEXT)
+
+
 @dataclass(slots=True)
-class Allowance:
+class PatternBudget:
     """What is left for one rule set's patterns. It bounds the time and memory they can take."""
 
     patterns: int = 10_000
@@ -49,14 +61,13 @@ class LoadContext:
 
     facts: dict[str, Fact]
     faults: Faults
-    allowance: Allowance = field(default_factory=Allowance)
+    budget: PatternBudget = field(default_factory=PatternBudget)
     patterns: list[Pattern] = field(default_factory=list)
-    labels: list[tuple[str, Position]] = field(default_factory=list)  # named outright
+    labels: list[tuple[Label, Position]] = field(default_factory=list)  # named without wildcards
     templates: list[Template] = field(default_factory=list)
-    command: bool = False
 
     def each(self, node: Node, read: Callable[[Node], T]) -> list[T]:
-        """Read every item of a list, going on past those that are at fault."""
+        """Read every item of a list. One that is at fault is noted and left out."""
         values = []
         for item in some(node):
             with self.faults.collecting():
@@ -68,7 +79,7 @@ class LoadContext:
             self.patterns.append(kind(node.text()))
         except ValueError as error:
             raise node.invalid(str(error)) from None
-        if not self.allowance.spend(self.patterns[-1]):
+        if not self.budget.spend(self.patterns[-1]):
             self.faults.add(node.at, "over the limit on the number and size of words and patterns")
             raise RulesError(self.faults)
         return self.patterns[-1]
@@ -86,10 +97,35 @@ class LoadContext:
         self.templates.append(Template(node, groups, self.facts))
         return self.templates[-1]
 
-    def label(self, node: Node) -> str:
-        name = node.text().strip()
+    def label(self, node: Node) -> Label:
+        name = Label(node.text().strip())
         if len(name) > 50 or name in (".", ".."):
             raise node.invalid("GitHub cannot use this label; a name has up to 50 characters")
-        if not {"*", "?"} & set(name):
+        if "*" not in name and "?" not in name:
             self.labels.append((name, node.at))
         return name
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """A key of a mapping in the file: what an editor accepts for it, and how its value is read."""
+
+    schema: Schema
+    read: Callable[[Node, LoadContext], Any]
+
+
+Keys = Mapping[str, Key]
+
+
+def schema_of(keys: Keys, *required: str) -> Schema:
+    return keyed({name: key.schema for name, key in keys.items()}, *required)
+
+
+def read_keys(node: Node, what: str, keys: Keys, context: LoadContext) -> dict[str, Any]:
+    """The mapping's values, read in the table's order. One at fault is noted and left out."""
+    entries, values = node.entries(what, keys, context.faults), {}
+    for name, key in keys.items():
+        if name in entries:
+            with context.faults.collecting():
+                values[name] = key.read(entries[name], context)
+    return values

@@ -4,19 +4,35 @@ import re
 from collections.abc import Sequence
 
 from bot.rules import nodes
-from bot.rules.fact_reader import read_facts
+from bot.rules.fact_reader import FACT_KEYS, first_package, read_facts
 from bot.rules.faults import Faults, Position, RulesError
-from bot.rules.grammar import Allowance, LoadContext
+from bot.rules.grammar import (
+    TEXTS,
+    LoadContext,
+    PatternBudget,
+    enum,
+    matching,
+    one_or_many,
+    reference,
+    schema_of,
+)
 from bot.rules.nodes import Mapping, Node, Scalar
 from bot.rules.parsing import parse
 from bot.rules.patterns import remover
 from bot.rules.rule_reader import read_rule
 from bot.rules.ruleset import RuleSet
 
-KEYS = ("version", "extends", "ignore", "facts", "rules")
 PARENT = r"default|[A-Za-z0-9_-]+/(?!\.\.?$)[A-Za-z0-9_.-]+"
 MAX_RULES = 5_000
 MAX_IGNORED = 20_000
+
+FILE_KEYS = {
+    "version": enum([1, "1"]),
+    "extends": matching(PARENT),
+    "ignore": TEXTS,
+    "facts": {"type": "object", "additionalProperties": schema_of(FACT_KEYS)},
+    "rules": one_or_many(reference("rule")),
+}
 
 
 class RulesFile:
@@ -34,7 +50,7 @@ class RulesFile:
             return
         for key in [key for key in root.values if key.startswith("x-")]:  # a home for anchors
             del root.values[key]
-        entries = root.entries("key", KEYS, self.faults)
+        entries = root.entries("key", FILE_KEYS, self.faults)
         self.entries = {key: value for key, value in entries.items() if not _is_empty(value)}
         if not root.values.keys() - {"version", "ignore", "facts"}:
             self.faults.add(root.at, "there is no `rules:` here; for no rules, write `rules: []`")
@@ -92,12 +108,15 @@ def check_rules(files: Sequence[RulesFile]) -> tuple[Faults, RuleSet]:
     if files[-1].extends:
         faults.add(files[-1].extends_at, f"{files[-1].extends!r} cannot be extended from here")
     definitions = Mapping(Position(files[0].name))
+    project: str | None = None
     ignored: list[str] = []
     merged: dict[str, Mapping] = {}
     for file in reversed(files):
         with faults.collecting():
             if "facts" in file.entries:
-                definitions = definitions.under(file.entries["facts"].mapping())
+                own = file.entries["facts"].mapping()
+                definitions = definitions.under(own)
+                project = first_package(own) or project  # the nearest file's comes last, and wins
         with faults.collecting():
             ignored += file.entries["ignore"].texts() if "ignore" in file.entries else []
         for key, node in file.rules(faults).items():
@@ -108,11 +127,11 @@ def check_rules(files: Sequence[RulesFile]) -> tuple[Faults, RuleSet]:
         limits = f"{MAX_RULES:,} rules or {MAX_IGNORED:,} characters under `ignore`"
         faults.add(top, f"over the limit of {limits}")
         raise RulesError(faults)
-    facts = read_facts(definitions, faults)
-    rules, allowance = [], Allowance()
+    facts = read_facts(definitions, project, faults)
+    rules, budget = [], PatternBudget()
     for node in merged.values():
         faults_before = len(faults)
-        rule = read_rule(node, LoadContext(facts, faults, allowance))
+        rule = read_rule(node, LoadContext(facts, faults, budget))
         if len(faults) == faults_before:
             rules.append(rule)
     try:

@@ -2,20 +2,29 @@
 
 from bot.reading.document import Scope
 from bot.rules.conditions import CONDITIONS, Condition
-from bot.rules.grammar import LoadContext
+from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, keyed, one_or_many, reference
 from bot.rules.nodes import Mapping, Node, Sequence, some
-from bot.rules.verdicts import EventView, Unknown, Verdict
+from bot.rules.verdicts import EventView, NotFetched, Unknown, Verdict
 
-NESTING = ("any", "all", "unless")
+CONDITION = one_or_many(reference("condition"))
+_PLACE_KEYS = {"section": TEXTS}
+NESTING_KEYS: Schema = {
+    "in": one_or_many({"anyOf": [enum(Scope.PARTS), keyed(_PLACE_KEYS, "section")]}),
+    "any": CONDITION,
+    "all": CONDITION,
+    "unless": CONDITION,
+}
+"""The keys that may stand beside conditions."""
 
 
 class All(Condition):
     def __init__(self, parts: list[Condition]) -> None:
         self._parts = sorted(parts, key=lambda part: part.cost)
         self.gate = min((p.gate for p in parts if p.gate is not None), key=len, default=None)
+        self.has_command = any(part.has_command for part in parts)
 
     def check(self, view: EventView) -> Verdict:
-        verdicts = _until(False, self._parts, view)
+        verdicts = _check_until(False, self._parts, view)
         if verdicts and not verdicts[-1].holds:
             return verdicts[-1]
         return Verdict(
@@ -23,6 +32,7 @@ class All(Condition):
             "; ".join(verdict.why for verdict in verdicts if verdict.why),
             tuple(hit for verdict in verdicts for hit in verdict.hits),
             tuple(argument for verdict in verdicts for argument in verdict.args),
+            any(verdict.is_command for verdict in verdicts),
         )
 
 
@@ -30,14 +40,19 @@ class AnyOf(Condition):
     cost = 1
 
     def __init__(self, parts: list[Condition]) -> None:
-        self._parts = parts
+        self._commands = [part for part in parts if part.has_command]
+        self._others = [part for part in parts if not part.has_command]
+        self.has_command = bool(self._commands)
         if all(part.gate is not None for part in parts):
             self.gate = frozenset(pattern for part in parts for pattern in part.gate or ())
 
     def check(self, view: EventView) -> Verdict:
-        verdicts = _until(True, self._parts, view)
-        if verdicts and verdicts[-1].holds:
-            return verdicts[-1]
+        """Commands come first: a text that holds one is a command, whatever else it matches."""
+        verdicts: list[Verdict] = []
+        for parts in (self._commands, self._others):
+            verdicts += _check_until(True, parts, view)
+            if verdicts and verdicts[-1].holds:
+                return verdicts[-1]
         return Verdict(False, "; ".join(verdict.why for verdict in verdicts))
 
 
@@ -52,14 +67,20 @@ class Unless(Condition):
         return Verdict(False, f"unless {verdict.why}") if verdict.holds else Verdict(True, "")
 
 
-def _until(decisive: bool, parts: list[Condition], view: EventView) -> list[Verdict]:
-    """Check parts until one decides. What is unknown matters only if none does."""
-    verdicts, unknown = [], None
+def _check_until(decisive: bool, parts: list[Condition], view: EventView) -> list[Verdict]:
+    """Check the parts until one gives the decisive value.
+
+    A part that is unknown matters only if no other decides. So a rule that cannot fire anyway
+    costs no lookup.
+    """
+    verdicts: list[Verdict] = []
+    unknown: Unknown | None = None
     for part in parts:
         try:
             verdicts.append(part.check(view))
         except Unknown as error:
-            unknown = unknown if unknown and unknown.need else error
+            if not isinstance(unknown, NotFetched):  # the first lookup is the one to make
+                unknown = error
             continue
         if verdicts[-1].holds == decisive:
             return verdicts
@@ -74,7 +95,7 @@ def read_condition(node: Node, context: LoadContext, scope: Scope) -> Condition:
         return AnyOf(context.each(node, lambda item: read_condition(item, context, scope)))
     if not isinstance(node, Mapping):
         raise node.invalid("expected a condition here, such as `words: crash`")
-    entries = node.entries("condition", [*CONDITIONS, "in", *NESTING], context.faults)
+    entries = node.entries("condition", [*CONDITIONS, *NESTING_KEYS], context.faults)
     if node.values.keys() <= {"in"}:
         raise node.invalid("there is no condition here; add one, such as `words: crash`")
     if "in" in entries:
@@ -87,18 +108,11 @@ def read_condition(node: Node, context: LoadContext, scope: Scope) -> Condition:
     return All(parts)
 
 
-def read_unless(node: Node, context: LoadContext, scope: Scope) -> Condition:
-    is_command = context.command  # a command that must be absent does not make a command rule
-    condition = Unless(read_condition(node, context, scope))
-    context.command = is_command
-    return condition
-
-
 def _read_entry(key: str, node: Node, context: LoadContext, scope: Scope) -> Condition:
     if key in CONDITIONS:
         return CONDITIONS[key](node, context, scope)
     if key == "unless":
-        return read_unless(node, context, scope)
+        return Unless(read_condition(node, context, scope))
     parts = context.each(node, lambda item: read_condition(item, context, scope))
     return All(parts) if key == "all" else AnyOf(parts)
 
@@ -108,7 +122,7 @@ def _read_scope(node: Node, context: LoadContext) -> Scope:
     headings: list[str] = []
     for item in some(node):
         if isinstance(item, Mapping):
-            for section in item.entries("place", ["section"], context.faults).values():
+            for section in item.entries("place", _PLACE_KEYS, context.faults).values():
                 headings += section.texts()
         else:
             parts.add(item.choice("place", Scope.PARTS))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bot.model import EventKind
+from bot.model import EventKind, Label
 from bot.reading.facts import Fact
-from bot.rules.conditions import Condition, label_matches
+from bot.rules.conditions import Condition
 from bot.rules.effects import AskFor, Effect
 from bot.rules.faults import Position
 from bot.rules.patterns import Pattern, PatternIndex
@@ -50,15 +50,18 @@ class Rule:
     effects: Sequence[Effect]
     after: float | None = None
     once: Once = "thread"
+    once_as_command: Once = "event"  # differs from `once` only where the file gives no `once`
     mode: Mode = "live"
-    command: bool = False
     examples: Sequence[Example] = ()
     patterns: Sequence[Pattern] = ()
-    labels: Sequence[tuple[str, Position]] = ()
+    labels: Sequence[tuple[Label, Position]] = ()
     shown_facts: frozenset[str] = frozenset()
 
-    def listens_to(self, kind: EventKind, label: str) -> bool:
-        return any(on.kind == kind and label_matches(on.label, label) for on in self.on)
+    def listens_to(self, kind: EventKind, label: Label) -> bool:
+        return any(on.kind == kind and label.fits(on.label) for on in self.on)
+
+    def once_for(self, is_command: bool) -> Once:
+        return self.once_as_command if is_command else self.once
 
 
 class RuleSet:
@@ -74,12 +77,13 @@ class RuleSet:
         active = [rule for rule in rules if rule.mode != "off"]
         self.index = PatternIndex(pattern for rule in active for pattern in rule.patterns)
         self.ask_labels = {
-            label.casefold()
+            label
             for rule in active
             for effect in rule.effects
             if isinstance(effect, AskFor)
             for label in effect.labels
         }
+        self.shadow_ids = {rule.id for rule in rules if rule.mode == "shadow"}
         self._order = {rule: position for position, rule in enumerate(rules)}
         self._gated: dict[Pattern, list[Rule]] = defaultdict(list)
         self._ungated: dict[EventKind, set[Rule]] = defaultdict(set)
@@ -90,16 +94,20 @@ class RuleSet:
                 for trigger in rule.on:
                     self._ungated[trigger.kind].add(rule)
 
-    def named_labels(self) -> list[tuple[str, Position]]:
+    def with_rules(self, rules: Sequence[Rule]) -> "RuleSet":
+        """Other rules, with the same facts."""
+        return RuleSet(rules, self.facts, self.ignore)
+
+    def named_labels(self) -> list[tuple[Label, Position]]:
         """The labels that rules name outright, and where."""
         active = (rule for rule in self.rules.values() if rule.mode != "off")
         return list(dict.fromkeys(label for rule in active for label in rule.labels))
 
-    def absent_labels(self, existing: Container[str]) -> list[tuple[str, Position]]:
-        """The named labels that are not among these case-folded ones."""
-        return [(name, at) for name, at in self.named_labels() if name.casefold() not in existing]
+    def absent_labels(self, existing: Container[Label]) -> list[tuple[Label, Position]]:
+        """The named labels that are not among these."""
+        return [(name, at) for name, at in self.named_labels() if name not in existing]
 
-    def candidates(self, kind: EventKind, label: str, patterns: set[Pattern]) -> list[Rule]:
+    def candidates(self, kind: EventKind, label: Label, patterns: set[Pattern]) -> list[Rule]:
         """In the file's order, the rules that could fire given the patterns that could match."""
         rules = {rule for pattern in patterns for rule in self._gated.get(pattern, ())}
         rules.update(self._ungated.get(kind, ()))

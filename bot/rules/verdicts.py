@@ -1,27 +1,37 @@
 """What a condition may ask about an event, and how it answers."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
-from bot.model import Need, Person, Thread
+from bot.model import Person, Thread
+from bot.model.queries import Answer, Query
 from bot.reading.document import Scope
 from bot.reading.facts import Finding
 from bot.rules.patterns import Hit, Pattern
 
 
 class Unknown(Exception):
-    """Neither true nor false yet. With no `need`, only time will tell."""
+    """A condition is neither true nor false yet. Another condition may still decide the rule."""
 
-    def __init__(self, need: Need | None) -> None:
-        self.need = need
+
+class NotFetched(Unknown):
+    """It depends on the answer to this query."""
+
+    def __init__(self, query: Query[Any]) -> None:
+        self.query = query
+
+
+class NotDueYet(Unknown):
+    """It depends on how the thread will be when the rule's clock is due."""
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
     holds: bool
-    why: str  # in the rule's own terms: it never quotes a user
+    why: str  # for the trace: it quotes the rule, never a user
     hits: tuple[Hit, ...] = ()
     args: tuple[str, ...] = ()
+    is_command: bool = False  # a `command` condition is among those that made it hold
 
 
 class EventView(Protocol):
@@ -30,8 +40,11 @@ class EventView(Protocol):
     actor: Person
     thread: Thread
 
-    def present(self) -> Thread:
-        """The thread, for what can change while a clock runs."""
+    def get(self, query: Query[Answer]) -> Answer:
+        """Look something up on GitHub."""
+
+    def thread_when_due(self) -> Thread:
+        """The thread, for whatever can change while a clock runs."""
 
     def search(self, pattern: Pattern, scope: Scope) -> Hit | None: ...
 

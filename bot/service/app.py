@@ -9,10 +9,10 @@ from time import time
 import aiohttp
 from aiohttp import web
 
-from bot.github.api import Server
 from bot.github.auth import App
-from bot.github.errors import GitHubError
+from bot.github.transport import Server
 from bot.model import HOUR, MINUTE, Now
+from bot.model.errors import GitHubError
 from bot.service import probes, recovery, timers
 from bot.service.context import ServiceContext
 from bot.service.receiver import MAX_BODY, Receiver

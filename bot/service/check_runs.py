@@ -4,13 +4,13 @@ The file comes from anyone who can open a pull request. It is only ever simulate
 """
 
 import asyncio
-import json
 from contextlib import suppress
 from time import monotonic
-from typing import Any
+from typing import Literal
 
-from bot.github.errors import TransientError
-from bot.model import RULES_PATH, Action, Plan, Repository, RulesProposed, RulesPushed, Step
+from bot.model import RULES_PATH, Label, Plan, Repository, RulesProposed, RulesPushed
+from bot.model.actions import Annotation, CreateCheckRun
+from bot.model.errors import TransientError
 from bot.replay.backtest import Backtest, Difference
 from bot.replay.download import recent_threads
 from bot.replay.history import History
@@ -21,7 +21,6 @@ from bot.service import inheritance
 from bot.service.context import ServiceContext
 from bot.service.repository_rules import InForce, RepositoryRules
 
-NAME = "Followup rules"
 THREADS = 50
 SECONDS = 20  # each, for the examples, the fetching and the replay
 SPARE_QUOTA = 1_000  # what a backtest leaves for replies
@@ -30,49 +29,42 @@ _MAX_ANNOTATIONS = 50
 _ONE_AT_A_TIME = "checks"  # all checks share one thread, so that replies always find a free one
 
 
-async def check(
+async def plan_check(
     context: ServiceContext, repository_rules: RepositoryRules, work: RulesProposed | RulesPushed
 ) -> Plan:
     repository = work.repository
-    installation = context.app.installation(repository.installation)
+    installation = context.installation(repository)
     in_force = await repository_rules.current(repository)
     proposed = isinstance(work, RulesProposed)
     if not proposed and not in_force.rulebook.faults:
-        return _noted("the rules were reloaded")
+        return Plan.nothing("the rules were reloaded")
     if not (await installation.may("checks") and await installation.may("contents")):
-        return _noted("no check run: it needs the Checks and Contents permissions")
+        return Plan.nothing("no check run: it needs the Checks and Contents permissions")
     reads = context.reads(repository)
     if isinstance(work, RulesProposed) and not await reads.changes_file(work.number, RULES_PATH):
-        return _noted("the rules file is not changed")
+        return Plan.nothing("the rules file is not changed")
     if not (found := await _review(context, repository_rules, in_force, work)):
-        return _noted("this commit has no rules file")
+        return Plan.nothing("this commit has no rules file")
     warnings, sections = [], [_listed("Faults", found.faults)]
     if found.rules:
         warnings = _absent_labels(found.rules, await reads.labels())
-        sections += [_listed("Warnings", warnings), _examples(found)]
+        sections += [_listed("Warnings", warnings), f"### Examples\n{found.examples.summary}"]
         sections.append(await _backtest(context, repository, in_force.rules, found.rules))
-    if found.faults:
+    if not found.rules:
         sections.append("While the file does not load, the last good rules stay in force.")
     own = inheritance.file_name(repository.name)
     annotations = [_annotation(fault, "failure") for fault in found.faults if fault.at.file == own]
     annotations += [_annotation(fault, "warning") for fault in warnings if fault.at.file == own]
-    run = {
-        "name": NAME,
-        "head_sha": work.commit,
-        "status": "completed",
-        "conclusion": "failure" if found.faults else "success",
-        "output": {
-            "title": found.summary,
-            "summary": "\n\n".join(filter(None, sections))[:60_000],
-            "annotations": annotations[:_MAX_ANNOTATIONS],
-        },
-    }
-    actions = [] if context.settings.dry_run else [Action("check", body=json.dumps(run))]
-    return Plan(actions, trace=[Step("", False, f"the rules file was checked: {found.summary}")])
-
-
-def _noted(why: str) -> Plan:
-    return Plan(trace=[Step("", False, why)])
+    run = CreateCheckRun(
+        commit=work.commit,
+        passed=not found.faults,
+        title=found.summary,
+        summary="\n\n".join(filter(None, sections))[:60_000],
+        annotations=tuple(annotations[:_MAX_ANNOTATIONS]),
+    )
+    plan = Plan.nothing(f"the rules file was checked: {found.summary}")
+    plan.actions = [] if context.settings.dry_run else [run]
+    return plan
 
 
 async def _review(
@@ -106,16 +98,15 @@ async def _review(
     return await context.cpu_pool.run(_ONE_AT_A_TIME, run)
 
 
-def _absent_labels(rules: RuleSet, existing: dict[str, str]) -> list[Fault]:
+def _absent_labels(rules: RuleSet, existing: set[Label]) -> list[Fault]:
     return [
         Fault(at, f"the repository has no label {name!r}; create it, or mend the spelling")
         for name, at in rules.absent_labels(existing)
     ]
 
 
-def _annotation(fault: Fault, level: str) -> dict[str, Any]:
-    lines = {"start_line": fault.at.line, "end_line": fault.at.line}
-    return {"path": RULES_PATH, **lines, "annotation_level": level, "message": fault.message[:2000]}
+def _annotation(fault: Fault, level: Literal["failure", "warning"]) -> Annotation:
+    return Annotation(fault.at.line, level, fault.message[:2000])
 
 
 def _listed(heading: str, faults: list[Fault]) -> str:
@@ -123,15 +114,10 @@ def _listed(heading: str, faults: list[Fault]) -> str:
     return "\n".join([f"### {heading}", *lines]) if lines else ""
 
 
-def _examples(found: Review) -> str:
-    total = sum(len(rule.examples) for rule in found.rules.rules.values()) if found.rules else 0
-    return f"### Examples\n{total - len(found.faults)} of {total} examples pass."
-
-
 async def _backtest(
     context: ServiceContext, repository: Repository, old: RuleSet, new: RuleSet
 ) -> str:
-    remaining = context.app.installation(repository.installation).api.remaining
+    remaining = context.installation(repository).api.transport.remaining
     if remaining is not None and remaining < SPARE_QUOTA:
         return "### Backtest\nSkipped, to leave the remaining API quota for replies."
     histories = []

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from bot.github.auth import App
+from bot.github.auth import App, Installation
 from bot.github.reads import Reads
 from bot.model import Now, Repository
 from bot.service.cpu_pool import CpuPool
@@ -22,8 +22,11 @@ class ServiceContext:
     cpu_pool: CpuPool = field(default_factory=CpuPool)
     work_waiting: asyncio.Event = field(default_factory=asyncio.Event)
 
+    def installation(self, repository: Repository) -> Installation:
+        return self.app.installation(repository.installation)
+
     def reads(self, repository: Repository, name: str = "", *, cached: bool = True) -> Reads:
         """Read this repository, or the one called `name` with this one's token."""
-        installation = self.app.installation(repository.installation)
+        installation = self.installation(repository)
         api = installation.api if cached else installation.uncached_api
-        return Reads(api, name or repository.name, installation)
+        return Reads(api, name or repository.name)

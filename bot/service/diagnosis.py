@@ -12,11 +12,11 @@ from msgspec import Struct
 from yarl import URL
 
 from bot.github import wire
-from bot.github.api import Server
 from bot.github.auth import EVENTS, PERMISSIONS, App, Registration
-from bot.github.errors import GitHubError, PermanentError
 from bot.github.reads import Reads
+from bot.github.transport import Server
 from bot.model import Repository
+from bot.model.errors import GitHubError, PermanentError
 from bot.replay.review import counted, review
 from bot.rules import RulesError, RuleSet, compile_rules
 from bot.service import inheritance
@@ -97,7 +97,7 @@ async def diagnose(settings: Settings) -> AsyncIterator[CheckResult]:
 
 
 def _clock(app: App) -> CheckResult:
-    if abs(drift := (app.api.date or time()) - time()) <= 30:
+    if abs(drift := (app.api.transport.date or time()) - time()) <= 30:
         return CheckResult("ok", "the clock agrees with GitHub's")
     side = "behind" if drift > 0 else "ahead of"
     return CheckResult("FAULT", f"the clock is {abs(drift):.0f} s {side} GitHub's", "turn on NTP")

@@ -1,167 +1,145 @@
-"""Take one job as far as it can go: plan it, commit the plan, execute it, record the outcome."""
+"""Give a claimed job to the runner, and put the outcome back in the queue."""
 
-from collections.abc import Callable
 from functools import partial
 
-from sqlalchemy import Connection
+from msgspec.structs import replace
 from structlog.contextvars import bind_contextvars
 
-from bot.github.errors import PermanentError, RateLimited, TransientError
-from bot.model import Event, Plan, Report, Step, Task
+from bot import runner
+from bot.github.source import GitHubSource
+from bot.model import Event, Plan, Report, RulesProposed, RulesPushed
+from bot.model.codec import deep_copy
+from bot.model.errors import GitHubError
+from bot.runner import Attempt, Outcome, Wait
+from bot.runner.attempts import MAX_ATTEMPTS
+from bot.service.check_runs import plan_check
 from bot.service.context import ServiceContext
-from bot.service.deciding import decide
-from bot.service.executor import MAX_ATTEMPTS, Executor, Wait, backoff
+from bot.service.paced_writer import PacedWriter
 from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import crash_site, log
-from bot.store import StoreError, pacing, queue, thread_records
+from bot.store import StoreError, pacing, queue
+from bot.store.journal import SqlJournal
 from bot.store.queue import Job, LeaseLost
 
 
 class Handler:
-    def __init__(
-        self, context: ServiceContext, repository_rules: RepositoryRules, job: Job
-    ) -> None:
+    def __init__(self, context: ServiceContext, rules: RepositoryRules, job: Job) -> None:
+        settings, repository = context.settings, job.work.repository
         self._context = context
-        self._repository_rules = repository_rules
+        self._rules = rules
         self._job = job
-        self._uncommitted: Plan | None = None
+        self._journal = SqlJournal(context.database, job, context.now)
+        self._writer = PacedWriter(context, repository, job.work.number)
+        self._attempt = Attempt(
+            now=context.now,
+            received=job.received,
+            number=job.attempts,
+            dry_run=settings.dry_run,
+            write_timeout=settings.timeout,
+            settle_seconds=settings.settle_seconds,
+            compute=partial(context.cpu_pool.run, repository.installation),
+        )
 
     async def run(self) -> None:
-        work = self._job.work
-        thread = work.thread.number if isinstance(work, Event) else getattr(work, "number", None)
+        job, work = self._job, self._job.work
         bind_contextvars(
-            delivery=self._job.delivery, repository=work.repository.name, thread=thread
+            delivery=job.delivery, repository=work.repository.name, thread=work.number or None
         )
         try:
-            await self._run()
+            outcome = await self._try()
+            self._count(outcome.report)
+            if outcome.wait:
+                await self._postpone(outcome.report, outcome.wait)
+            else:
+                await self._conclude(outcome.report, outcome.error)
         except LeaseLost:
             log.warning("the event was taken over or removed while it ran")
-        except StoreError as error:  # the lease will lapse, and the job will be taken again
+        except StoreError as error:  # the lease will expire, and the job will be claimed again
             log.error("the event's progress could not be stored", error=str(error))
 
-    async def _run(self) -> None:
-        job, now = self._job, self._context.now
+    async def _try(self) -> Outcome:
+        work, journal = self._job.work, self._journal
+        if self._job.attempts > MAX_ATTEMPTS + 1:
+            cause = "the service stopped each time that it took up this event"
+            return Outcome(journal.report or Report(), error=cause)
         try:
-            await self._advance()
-        except RateLimited as limit:
-            installation = job.work.repository.installation
-            await self._context.database.run(pacing.park, installation, limit.until)
-            await self._postpone(Wait(str(limit), limit.until, counts=False))
-        except Wait as wait:
-            await self._postpone(wait)
-        except (TransientError, PermanentError) as error:
-            if isinstance(error, TransientError) and job.attempts < MAX_ATTEMPTS:
-                await self._postpone(Wait(str(error), now() + backoff(job.attempts), counts=True))
-            else:
-                await self._conclude(str(error))
+            if journal.report is None and not self._context.settings.serves(work.repository.owner):
+                return await self._decline()
+            if isinstance(work, Event):
+                return await self._process_event(work)
+            return await self._check_rules_file(work)
+        except GitHubError as error:
+            return Outcome.of_error(error, journal.report, self._attempt)
         except (LeaseLost, StoreError):
             raise
         except Exception as error:
-            log.error("a fault in Followup itself", **crash_site(error))
-            await self._conclude(
-                f"a fault in Followup itself ({type(error).__name__}); see the log"
-            )
-        else:
-            failed = (task for task in (job.report or Report()).tasks if task.state == "failed")
-            await self._conclude("; ".join(f"{task.action.kind}: {task.note}" for task in failed))
+            log.error("a bug in Followup itself", **crash_site(error))
+            cause = f"a bug in Followup itself ({type(error).__name__}); see the log"
+            return Outcome(journal.report or Report(), error=cause)
 
-    async def _advance(self) -> None:
-        job = self._job
-        if job.attempts > MAX_ATTEMPTS + 1:
-            raise PermanentError("the service stopped each time that it took up this event")
-        resumed = job.report is not None
-        if job.report is None:
-            plan = self._uncommitted = await self._plan()
-            tasks = [Task(action) for action in plan.actions]
-            shadow_actions = list(map(str, plan.shadow_actions))
-            job.report = Report(plan.trace, tasks, shadow_actions, plan.since, plan.reporter)
-            job.ledger = plan.ledger or job.ledger
-        await Executor(self._context, job, job.report, self._before_write, resumed=resumed).run()
+    async def _process_event(self, event: Event) -> Outcome:
+        context, repository = self._context, event.repository
+        in_force = await self._rules.current(repository, self._job.rules_revision)
+        # A payload shows that a bot changed a label, but not whether that bot is this App.
+        if event.kind in ("label", "unlabel") and await context.app.is_me(event.actor):
+            event = replace(event, actor=replace(event.actor, this_app=True))
+        source = GitHubSource(context.installation(repository), repository.name, event.number)
+        return await runner.process(
+            event, in_force.rules, source, self._writer, self._journal, self._attempt
+        )
 
-    async def _before_write(self, *, save: bool) -> float | None:
-        """Take a turn to write, or say when the next is. No write precedes the plan's commit."""
-        context, job = self._context, self._job
+    async def _check_rules_file(self, work: RulesProposed | RulesPushed) -> Outcome:
+        if (report := self._journal.report) is None:
+            report = await self._journal.commit(await plan_check(self._context, self._rules, work))
+        return await runner.execute(report, self._writer, self._journal, self._attempt)
 
-        def begin(connection: Connection) -> float | None:
-            installation = job.work.repository.installation
-            if paced and (turn := pacing.take_turn(connection, installation, context.now())):
-                return turn
-            queue.save(connection, job)
-            self._commit(connection)
-            return None
+    async def _decline(self) -> Outcome:
+        """The account was taken out of FOLLOWUP_OWNERS after this job was queued."""
+        plan = Plan.nothing("the account is not in FOLLOWUP_OWNERS")
+        if self._journal.ledger.watching:
+            plan.ledger = deep_copy(self._journal.ledger)
+            plan.ledger.live.clocks, plan.ledger.shadow.clocks = [], []
+        return Outcome(await self._journal.commit(plan))
 
-        paced = context.settings.pacing
-        if not (save or paced or self._uncommitted):
-            return None
-        if not (turn := await context.database.run_brief(begin)):
-            self._committed()
-        return turn
+    def _count(self, report: Report) -> None:
+        """Update the metrics with what this attempt has added to the stored report."""
+        metrics, before = self._context.metrics, self._job.report
+        if before is None:
+            for step in report.trace:
+                if step.fired and step.rule:
+                    metrics.fired.labels(step.rule, "shadow" if step.shadow else "live").inc()
+        replied_before = before and before.comment and before.comment.done_at
+        if report.comment and report.comment.done_at and not replied_before:
+            metrics.time_to_reply.observe(report.comment.done_at - self._job.received)
 
-    async def _plan(self) -> Plan:
-        context, job, work = self._context, self._job, self._job.work
-        if not context.settings.serves(work.repository.owner):
-            job.ledger.live.clocks, job.ledger.shadow.clocks = [], []
-            return Plan(trace=[Step("", False, "the account is not in FOLLOWUP_OWNERS")])
-        rules = (await self._repository_rules.current(work.repository, job.rules_revision)).rules
-        if isinstance(work, Event):
-            trusted = rules is self._repository_rules.server.rules
-            return await decide(context, job, work, rules, trusted=trusted)
-        from bot.service.check_runs import check  # most services seldom need the replay code
-
-        return await check(context, self._repository_rules, work)
-
-    def _commit(self, connection: Connection) -> None:
-        """The plan's claims, in the same transaction as the plan itself."""
-        job, plan, now = self._job, self._uncommitted, self._context.now()
-        if not isinstance(job.work, Event):
-            return
-        changed = plan is not None and (plan.ledger is not None or job.work.kind == "clock")
-        posted = next((task.comment_id for task in (job.report or Report()).tasks), 0)
-        if posted and (ask := job.ledger.live.ask_under(job.work.key)):
-            ask.comment_id, changed = posted, True
-        if changed:
-            thread_records.save(connection, job.work, job.ledger, now)
-        if plan:
-            thread_records.tally(connection, job.work.repository, plan.tallies, now)
-
-    def _committed(self) -> None:
-        for step in self._uncommitted.trace if self._uncommitted else ():
-            if step.fired and step.rule:
-                mode = "shadow" if step.shadow else "live"
-                self._context.metrics.fired.labels(step.rule, mode).inc()
-        self._uncommitted = None
-
-    async def _let_go(self, release: Callable[[Connection, Job], None]) -> None:
-        """Release the job, together with whatever of its plan is not committed yet."""
-
-        def let_go(connection: Connection) -> None:
-            release(connection, self._job)
-            self._commit(connection)
-
-        await self._context.database.run_brief(let_go)
-        self._committed()
-
-    async def _postpone(self, wait: Wait) -> None:
-        await self._let_go(
-            partial(queue.postpone, until=wait.until, why=str(wait), counts=wait.counts)
+    async def _postpone(self, report: Report, wait: Wait) -> None:
+        job, database = self._job, self._context.database
+        if wait.rate_limited:
+            await database.run_brief(pacing.park, job.work.repository.installation, wait.until)
+        await database.run_brief(
+            queue.postpone, job, wait.until, wait.why, self._planned(report), counts=wait.counts
         )
         seconds = round(wait.until - self._context.now(), 1)
-        log.info("postponed", why=str(wait), seconds=seconds, attempt=self._job.attempts)
+        log.info("postponed", why=wait.why, seconds=seconds, attempt=job.attempts)
 
-    async def _conclude(self, error: str) -> None:
-        report = self._job.report or Report()
-        outcome = "failed" if error else _outcome(report)
-        await self._let_go(partial(queue.conclude, outcome=outcome, error=error))
-        self._context.metrics.events(outcome).inc()
+    async def _conclude(self, report: Report, error: str) -> None:
+        result = "failed" if error else _result(report)
+        database = self._context.database
+        await database.run_brief(queue.conclude, self._job, result, error, self._planned(report))
+        self._context.metrics.events(result).inc()
         (log.error if error else log.info)(
-            outcome,
+            result,
             rules=report.rules,
-            actions=[task.action.kind for task in report.tasks if task.state == "done"],
+            actions=[task.action.name for task in report.tasks if task.state == "done"],
             why=error or "; ".join(step.why for step in report.trace if not step.rule),
         )
 
+    def _planned(self, report: Report) -> Report | None:
+        """A job whose plan was not committed is stored without one, and planned again."""
+        return report if self._journal.report is not None else None
 
-def _outcome(report: Report) -> str:
+
+def _result(report: Report) -> str:
     if any(task.state == "done" for task in report.tasks):
         return "acted"
     return "shadow" if any(step.fired and step.shadow for step in report.trace) else "quiet"

@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from bot.github.auth import App
-from bot.github.errors import PermanentError, TransientError
 from bot.github.reads import Reads
 from bot.model import RULES_PATH, Repository
+from bot.model.errors import PermanentError, TransientError
 from bot.rules import Fault, RulesError, RulesFile
 from bot.rules.faults import Position
 from bot.service.cpu_pool import CpuPool
@@ -30,7 +30,7 @@ def files_of(sources: Sequence[StoredFile], server: ServerRules) -> list[RulesFi
 
 
 class Fetcher:
-    """Reads rules files with one repository's token. Parsing goes to `cpu_pool`, if there is one."""
+    """Reads rules files with one repository's token, and parses them in `cpu_pool` if given."""
 
     def __init__(self, app: App, repository: Repository, cpu_pool: CpuPool | None = None) -> None:
         self._installation = app.installation(repository.installation)

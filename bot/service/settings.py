@@ -9,8 +9,8 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from yarl import URL
 
-from bot.github.api import TIMEOUT
 from bot.github.auth import load_key
+from bot.github.transport import TIMEOUT
 
 MIN_CONSOLE_TOKEN = 16
 

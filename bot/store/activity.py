@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-import msgspec
 from sqlalchemy import Connection, select
 
 from bot.model import DAY, Report
+from bot.store.reports import decode_report
 from bot.store.schema import events, tallies
 
 
@@ -45,7 +45,7 @@ def recent(
     if before:
         query = query.where(events.c.id < before)
     return [
-        Entry(**{**row, "report": msgspec.json.decode(row["report"] or b"{}", type=Report)})
+        Entry(**{**row, "report": decode_report(row["report"] or b"{}")})
         for row in connection.execute(query).mappings()
     ]
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-import msgspec
 from sqlalchemy import BigInteger, Connection, Text, bindparam, cast, literal, select, union_all
 
 from bot.model import Event, Relevance, RulesProposed, RulesPushed, Work
+from bot.model.codec import encode
 from bot.store import rulebooks
 from bot.store.database import upsert
 from bot.store.schema import events, jobs, threads
@@ -120,8 +120,8 @@ def _event_row(arrival: Arrival, outcome: str, now: float) -> dict[str, Any]:
     work = arrival.work
     row = _row(arrival, now) | {"repository": work.repository.name, "outcome": outcome}
     if not isinstance(work, Event):
-        kind, number = ("check", work.number) if isinstance(work, RulesProposed) else ("push", 0)
-        return row | {"kind": kind, "number": number, "title": "", "url": ""}
+        kind = "check" if isinstance(work, RulesProposed) else "push"
+        return row | {"kind": kind, "number": work.number, "title": "", "url": ""}
     thread, kind = work.thread, "edit" if work.edit else work.kind
     return row | {
         "kind": kind,
@@ -132,7 +132,7 @@ def _event_row(arrival: Arrival, outcome: str, now: float) -> dict[str, Any]:
 
 
 def _job_row(arrival: Arrival, now: float) -> dict[str, Any]:
-    work = msgspec.json.encode(arrival.work)
+    work = encode(arrival.work)
     waiting = {"lane": lane_of(arrival.work), "work": work, "not_before": 0, "attempts": 0}
     return _row(arrival, now) | waiting
 

@@ -5,25 +5,27 @@ from dataclasses import dataclass
 from secrets import token_hex
 from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection, Double, and_, bindparam, exists, func, or_, select
 
 from bot.model import Ledger, Report, Work
+from bot.model.codec import decode, encode
 from bot.store import thread_records
+from bot.store.reports import decode_report
 from bot.store.schema import events, installations, jobs, rulebooks
 
 LEASE = 10.0
-"""Seconds after which a silent worker's job goes to another."""
-
-_WORK: msgspec.json.Decoder[Work] = msgspec.json.Decoder(Work)
+"""Seconds after which a job goes to another worker, unless its lease is renewed."""
 
 
 class LeaseLost(Exception):
     """The job is another worker's now, or was removed."""
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Job:
+    """A job as it was when it was claimed."""
+
     id: int
     lease: str
     delivery: str
@@ -95,7 +97,7 @@ def claim(
     connection.execute(
         _TAKE, [{"job": r.id, "lease": lease, "not_before": now + LEASE} for r in rows]
     )
-    works = [_WORK.decode(row.work) for row in rows]
+    works = [decode(row.work, Work) for row in rows]
     return [
         Job(
             id=row.id,
@@ -104,7 +106,7 @@ def claim(
             work=work,
             received=row.received,
             attempts=row.attempts + 1,
-            report=msgspec.json.decode(row.report, type=Report) if row.report else None,
+            report=decode_report(row.report) if row.report else None,
             ledger=thread_records.load(connection, work),
             rules_revision=row.revision if (row.fresh_until or 0) > now else "",
         )
@@ -117,39 +119,48 @@ def renew(connection: Connection, running: Sequence[Job], now: float) -> None:
         connection.execute(_UPDATE, {"job": job.id, "mine": job.lease, "not_before": now + LEASE})
 
 
-def save(connection: Connection, job: Job, **columns: object) -> None:
+def save(connection: Connection, job: Job, report: Report | None, **columns: object) -> None:
     """Store the job's progress. Raises `LeaseLost`, which undoes the whole transaction."""
-    report = msgspec.json.encode(job.report) if job.report else None
-    _fenced(connection, _UPDATE, job, report=report, **columns)
+    _if_still_leased(connection, _UPDATE, job, report=encode(report) if report else None, **columns)
 
 
-def postpone(connection: Connection, job: Job, until: float, why: str, *, counts: bool) -> None:
-    """Let go of the job, though not of its lane. Waiting for one's turn is no attempt."""
-    save(connection, job, not_before=until, lease=None, attempts=job.attempts - (not counts))
-    _show(connection, job, "queued", why)
+def postpone(
+    connection: Connection,
+    job: Job,
+    until: float,
+    why: str,
+    report: Report | None = None,
+    *,
+    counts: bool,
+) -> None:
+    """Release the job until then. The later jobs of its lane still wait for it."""
+    attempts = job.attempts if counts else job.attempts - 1
+    save(connection, job, report, not_before=until, lease=None, attempts=attempts)
+    _update_event(connection, job, "queued", why, report)
 
 
-def conclude(connection: Connection, job: Job, outcome: str, error: str = "") -> None:
-    """A failed job stays, so that it can be retried. Any other goes, and its text with it."""
+def conclude(
+    connection: Connection, job: Job, outcome: str, error: str = "", report: Report | None = None
+) -> None:
+    """A failed job is kept, so that it can be retried. Any other is deleted, with its text."""
     if outcome == "failed":
-        save(connection, job, not_before=None, lease=None, holds=None)
+        save(connection, job, report, not_before=None, lease=None, holds=None)
     else:
-        _fenced(connection, _DELETE, job)
-    _show(connection, job, outcome, error)
+        _if_still_leased(connection, _DELETE, job)
+    _update_event(connection, job, outcome, error, report)
 
 
-def _fenced(connection: Connection, statement: Any, job: Job, **columns: object) -> None:
+def _if_still_leased(connection: Connection, statement: Any, job: Job, **columns: object) -> None:
     if not connection.execute(statement, {"job": job.id, "mine": job.lease, **columns}).rowcount:
         raise LeaseLost
 
 
-def _show(connection: Connection, job: Job, outcome: str, error: str) -> None:
-    """Put the job's state on its event, for people to see."""
-    replace = msgspec.structs.replace
-    report = job.report or Report()
-    tasks = [replace(task, action=replace(task.action, body="")) for task in report.tasks]
-    shown = msgspec.json.encode(replace(report, tasks=tasks, error=error))
-    values = {"outcome": outcome, "rules": f" {' '.join(report.rules)} ", "report": shown}
+def _update_event(
+    connection: Connection, job: Job, outcome: str, error: str, report: Report | None
+) -> None:
+    """Copy the job's state to its event, which is what the console shows."""
+    shown = replace((report or Report()).without_text(), error=error)
+    values = {"outcome": outcome, "rules": f" {' '.join(shown.rules)} ", "report": encode(shown)}
     connection.execute(_CONCLUDE, {"event": job.work.key, **values})
 
 
@@ -162,11 +173,12 @@ def retry(connection: Connection, now: float, deliveries: Sequence[str] | None) 
     for row in rows:
         values: dict[str, object] = {"not_before": 0, "attempts": 0, "received": now}
         if row.report:
-            report = msgspec.json.decode(row.report, type=Report)
-            for task in report.tasks:
-                if task.state == "failed":
-                    task.state, task.note = "pending", ""
-            values["report"] = msgspec.json.encode(report)
+            report = decode_report(row.report)
+            tasks = [
+                replace(task, state="pending", note="") if task.state == "failed" else task
+                for task in report.tasks
+            ]
+            values["report"] = encode(replace(report, tasks=tasks))
         connection.execute(jobs.update().where(jobs.c.id == row.id), values)
         connection.execute(_CONCLUDE, {"event": row.key, "outcome": "queued"})
     return [row.delivery for row in rows]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-import msgspec
 from sqlalchemy import Connection, bindparam, select
 
-from bot.model import DAY, Event, Ledger, Metric, Repository, Work
+from bot.model import DAY, Event, Ledger, Repository, Tally, Work
+from bot.model.codec import decode, encode
 from bot.store.database import upsert
 from bot.store.schema import tallies, threads
 
@@ -17,14 +17,13 @@ KEPT = 400 * DAY
 
 _THREAD = (threads.c.repository_id == bindparam("repo"), threads.c.number == bindparam("thread"))
 _LOAD = select(threads.c.ledger).where(*_THREAD)
-_DECODER = msgspec.json.Decoder(Ledger)
 
 
 def load(connection: Connection, work: Work) -> Ledger:
     if not isinstance(work, Event):
         return Ledger()
     stored = connection.scalar(_LOAD, {"repo": work.repository.id, "thread": work.thread.number})
-    return _DECODER.decode(stored) if stored else Ledger()
+    return decode(stored, Ledger) if stored else Ledger()
 
 
 @cache
@@ -40,7 +39,7 @@ def save(connection: Connection, event: Event, ledger: Ledger, now: float) -> No
         "number": event.thread.number,
         "installation": event.repository.installation,
         "repository": event.repository.name,
-        "ledger": msgspec.json.encode(ledger),
+        "ledger": encode(ledger),
         "watching": ledger.watching,
         "due": ledger.next_due,
         "expires": None if ledger.muted else now + KEPT,
@@ -66,7 +65,7 @@ def _count(dialect: str) -> Any:
 
 
 def tally(
-    connection: Connection, repository: Repository, counts: Sequence[tuple[str, Metric]], now: float
+    connection: Connection, repository: Repository, counts: Sequence[Tally], now: float
 ) -> None:
     place = {
         "repository_id": repository.id,

@@ -2,8 +2,10 @@ import pytest
 
 from bot.engine import Fetched, plan, relevance
 from bot.engine.marker import Marker, marker_of
-from bot.model import Comment, Event, Need, Person, Relevance, Thread
-from bot.replay.simulation import APP, REPOSITORY
+from bot.model import Comment, Event, Person, Relevance, Thread
+from bot.model.queries import Comments, Role
+from bot.replay.memory_thread import APP
+from bot.replay.simulation import REPOSITORY
 from bot.rules import load_rules
 from tests.trying import rule, tried
 
@@ -18,11 +20,11 @@ def test_nothing_is_needed_where_a_known_condition_decides():
     rules = load_rules(rule("{author: maintainer, missing: os, words: needle}"))
     assert plan(comment("> needle"), Fetched(), rules).actions == []
     assert plan(comment("needle on Ubuntu"), Fetched(), rules).actions == []
-    assert plan(comment("needle"), Fetched(), rules) == Need("maintainer", ("ada",))
+    assert plan(comment("needle"), Fetched(), rules) == Role("ada")
 
 
 def test_planning_changes_nothing_that_it_was_given():
-    known, rules = Fetched(comments=[]), load_rules(rule(then="{reply: Hello}"))
+    known, rules = Fetched(answers={Comments(): []}), load_rules(rule(then="{reply: Hello}"))
     first = plan(comment("x"), known, rules)
     assert first.reply
     assert plan(comment("x"), known, rules) == first

@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.replay.review import review
-from bot.rules import RulesError, RulesFile, compile_rules, load_rules, rule_reader
+from bot.rules import RulesError, RulesFile, compile_rules, load_rules
+from bot.rules.example_reader import EXAMPLE_KEYS
 from bot.rules.json_schema import schema
+from bot.rules.rule_reader import RULE_KEYS
 from tests.trying import faults, matches, rule, tried
 from tests.world import ROOT, SHIPPED
 
@@ -209,8 +211,8 @@ def test_arbitrary_bytes_hold_no_rule(content):
 def test_the_shipped_schema_is_the_loaders():
     shipped = json.loads((ROOT / "rules.schema.json").read_text())
     assert shipped == schema(), "run: python -m bot.rules.json_schema > rules.schema.json"
-    assert tuple(shipped["$defs"]["rule"]["properties"]) == rule_reader.KEYS
-    assert tuple(shipped["$defs"]["example"]["anyOf"][1]["properties"]) == rule_reader.EXAMPLE_KEYS
+    assert tuple(shipped["$defs"]["rule"]["properties"]) == tuple(RULE_KEYS)
+    assert tuple(shipped["$defs"]["example"]["anyOf"][1]["properties"]) == tuple(EXAMPLE_KEYS)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import asyncio
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import msgspec
 import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -24,6 +24,7 @@ from bot.model import (
     Thread,
     Uninstalled,
 )
+from bot.model.codec import decode, encode
 from bot.store import (
     StoreError,
     intake,
@@ -151,7 +152,7 @@ async def test_a_lapsed_lease_passes_on_and_fences_its_old_holder_out(database):
     assert await claim(database, now=queue.LEASE + 4) == []
     assert keys(await claim(database, now=queue.LEASE + 5)) == ["a"]
     with pytest.raises(queue.LeaseLost):
-        await database.run(queue.save, old)
+        await database.run(queue.save, old, None)
 
 
 async def test_a_flooded_installation_gets_only_its_share(database):
@@ -261,4 +262,4 @@ def test_a_stored_ledger_keeps_its_format():
         "muted": True,
         "muting_changed": 1.0,
     }  # fmt: skip
-    assert msgspec.json.decode(msgspec.json.encode(msgspec.convert(stored, Ledger))) == stored
+    assert json.loads(encode(decode(json.dumps(stored), Ledger))) == stored

@@ -6,7 +6,7 @@ class GitHubError(Exception):
 
 
 class TransientError(GitHubError):
-    """Try again soon. With `unsure`, a write may have landed all the same."""
+    """Try again soon. With `unsure`, a write may have taken effect all the same."""
 
     def __init__(self, message: str, *, unsure: bool = False) -> None:
         super().__init__(message)
@@ -14,7 +14,7 @@ class TransientError(GitHubError):
 
 
 class RateLimited(GitHubError):
-    """A rate limit: send nothing for this installation until then."""
+    """Send nothing for this installation before `until`."""
 
     def __init__(self, message: str, until: float) -> None:
         super().__init__(message)

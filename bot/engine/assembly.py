@@ -1,0 +1,42 @@
+"""Turn a builder's requests into the actions to send."""
+
+from collections.abc import Hashable
+
+from msgspec.structs import replace
+
+from bot.engine import labels, policy, replies
+from bot.engine.builder import PlanBuilder, Request
+from bot.model.actions import Action, AddLabels, Close, RemoveLabel, Reopen
+
+
+def assemble(builder: PlanBuilder) -> list[Action]:
+    """The actions in the order to send them. The builder's memory records them as done."""
+    comment = replies.compose(builder)
+    actions: list[Action] = [comment] if comment else []
+    for request in _distinct(builder.requests):
+        if action := policy.allowed(builder, request.action):
+            _remember(builder, action, request)
+            actions.append(replace(action, needs_comment=action.needs_comment and bool(comment)))
+    return labels.merged(actions)
+
+
+def _distinct(requests: list[Request]) -> list[Request]:
+    """The first request for each purpose, in order. Adding a label wins over removing it."""
+    first: dict[Hashable, Request] = {}
+    for request in sorted(requests, key=lambda request: request.action.order):
+        first.setdefault(request.action.purpose, request)
+    for request in requests:
+        if isinstance(request.action, AddLabels):
+            for label in request.action.labels:
+                first.pop(RemoveLabel(label).purpose, None)
+    return list(first.values())
+
+
+def _remember(builder: PlanBuilder, action: Action, request: Request) -> None:
+    match action:
+        case AddLabels():
+            labels.remember_added(builder.memory, action.labels, request.match)
+        case RemoveLabel():
+            labels.forget(builder.memory, action.label)
+        case Close() | Reopen():
+            builder.memory.closed = isinstance(action, Close)

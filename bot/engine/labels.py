@@ -1,0 +1,99 @@
+"""Add and remove labels, and keep off those that a person removed."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from bot.engine import policy, wording
+from bot.engine.builder import Match, PlanBuilder
+from bot.model import Label, Memory
+from bot.model.actions import Action, AddLabels, RemoveLabel
+from bot.model.queries import ExistingLabels
+from bot.rules.effects import RequestedLabel
+
+
+def resolve_names(builder: PlanBuilder, match: Match) -> None:
+    """Replace the names and globs that the rule asks for with real labels.
+
+    A label that a user named must exist. A command that names a wrong one gets a reply.
+    """
+    requested = match.requested
+    named = tuple(r.name for r in requested.labels + requested.unlabels if r.from_user)
+    existing = builder.context.get(ExistingLabels(named)) if named else {}
+    unknown = [name for name in dict.fromkeys(named) if name not in existing]
+    requested.labels = [
+        RequestedLabel(existing[r.name]) if r.from_user else r
+        for r in requested.labels
+        if not r.from_user or r.name in existing
+    ]
+    barred = [r.name for r in requested.labels if match.is_command and _is_barred(builder, r.name)]
+    if requested.user_picks_labels and (unknown or barred or not requested.labels):
+        requested.unlabels = []  # a typo in a command that replaces all labels must remove none
+    if match.is_command and (unknown or barred):
+        requested.paragraphs.append(wording.labels_refused(unknown, barred))
+    if requested.unlabels:
+        requested.unlabels = [
+            RequestedLabel(label)
+            for label in builder.context.thread_now().labels
+            if any(unlabel.names(label) for unlabel in requested.unlabels)
+        ]
+
+
+def _is_barred(builder: PlanBuilder, label: Label) -> bool:
+    overruled = policy.is_overruled(builder, AddLabels((label,)))
+    return overruled and label not in builder.context.thread_now().labels
+
+
+def request_changes(builder: PlanBuilder, match: Match) -> None:
+    """A command is a person's decision, so other rules do not put back a label that it removed."""
+    requested, dismissed = match.requested, builder.memory.dismissed
+    for label in (r.name for r in requested.unlabels):
+        builder.request(RemoveLabel(label), match)
+        if match.is_command:
+            dismissed.add(label)
+    for label in (r.name for r in requested.labels):
+        if match.is_command:
+            dismissed.discard(label)
+        # The event's labels save a lookup, unless a command or a removal may have outdated them.
+        may_be_off = label not in builder.event.thread.labels or requested.unlabels
+        if label in dismissed:
+            builder.note(f"label {label}: left out, because a person has decided otherwise")
+        elif may_be_off or match.is_command:
+            builder.request(AddLabels((label,)), match)
+
+
+def note_removal_by_person(builder: PlanBuilder, label: Label) -> None:
+    builder.memory.removed.add(label)
+    if rule := builder.memory.labelled.get(label):
+        builder.tally([rule], "taken_back")
+    forget(builder.memory, label)
+
+
+def remember_added(memory: Memory, labels: Iterable[Label], match: Match | None) -> None:
+    for label in labels:
+        forget(memory, label)
+        memory.labelled[label] = match.rule.id if match else ""
+        if match and match.is_command:
+            memory.commanded.add(label)
+
+
+def forget(memory: Memory, label: Label) -> None:
+    memory.labelled.pop(label, None)
+    memory.commanded.discard(label)
+
+
+def merged(actions: list[Action]) -> list[Action]:
+    """The actions, with the labels that can be added together in one request."""
+    result: list[Action] = []
+    for action in actions:
+        for position, earlier in enumerate(result):
+            if (
+                isinstance(action, AddLabels)
+                and isinstance(earlier, AddLabels)
+                and action.needs_comment == earlier.needs_comment
+            ):
+                result[position] = replace(earlier, labels=earlier.labels + action.labels)
+                break
+        else:
+            result.append(action)
+    return result

@@ -1,0 +1,106 @@
+"""The `Writer` that sends actions to GitHub. No other code writes to a repository."""
+
+import asyncio
+from typing import assert_never
+
+from msgspec import Struct
+
+from bot.github import wire
+from bot.github.api import convert
+from bot.github.auth import Installation
+from bot.model import RULES_PATH, Label, actions
+from bot.model.actions import Action
+from bot.model.errors import PermanentError, TransientError
+
+_CHECK_NAME = "Followup rules"
+
+
+class _Assigned(Struct):
+    assignees: list[wire.User] | None = None
+
+
+class GitHubWriter:
+    def __init__(self, installation: Installation, repository: str, number: int) -> None:
+        self._installation = installation
+        self._api = installation.api
+        self._repository = f"/repos/{repository}"
+        self._thread = f"/repos/{repository}/issues/{number}"
+
+    async def prepare(self) -> None:
+        await self._installation.authorization()
+
+    async def send(self, action: Action) -> int:
+        try:
+            async with asyncio.timeout(self._installation.app.server.timeout):
+                return await self._send(action)
+        except TimeoutError:
+            cause = f"{action.name}: GitHub did not answer in time"
+            raise TransientError(cause, unsure=True) from None
+
+    async def _send(self, action: Action) -> int:
+        api, thread = self._api, self._thread
+        match action:
+            case actions.PostComment(body):
+                posted = await api.post(f"{thread}/comments", {"body": body})
+                return convert(posted, wire.Comment).id
+            case actions.ReviseComment(comment_id, body):
+                await api.patch(self._comment(comment_id), {"body": body})
+            case actions.RemoveLabel(label):
+                await self._remove_label(label)
+            case actions.AddLabels(labels):
+                await api.post(f"{thread}/labels", {"labels": labels})
+            case actions.Assign(logins):
+                await self._assign(logins)
+            case actions.React(reaction, comment_id):
+                post = self._comment(comment_id) if comment_id else thread
+                await api.post(f"{post}/reactions", {"content": reaction})
+            case actions.Reopen():
+                await api.patch(thread, {"state": "open", "state_reason": "reopened"})
+            case actions.Close(reason):
+                await api.patch(thread, {"state": "closed", "state_reason": reason})
+            case actions.Lock(reason):
+                await api.put(f"{thread}/lock", {"lock_reason": reason} if reason else {})
+            case actions.CreateCheckRun():
+                await self._create_check_run(action)
+            case _:
+                assert_never(action)
+        return 0
+
+    def _comment(self, comment_id: int) -> str:
+        return f"{self._repository}/issues/comments/{comment_id}"
+
+    async def _remove_label(self, label: Label) -> None:
+        if label in ("", ".", ".."):
+            raise PermanentError(f"the label {label!r} cannot be named in a URL")
+        try:
+            await self._api.delete(self._thread + "/labels/{name}", name=label)
+        except PermanentError as error:
+            if error.status != 404:  # which only says that the label is off already
+                raise
+
+    async def _assign(self, logins: tuple[str, ...]) -> None:
+        """GitHub leaves out those who have no access, and reports success."""
+        reply = await self._api.post(f"{self._thread}/assignees", {"assignees": logins})
+        assigned = {user.login.lower() for user in convert(reply, _Assigned).assignees or ()}
+        if ignored := ", ".join(login for login in logins if login.lower() not in assigned):
+            raise PermanentError(f"GitHub did not assign {ignored}; do they have access?")
+
+    async def _create_check_run(self, check: actions.CreateCheckRun) -> None:
+        annotations = [
+            {
+                "path": RULES_PATH,
+                "start_line": annotation.line,
+                "end_line": annotation.line,
+                "annotation_level": annotation.level,
+                "message": annotation.message,
+            }
+            for annotation in check.annotations
+        ]
+        run = {
+            "name": _CHECK_NAME,
+            "head_sha": check.commit,
+            "status": "completed",
+            "conclusion": "success" if check.passed else "failure",
+            "output": {"title": check.title, "summary": check.summary, "annotations": annotations},
+        }
+        await self._api.post(f"{self._repository}/check-runs", run)

@@ -1,0 +1,55 @@
+"""The types that every layer shares.
+
+The store keeps many of them as JSON: a field may be added, with a default, but never renamed.
+"""
+
+from bot.model.conversation import Access, Change, Comment, Person, Repository, Thread
+from bot.model.durations import DAY, HOUR, MINUTE, Now
+from bot.model.events import (
+    RULES_PATH,
+    Edit,
+    Event,
+    EventKind,
+    Relevance,
+    RulesProposed,
+    RulesPushed,
+    Uninstalled,
+    Work,
+)
+from bot.model.label import Label
+from bot.model.ledger import Ask, Clock, Ledger, Memory
+from bot.model.plans import Metric, Plan, Report, Span, Step, Tally, Task
+
+__all__ = [
+    "DAY",
+    "HOUR",
+    "MINUTE",
+    "RULES_PATH",
+    "Access",
+    "Ask",
+    "Change",
+    "Clock",
+    "Comment",
+    "Edit",
+    "Event",
+    "EventKind",
+    "Label",
+    "Ledger",
+    "Memory",
+    "Metric",
+    "Now",
+    "Person",
+    "Plan",
+    "Relevance",
+    "Report",
+    "Repository",
+    "RulesProposed",
+    "RulesPushed",
+    "Span",
+    "Step",
+    "Tally",
+    "Task",
+    "Thread",
+    "Uninstalled",
+    "Work",
+]

@@ -1,0 +1,105 @@
+"""What there is on GitHub: people, repositories, threads, and what was written or done in them."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.model.label import Label
+
+
+class Person(Struct, frozen=True, omit_defaults=True):
+    """An account. A deleted one has an empty login, which matches nobody."""
+
+    login: str = ""
+    bot: bool = False
+    this_app: bool = False
+
+    def is_named(self, login: str) -> bool:
+        return bool(login) and self.login.casefold() == login.casefold()
+
+
+class Access(IntEnum):
+    """A person's role in a repository."""
+
+    READ = 0
+    TRIAGE = 1
+    WRITE = 2
+    ADMIN = 3
+
+    @property
+    def is_maintainer(self) -> bool:
+        return self >= Access.TRIAGE
+
+
+class Repository(Struct, frozen=True, omit_defaults=True):
+    id: int
+    name: str
+    installation: int = 0
+    archived: bool = False
+
+    @property
+    def owner(self) -> str:
+        return self.name.partition("/")[0]
+
+
+class Comment(Struct, frozen=True, omit_defaults=True):
+    id: int
+    author: Person = Person()
+    body: str = ""
+    created: float = 0
+    updated: float = 0
+
+
+ChangeKind = Literal["label", "unlabel", "close", "reopen", "unassign", "unlock"]
+
+
+class Change(Struct, frozen=True):
+    """An entry of a thread's timeline."""
+
+    kind: ChangeKind
+    actor: Person
+    at: float
+    subject: str = ""  # the label or the assignee
+
+
+class Thread(Struct, frozen=True, omit_defaults=True):
+    """An issue or a pull request."""
+
+    number: int
+    title: str = ""
+    body: str = ""
+    reporter: Person = Person()
+    kind: Literal["issue", "pull_request"] = "issue"
+    state: Literal["open", "closed"] = "open"
+    locked: bool = False
+    labels: tuple[Label, ...] = ()
+    url: str = ""
+    created: float = 0
+    updated: float = 0
+
+    def spelling(self, label: Label) -> Label:
+        """The label as this thread spells it, or unchanged if the thread does not have it."""
+        return next((own for own in self.labels if own == label), label)
+
+    def with_labels(self, labels: Iterable[Label]) -> "Thread":
+        return replace(self, labels=tuple(dict.fromkeys([*self.labels, *labels])))
+
+    def without_label(self, label: Label) -> "Thread":
+        return replace(self, labels=tuple(own for own in self.labels if own != label))
+
+    def after(self, timeline: Iterable[Change]) -> "Thread":
+        """This thread with the label and state changes that were made after it was read."""
+        thread = self
+        for change in timeline:
+            if change.at < self.updated:
+                continue
+            if change.kind == "label":
+                thread = thread.with_labels([Label(change.subject)])
+            elif change.kind == "unlabel":
+                thread = thread.without_label(Label(change.subject))
+            elif change.kind in ("close", "reopen"):
+                thread = replace(thread, state="closed" if change.kind == "close" else "open")
+        return thread

@@ -1,0 +1,109 @@
+"""What a webhook or a due clock gives the App to do."""
+
+from enum import Enum, auto
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.model.conversation import Comment, Person, Repository, Thread
+from bot.model.label import NO_LABEL, Label
+
+RULES_PATH = ".github/followup.yaml"
+
+
+class Edit(Struct, frozen=True):
+    """Who edited a post, and its title and body before the edit."""
+
+    editor: Person
+    title: str
+    body: str
+
+
+EventKind = Literal[
+    "open", "comment", "close", "reopen", "label", "unlabel", "delete_comment", "clock", "gone"
+]
+"""`clock`: a wait is over. `gone`: the thread was deleted or transferred."""
+
+
+class Event(Struct, frozen=True, omit_defaults=True, tag=True):
+    """Something that happened in a thread.
+
+    An edit is an `open` or `comment` event with `edit` set. Its `actor` is still the post's writer.
+    """
+
+    key: str  # the same for every delivery of this event
+    kind: EventKind
+    repository: Repository
+    thread: Thread
+    actor: Person = Person()
+    at: float = 0
+    comment: Comment | None = None
+    label: Label = NO_LABEL
+    edit: Edit | None = None
+
+    @property
+    def number(self) -> int:
+        return self.thread.number
+
+    @property
+    def brings_text(self) -> bool:
+        return self.kind in ("open", "comment")
+
+    @property
+    def body(self) -> str:
+        """The text that this event is about: the comment, or else the opening post."""
+        return self.comment.body if self.comment else self.thread.body
+
+    @property
+    def writer(self) -> Person:
+        """Who wrote that text."""
+        return self.comment.author if self.comment else self.thread.reporter
+
+    @property
+    def comment_id(self) -> int:
+        """0 if the event is not about a comment."""
+        return self.comment.id if self.comment else 0
+
+    @property
+    def by_bot(self) -> bool:
+        return self.actor.bot or (self.edit is not None and self.edit.editor.bot)
+
+
+class Relevance(Enum):
+    """Whether an event could lead to anything, judged without the database or the API."""
+
+    NONE = auto()
+    IF_WATCHED = auto()  # only if its thread has an open ask, a clock or unfinished work
+    SOME = auto()
+
+
+class RulesPushed(Struct, frozen=True, tag=True):
+    """A push to the default branch that may have changed the rules file."""
+
+    key: str
+    repository: Repository
+    commit: str
+
+    @property
+    def number(self) -> int:
+        """A push belongs to no thread."""
+        return 0
+
+
+class RulesProposed(Struct, frozen=True, tag=True):
+    """A pull request's new head, which may change the rules file."""
+
+    key: str
+    repository: Repository
+    number: int
+    commit: str
+
+
+class Uninstalled(Struct, frozen=True):
+    """The App lost these repositories, or with `None` the whole installation."""
+
+    installation: int
+    repositories: tuple[int, ...] | None = None
+
+
+Work = Event | RulesPushed | RulesProposed

@@ -1,0 +1,124 @@
+"""What was decided about an event (`Plan`), and how far carrying it out has got (`Report`)."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.model.actions import Action, AddLabels, PostComment
+from bot.model.label import Label
+from bot.model.ledger import Ledger
+
+
+class Span(Struct, frozen=True):
+    """A range in an event's title or body, after `bot.reading` has normalised the text."""
+
+    start: int
+    end: int
+    in_title: bool = False
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    """A line of a plan's trace. It is kept longer than the event's text, so it never quotes it."""
+
+    rule: str  # empty for the engine's own decisions
+    fired: bool
+    why: str
+    shadow: bool = False
+    spans: tuple[Span, ...] = ()  # what matched
+
+
+Metric = Literal["fired", "shadow", "asked", "answered", "taken_back", "muted"]
+Tally = tuple[str, Metric]
+"""A rule's id, and what to count for it on the console's Rules page."""
+
+
+class Plan(Struct, omit_defaults=True):
+    """What to do about an event, and why."""
+
+    actions: list[Action] = []
+    shadow_actions: list[Action] = []
+    trace: list[Step] = []
+    missing: list[str] = []  # ids of the facts asked for
+    tallies: list[Tally] = []
+    reporter: str = ""
+    since: float = 0  # what a person did after this time overrules the actions
+    ledger: Ledger | None = None  # the thread's ledger after this event, if it changed
+
+    @classmethod
+    def nothing(cls, why: str) -> "Plan":
+        return cls(trace=[Step("", False, why)])
+
+    @property
+    def fired(self) -> list[str]:
+        return [step.rule for step in self.trace if step.fired and step.rule and not step.shadow]
+
+    @property
+    def shadow_fired(self) -> list[str]:
+        return [step.rule for step in self.trace if step.fired and step.rule and step.shadow]
+
+    @property
+    def reply(self) -> str | None:
+        return next((a.body for a in self.actions if isinstance(a, PostComment)), None)
+
+    @property
+    def labels(self) -> list[Label]:
+        return [label for a in self.actions if isinstance(a, AddLabels) for label in a.labels]
+
+
+class Task(Struct, frozen=True, omit_defaults=True):
+    """An action of a stored plan, and what has become of it."""
+
+    action: Action
+    state: Literal["pending", "done", "skipped", "failed"] = "pending"
+    note: str = ""
+    unsure_until: float = 0  # a comment was sent without an answer; it may appear until this time
+    comment_id: int = 0  # of the comment that it posted
+    done_at: float = 0
+
+    @property
+    def is_comment(self) -> bool:
+        return isinstance(self.action, PostComment)
+
+    def done(self, now: float, comment_id: int) -> "Task":
+        return Task(self.action, "done", comment_id=comment_id, done_at=now)
+
+    def skipped(self, why: str) -> "Task":
+        return replace(self, state="skipped", note=why)
+
+    def failed(self, why: str) -> "Task":
+        return replace(self, state="failed", note=why)
+
+
+class Report(Struct, frozen=True, omit_defaults=True):
+    """A stored plan and its progress."""
+
+    trace: list[Step] = []
+    tasks: list[Task] = []
+    shadow_actions: list[str] = []
+    since: float = 0
+    reporter: str = ""
+    error: str = ""
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Report":
+        tasks = [Task(action) for action in plan.actions]
+        shadow_actions = [str(action) for action in plan.shadow_actions]
+        return cls(plan.trace, tasks, shadow_actions, plan.since, plan.reporter)
+
+    @property
+    def rules(self) -> list[str]:
+        """The ids of the rules that fired, live or in shadow mode."""
+        return [step.rule for step in self.trace if step.fired and step.rule]
+
+    @property
+    def comment(self) -> Task | None:
+        """The task that posts the reply. A plan has at most one."""
+        return next((task for task in self.tasks if task.is_comment), None)
+
+    def with_task(self, old: Task, new: Task) -> "Report":
+        return replace(self, tasks=[new if task is old else task for task in self.tasks])
+
+    def without_text(self) -> "Report":
+        tasks = [replace(task, action=task.action.without_text()) for task in self.tasks]
+        return replace(self, tasks=tasks)

@@ -1,0 +1,92 @@
+"""What the engine can ask about a thread, and the `Source` that answers.
+
+To add a lookup, write its `Query` and its method on `Source`. mypy then names each source that
+lacks the method.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from bot.model.conversation import Access, Change, Comment, Thread
+from bot.model.label import Label
+
+Answer = TypeVar("Answer")
+
+
+class Source(Protocol):
+    """Reads one thread: from GitHub, or from a history in memory."""
+
+    async def thread(self) -> Thread | None: ...
+
+    async def comments(self, *, cached: bool = True) -> Sequence[Comment]: ...
+
+    async def comment(self, comment_id: int) -> Comment | None: ...
+
+    async def timeline(self) -> Sequence[Change]: ...
+
+    async def existing_labels(self, names: Sequence[Label]) -> Mapping[Label, Label]: ...
+
+    async def role(self, login: str) -> Access: ...
+
+
+class Query(ABC, Generic[Answer]):
+    """A lookup. Equal queries have the same answer, so each is fetched once for an event."""
+
+    @abstractmethod
+    async def fetch(self, source: Source) -> Answer: ...
+
+
+@dataclass(frozen=True)
+class CurrentThread(Query[Thread | None]):
+    """The thread as it is now, or `None` if it was deleted or transferred."""
+
+    async def fetch(self, source: Source) -> Thread | None:
+        return await source.thread()
+
+
+@dataclass(frozen=True)
+class Comments(Query[Sequence[Comment]]):
+    """The thread's comments, oldest first. GitHub may list a new one late."""
+
+    async def fetch(self, source: Source) -> Sequence[Comment]:
+        return await source.comments()
+
+
+@dataclass(frozen=True)
+class CommentById(Query[Comment | None]):
+    """One comment, even if it is not listed yet, or `None` if it was deleted."""
+
+    id: int
+
+    async def fetch(self, source: Source) -> Comment | None:
+        return await source.comment(self.id)
+
+
+@dataclass(frozen=True)
+class Timeline(Query[Sequence[Change]]):
+    """The changes to the thread's labels, state and assignees, oldest first."""
+
+    async def fetch(self, source: Source) -> Sequence[Change]:
+        return await source.timeline()
+
+
+@dataclass(frozen=True)
+class ExistingLabels(Query[Mapping[Label, Label]]):
+    """Those of these labels that the repository has, each with the repository's spelling."""
+
+    names: tuple[Label, ...]
+
+    async def fetch(self, source: Source) -> Mapping[Label, Label]:
+        return await source.existing_labels(self.names)
+
+
+@dataclass(frozen=True)
+class Role(Query[Access]):
+    """A person's role in the repository."""
+
+    login: str
+
+    async def fetch(self, source: Source) -> Access:
+        return await source.role(self.login)

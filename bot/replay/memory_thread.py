@@ -1,0 +1,54 @@
+"""A thread that exists only in memory. It is the runner's `Source` and `Writer` in a replay."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from msgspec.structs import replace
+
+from bot.model import Access, Change, Comment, Label, Person, Thread
+from bot.model.actions import Action, PostComment, ReviseComment
+
+APP = Person("followup[bot]", bot=True, this_app=True)
+
+
+class MemoryThread:
+    def __init__(self, thread: Thread, maintainers: Iterable[str] = ()) -> None:
+        self.now = 0.0
+        self.current = thread
+        self.posted: dict[int, Comment] = {}  # by id, oldest first
+        self._maintainers = set(maintainers)
+        self._ids = count(-1, -1)  # no real comment has a negative id
+
+    async def thread(self) -> Thread:
+        return self.current
+
+    async def comments(self, *, cached: bool = True) -> list[Comment]:
+        return list(self.posted.values())
+
+    async def comment(self, comment_id: int) -> Comment | None:
+        return self.posted.get(comment_id)
+
+    async def timeline(self) -> list[Change]:
+        """Examples and exports do not tell who changed a label, or when."""
+        return []
+
+    async def existing_labels(self, names: Sequence[Label]) -> dict[Label, Label]:
+        """Any label that a user names is taken to exist."""
+        return {name: self.current.spelling(name) for name in names}
+
+    async def role(self, login: str) -> Access:
+        return Access.WRITE if login in self._maintainers else Access.READ
+
+    async def prepare(self) -> None:
+        """Nothing precedes a write in memory."""
+
+    async def send(self, action: Action) -> int:
+        self.current = action.applied_to(self.current)
+        if isinstance(action, PostComment):
+            comment = Comment(next(self._ids), APP, action.body, self.now, self.now)
+            self.posted[comment.id] = comment
+            return comment.id
+        if isinstance(action, ReviseComment):
+            revised = replace(self.posted[action.comment_id], body=action.body)
+            self.posted[revised.id] = revised
+        return 0

@@ -1,0 +1,80 @@
+"""Read a rule's `examples`."""
+
+from functools import partial
+from typing import Any
+
+from bot.rules.conditions import Author, Kind, State
+from bot.rules.grammar import (
+    TEXT,
+    TEXTS,
+    Key,
+    LoadContext,
+    enum,
+    matching,
+    one_or_many,
+    read_keys,
+    reference,
+)
+from bot.rules.nodes import Node, Scalar
+from bot.rules.ruleset import Trigger
+from bot.rules.triggers import TRIGGER, read_triggers
+
+ROLES = (*Author.ROLES, "bystander")
+
+ExampleFields = dict[str, Any]
+"""What a file gives of an `Example`. Its rule supplies the default trigger."""
+
+
+def _read_text(node: Node, context: LoadContext) -> str:
+    """Unlike other values, it may be empty."""
+    return node.value if isinstance(node, Scalar) else node.text()
+
+
+def _read_trigger(node: Node, context: LoadContext) -> Trigger:
+    triggers = read_triggers(node, context)
+    return triggers[0] if triggers else Trigger("comment")
+
+
+def _read_author(node: Node, context: LoadContext) -> str:
+    return node.text() if node.text().startswith("@") else node.choice("author", ROLES)
+
+
+def _read_facts(node: Node, context: LoadContext) -> tuple[str, ...]:
+    return tuple(context.fact_ids(node)) if node.each() else ()
+
+
+EXAMPLE_KEYS = {
+    "text": Key(TEXT, _read_text),
+    "on": Key(TRIGGER, _read_trigger),
+    "author": Key({"anyOf": [enum(ROLES), matching("@.+")]}, _read_author),
+    "title": Key(TEXT, _read_text),
+    "labels": Key(TEXTS, lambda node, _: tuple(node.texts())),
+    "kind": Key(enum(Kind.KINDS), lambda node, _: node.choice("kind", Kind.KINDS)),
+    "state": Key(enum(State.STATES), lambda node, _: node.choice("state", State.STATES)),
+    "missing": Key(TEXTS, _read_facts),
+}
+
+
+def _read_list(node: Node, context: LoadContext, *, fires: bool) -> list[ExampleFields]:
+    examples = []
+    for item in node.each():
+        fields: ExampleFields = {"fires": fires, "at": item.at}
+        if isinstance(item, Scalar):
+            fields["text"] = item.value
+        else:
+            # A new context, so that an example's labels are not taken for the rule's.
+            own_context = LoadContext(context.facts, context.faults)
+            fields |= read_keys(item, "key of an example", EXAMPLE_KEYS, own_context)
+        examples.append(fields)
+    return examples
+
+
+EXAMPLES_KEYS = {
+    "fires": Key(one_or_many(reference("example")), partial(_read_list, fires=True)),
+    "quiet": Key(one_or_many(reference("example")), partial(_read_list, fires=False)),
+}
+
+
+def read_examples(node: Node, context: LoadContext) -> list[ExampleFields]:
+    lists = read_keys(node, "key of `examples`", EXAMPLES_KEYS, context)
+    return [example for examples in lists.values() for example in examples]

@@ -1,0 +1,71 @@
+"""One attempt at an event: its circumstances, how it ends, and when the next one is."""
+
+import random
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
+
+from bot.engine.text_cache import TextCache
+from bot.model import MINUTE, Now, Report
+from bot.model.errors import GitHubError, RateLimited, TransientError
+
+T = TypeVar("T")
+
+MAX_ATTEMPTS = 20  # with the backoff, about three hours
+
+
+class Compute(Protocol):
+    """Calls a function that may need much CPU time. The service passes its pool of threads."""
+
+    def __call__(self, work: Callable[[], T], /) -> Awaitable[T]: ...
+
+
+async def _call_directly(work: Callable[[], T]) -> T:
+    return work()
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    now: Now
+    received: float  # when the event arrived
+    number: int = 1
+    dry_run: bool = False
+    thorough: bool = False  # trace every rule, not only those that could match
+    write_timeout: float = 0  # the longest that `Writer.send` can take
+    settle_seconds: float = 0  # how long GitHub may take to list a comment that it has accepted
+    compute: Compute = _call_directly
+    texts: TextCache = field(default_factory=TextCache)
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """Why the event cannot be finished now, and when to go on."""
+
+    why: str
+    until: float
+    counts: bool = False  # whether this used up one of the event's attempts
+    rate_limited: bool = False  # then the installation's other events must wait too
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How an attempt ended. With neither `wait` nor `error`, the event is complete."""
+
+    report: Report
+    wait: Wait | None = None
+    error: str = ""
+
+    @classmethod
+    def of_error(cls, error: GitHubError, report: Report | None, attempt: Attempt) -> "Outcome":
+        wait = retry_after(error, attempt)
+        return cls(report or Report(), wait, "" if wait else str(error))
+
+
+def retry_after(error: GitHubError, attempt: Attempt) -> Wait | None:
+    """When to try again, or `None` if the error is final."""
+    if isinstance(error, RateLimited):
+        return Wait(str(error), error.until, rate_limited=True)
+    if isinstance(error, TransientError) and attempt.number < MAX_ATTEMPTS:
+        backoff = min(2.0 ** (attempt.number - 1), 15 * MINUTE) * random.uniform(0.5, 1.5)
+        return Wait(str(error), attempt.now() + backoff, counts=True)
+    return None

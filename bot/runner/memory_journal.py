@@ -1,0 +1,22 @@
+"""A `Journal` for runs without a database."""
+
+from dataclasses import dataclass, field
+
+from bot.model import Ledger, Plan, Report
+
+
+@dataclass(slots=True)
+class MemoryJournal:
+    ledger: Ledger
+    report: Report | None = None
+    plan: Plan = field(default_factory=Plan)
+
+    async def commit(self, plan: Plan) -> Report:
+        report = Report.of(plan)
+        self.plan = plan
+        await self.save(report, plan.ledger)
+        return report
+
+    async def save(self, report: Report, ledger: Ledger | None = None) -> None:
+        self.report = report
+        self.ledger = ledger or self.ledger

@@ -1,0 +1,34 @@
+"""What the runner needs from its caller, besides a `Source`."""
+
+from typing import Protocol
+
+from bot.model import Ledger, Plan, Report
+from bot.model.actions import Action
+
+
+class Writer(Protocol):
+    """Writes to one thread. Both methods may raise `GitHubError`."""
+
+    async def prepare(self) -> None:
+        """Do whatever precedes a write and cannot change the thread, such as getting a token."""
+
+    async def send(self, action: Action) -> int:
+        """Send the action once. Returns the id of a new comment, and otherwise 0."""
+
+
+class Journal(Protocol):
+    """The record of one event. What a method stores is durable when it returns."""
+
+    @property
+    def ledger(self) -> Ledger:
+        """The thread's ledger, as last stored."""
+
+    @property
+    def report(self) -> Report | None:
+        """The event's plan and progress, as last stored. `None` until a plan is committed."""
+
+    async def commit(self, plan: Plan) -> Report:
+        """Store the plan and its ledger in one transaction. No write is sent before this."""
+
+    async def save(self, report: Report, ledger: Ledger | None = None) -> None:
+        """Store the progress, and with it a changed ledger."""

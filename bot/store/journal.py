@@ -1,0 +1,40 @@
+"""The `Journal` of a claimed job. Each method raises `LeaseLost` if the job is no longer ours."""
+
+from sqlalchemy import Connection
+
+from bot.model import Event, Ledger, Now, Plan, Report
+from bot.store import queue, thread_records
+from bot.store.database import Database
+from bot.store.queue import Job
+
+
+class SqlJournal:
+    def __init__(self, database: Database, job: Job, now: Now) -> None:
+        self.ledger = job.ledger
+        self.report = job.report
+        self._database = database
+        self._job = job
+        self._now = now
+
+    async def commit(self, plan: Plan) -> Report:
+        report, work = Report.of(plan), self._job.work
+        # Taking a due clock cleared the thread's due time. Saving the ledger sets the next one.
+        is_clock = isinstance(work, Event) and work.kind == "clock"
+        ledger = plan.ledger or (self.ledger if is_clock else None)
+
+        def commit(connection: Connection) -> None:
+            self._save(connection, report, ledger)
+            thread_records.tally(connection, work.repository, plan.tallies, self._now())
+
+        await self._database.run_brief(commit)
+        self.report, self.ledger = report, ledger or self.ledger
+        return report
+
+    async def save(self, report: Report, ledger: Ledger | None = None) -> None:
+        await self._database.run_brief(self._save, report, ledger)
+        self.report, self.ledger = report, ledger or self.ledger
+
+    def _save(self, connection: Connection, report: Report, ledger: Ledger | None) -> None:
+        queue.save(connection, self._job, report)
+        if ledger and isinstance(self._job.work, Event):
+            thread_records.save(connection, self._job.work, ledger, self._now())

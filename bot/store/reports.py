@@ -1,0 +1,53 @@
+"""Read a stored `Report`, also in the form that version 1.0 wrote."""
+
+import json
+from typing import Any
+
+from bot.model import Report
+from bot.model.codec import decode, encode
+
+
+def decode_report(stored: bytes) -> Report:
+    report = json.loads(stored)
+    for task in report.get("tasks", ()):
+        if "kind" in task["action"]:
+            task["action"] = _upgraded(task["action"])
+    decoded: Report = decode(encode(report), Report)
+    return decoded
+
+
+def _upgraded(old: dict[str, Any]) -> dict[str, Any]:
+    """In 1.0 every action had the same fields: `kind`, `values`, `body` and `comment_id`."""
+    values, body = old.get("values", []), old.get("body", "")
+    new = {**old, "type": old["kind"], "body": body}
+    match old["kind"]:
+        case "label":
+            new["labels"] = values
+        case "unlabel":
+            new["label"] = values[0]
+        case "assign":
+            new["logins"] = values
+        case "react":
+            new["reaction"] = values[0]
+        case "close" | "lock" if values:
+            new["reason"] = values[0]
+        case "check":
+            new |= _upgraded_check(body)
+    return new
+
+
+def _upgraded_check(body: str) -> dict[str, Any]:
+    """The body was the request to GitHub as JSON, or empty in a finished event."""
+    if not body:
+        return {"commit": "", "passed": False}
+    run = json.loads(body)
+    annotations = [
+        {"line": note["start_line"], "level": note["annotation_level"], "message": note["message"]}
+        for note in run["output"]["annotations"]
+    ]
+    return {
+        **run["output"],
+        "commit": run["head_sha"],
+        "passed": run["conclusion"] == "success",
+        "annotations": annotations,
+    }
