@@ -49,8 +49,6 @@ async def main():
     comments = load.real_comments(options.export)
     patterns = load.patterns(comments, 100)
     traffic = load.Traffic(comments, patterns.values())
-    requests = [traffic.requests(EVENTS) for _ in ROUNDS]
-    print(f"Requests average {statistics.mean(map(len, requests[0])) / 1000:.1f} KB.")
     commands = {
         "Probot": ["node", "probot.mjs"],
         "Followup": [sys.executable, "-m", "bot", "serve"],
@@ -58,6 +56,8 @@ async def main():
     rules, rows = load.rules_file(patterns), defaultdict(list)
     print(" " * 20, *(f"{column:>12}" for column in COLUMNS))
     for _ in range(options.runs):
+        # New each time, because the service treats an event of five minutes ago as late.
+        requests = [traffic.requests(EVENTS) for _ in ROUNDS]
         for name, command in commands.items():
             results = await once(command, traffic, rules, requests, options.node_modules)
             for which, row in zip(ROUNDS, results, strict=True):

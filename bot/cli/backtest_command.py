@@ -20,8 +20,9 @@ from bot.cli.terminal import err, line, out, plain
 from bot.model import Repository
 from bot.replay import download
 from bot.replay.backtest import Backtest, Difference, Firing
-from bot.replay.exports import ExportError, read_export
+from bot.replay.exports import read_export
 from bot.replay.history import History
+from bot.replay.json_records import ExportError
 from bot.replay.report import HtmlReport
 from bot.replay.simulation import REPOSITORY
 from bot.rules.faults import unknown

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from bs4.dammit import UnicodeDammit
 from rich.panel import Panel
 from rich.text import Text
 
@@ -19,7 +20,6 @@ from bot.cli.terminal import line, out, plain, visible
 from bot.github import webhooks, wire
 from bot.model import Repository
 from bot.model.actions import PostComment
-from bot.reading.encoding import encoding_of
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
 from bot.replay.history import History
 from bot.rules import Example, RuleSet, Trigger
@@ -86,10 +86,7 @@ def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanatio
     if " " in source and not os.path.exists(source):  # noqa: PTH110 (Path raises on a long name)
         raise Failure(f"{source}: no such file; to explain a text, pipe it in and give -")
     content = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
-    try:
-        text = content.decode(encoding_of(content))
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", "replace")
+    text = UnicodeDammit(content, [json.detect_encoding(content), "cp1252"]).unicode_markup or ""
     if not re.match(r'\s*\{(?=.*"action"\s*:)(?=.*"(?:issue|pull_request)"\s*:)', text, re.DOTALL):
         return explain_example(rules, Example(text=wire.text(text), **setting))
     try:

@@ -1,10 +1,12 @@
 """Who may use the console: the token's holder, by header or by a signed session cookie."""
 
-import hmac
 from collections.abc import Awaitable, Callable
-from secrets import token_hex
+from hashlib import sha256
+from secrets import compare_digest, token_hex
+from typing import TypedDict
 
 from aiohttp import web
+from itsdangerous import BadData, URLSafeSerializer
 
 from bot.console.rendering import CSRF, SERVICE, render
 from bot.model import HOUR
@@ -26,28 +28,34 @@ _HEADERS = {
 }
 
 
-def _sign(request: web.Request, message: str) -> str:
-    token = request.app[SERVICE].context.settings.console_token
-    return hmac.new(token.encode(), message.encode(errors="replace"), "sha256").hexdigest()
+class Session(TypedDict):
+    """It lives in a signed cookie, so any replica can check it."""
+
+    expires: float
+    csrf: str
 
 
-def _is_token(request: web.Request, offered: str) -> bool:
-    """Digests are compared, so the time taken tells neither the token nor its length."""
-    token = request.app[SERVICE].context.settings.console_token
-    return hmac.compare_digest(_sign(request, f"token {offered}"), _sign(request, f"token {token}"))
+def _token(request: web.Request) -> str:
+    return request.app[SERVICE].context.settings.console_token
+
+
+def _cookies(request: web.Request) -> URLSafeSerializer:
+    return URLSafeSerializer(_token(request), "session", signer_kwargs={"digest_method": sha256})
 
 
 def _same(offered: str, expected: str) -> bool:
-    return offered.isascii() and hmac.compare_digest(offered, expected)
+    """Digests are compared, so the time taken tells neither the secret nor its length."""
+    digests = (sha256(text.encode(errors="replace")).digest() for text in (offered, expected))
+    return compare_digest(*digests)
 
 
-def _session(request: web.Request) -> str | None:
-    """The cookie holds its expiry and a signature, so any replica can check it."""
-    session, _, signature = request.cookies.get(COOKIE, "").rpartition(".")
-    if not _same(signature, _sign(request, f"session {session}")):
+def _session(request: web.Request) -> Session | None:
+    try:
+        cookie = request.cookies.get(COOKIE, "").encode(errors="replace")
+        session: Session = _cookies(request).loads(cookie)
+    except BadData:
         return None
-    expiry = int(session.partition(".")[0])
-    return session if request.app[SERVICE].context.now() < expiry else None
+    return session if request.app[SERVICE].context.now() < session["expires"] else None
 
 
 @web.middleware
@@ -72,13 +80,13 @@ async def _refusal(request: web.Request) -> web.Response | None:
     if request.path.startswith(("/console/login", "/console/static/")):
         return None
     scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() == "bearer" and _is_token(request, offered.strip()):
+    if scheme.lower() == "bearer" and _same(offered.strip(), _token(request)):
         return None
     if not (session := _session(request)):
         response = render(request, "login", 401)
         response.headers["WWW-Authenticate"] = "Bearer"
         return response
-    request[CSRF] = _sign(request, f"csrf {session}")
+    request[CSRF] = session["csrf"]
     if posting and not _same(str((await request.post()).get("csrf", "")), request[CSRF]):
         return web.Response(status=403, text="This form has expired. Reload the page.")
     return None
@@ -91,18 +99,19 @@ async def login_form(request: web.Request) -> web.Response:
 
 @routes.post("/login")
 async def log_in(request: web.Request) -> web.Response:
-    if not _is_token(request, str((await request.post()).get("token", "")).strip()):
+    offered = str((await request.post()).get("token", ""))
+    if not _same(offered.strip(), _token(request)):
         return render(request, "login", 401, wrong=True)
     return admit(request)
 
 
 def admit(request: web.Request) -> web.Response:
     """Start a session, and go to the first page."""
-    session = f"{int(request.app[SERVICE].context.now()) + SESSION}.{token_hex(8)}"
+    session = Session(expires=request.app[SERVICE].context.now() + SESSION, csrf=token_hex(16))
     response = web.Response(status=303, headers={"Location": "/console/"})
     response.set_cookie(
         COOKIE,
-        f"{session}.{_sign(request, f'session {session}')}",
+        _cookies(request).dumps(session),
         max_age=SESSION,
         path="/console",
         httponly=True,

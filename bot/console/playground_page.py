@@ -1,5 +1,6 @@
 """The Playground page. It only simulates: nothing here can reach GitHub."""
 
+import json
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -8,7 +9,6 @@ from aiohttp import web
 
 from bot.console.rendering import SERVICE, asked, render
 from bot.github.wire import MAX_TEXT
-from bot.reading.encoding import encoding_of
 from bot.replay.explain import explain_example
 from bot.replay.review import review
 from bot.rules import Example, RulesError, RulesFile, Trigger
@@ -29,7 +29,11 @@ async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     sources = await _sources(service, asked(request, "repository"))
     content = sources[0].content if sources else service.repository_rules.server.content
-    form = {"rules": content.decode(encoding_of(content)), "author": "reporter", "on": "comment"}
+    form = {
+        "rules": content.decode(json.detect_encoding(content)),
+        "author": "reporter",
+        "on": "comment",
+    }
     form |= {name: str(value) for name, value in (await request.post()).items()}
     result = await service.context.cpu_pool.run(
         "console", partial(_try, service, sources[1:], form)

@@ -4,17 +4,14 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 import msgspec
 
 from bot.github import wire
-from bot.reading.encoding import encoding_of
 from bot.replay.history import History
+from bot.replay.json_records import ExportError, records
 
-_CHUNK = 1 << 18
-_BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # gh prints a bot as "app/NAME", or in a comment by its bare name.
 _BOT = re.compile("app/.+|github-actions|dependabot|stale|codecov")
 _REST_NAMES = {
@@ -26,50 +23,17 @@ _REST_NAMES = {
 }
 
 
-class ExportError(Exception):
-    """The message names the line."""
-
-
 def read_export(file: io.BufferedReader) -> Iterator[History]:
-    text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="replace")
+    text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="replace")
     try:
-        for line, record in _records(text):
+        for line, record in records(text):
             try:
                 yield _history(record)
-            except (msgspec.ValidationError, UnicodeError) as error:
+            except msgspec.ValidationError as error:
                 raise ExportError(f"line {line}: not an issue: {error}") from None
     finally:
         if not file.closed:
             text.detach()
-
-
-def _records(text: IO[str]) -> Iterator[tuple[int, Any]]:
-    """The objects of JSON Lines, of an array, or of the arrays that `gh api --paginate` prints."""
-    decode = json.JSONDecoder().raw_decode
-    buffer, position, line, depth = "", 0, 1, 0
-    while True:
-        gap = _BETWEEN.match(buffer, position)
-        assert gap is not None  # the pattern matches the empty string
-        line += gap[0].count("\n")
-        depth += gap[0].count("[") - gap[0].count("]")
-        position = gap.end()
-        try:
-            record, end = decode(buffer, position)
-        except (ValueError, RecursionError) as error:
-            # A fault with a line break behind it is no effect of the buffer's ending there.
-            cut_short = buffer.find("\n", getattr(error, "pos", 0)) < 0
-            if cut_short and (more := text.read(max(_CHUNK, len(buffer) - position))):
-                buffer, position = buffer[position:] + more, 0
-                continue
-            if position < len(buffer):
-                cause = getattr(error, "msg", "nested too deeply, or a number is too long")
-                raise ExportError(f"line {line}: not valid JSON ({cause})") from None
-            if depth:
-                raise ExportError(f"line {line}: the file ends inside an array") from None
-            return
-        yield line, record
-        line += buffer.count("\n", position, end)
-        position = end
 
 
 def _history(record: Any) -> History:
@@ -104,12 +68,12 @@ def _as_rest(record: Any) -> dict[str, Any]:
         raise msgspec.ValidationError("expected a JSON object")
     post = {new: record[old] for old, new in _REST_NAMES.items() if old in record} | record
     post = {
-        key: _SURROGATE.sub("\ufffd", value) if isinstance(value, str) else value
+        key: value
         for key, value in post.items()
         if value is not None and (value != "" or not key.endswith("_at"))
     }
     if isinstance(user := post.get("user"), dict):
-        login = _SURROGATE.sub("\ufffd", str(user.get("login") or ""))
+        login = str(user.get("login") or "")
         bot = user.get("is_bot") or user.get("type") == "Bot" or _BOT.fullmatch(login)
         post["user"] = {"login": login, "type": "Bot" if bot else "User"} if login else None
     return post

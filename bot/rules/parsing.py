@@ -4,13 +4,13 @@ PyYAML only supplies the events. Its own values would lose positions and repeate
 turn `on`, `no`, `+1` and `1.10` into something other than what was written.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
 import yaml
 
-from bot.reading.encoding import encoding_of
 from bot.rules.faults import Fault, Faults, Invalid, Position, RulesError
 from bot.rules.nodes import Mapping, Node, Scalar, Sequence
 
@@ -52,7 +52,7 @@ def _decode(source: bytes | str, file: str) -> str:
     if len(source) > MAX_BYTES:
         raise Invalid(Position(file), f"the file is over the limit of {MAX_BYTES:,} bytes")
     if isinstance(source, bytes):
-        encoding = encoding_of(source)
+        encoding = json.detect_encoding(source)  # YAML allows the same encodings as JSON
         try:
             source = source.decode(encoding)
         except UnicodeDecodeError as error:

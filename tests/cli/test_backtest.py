@@ -4,7 +4,8 @@ import json
 import pytest
 
 from bot.replay.backtest import Backtest
-from bot.replay.exports import ExportError, read_export
+from bot.replay.exports import read_export
+from bot.replay.json_records import ExportError
 from bot.rules import load_rules
 from bot.sandbox import Fault
 from tests.world import HINT
@@ -55,8 +56,28 @@ def replay(content):
         (json.dumps(THREADS[:1]) + json.dumps(THREADS[1:])).encode(),
         json.dumps([t | {"padding": "x" * 300_000} for t in THREADS]).encode(),
         REST.encode(),
+        LINES.encode("utf-16-be"),
+        LINES.encode("cp1252"),
+        LINES.replace("\n", "\n\ufeff").encode(),
+        ("[" + LINES.replace("\n", ",\n") + ",\n]").encode(),
+        (json.dumps(THREADS[:2]) + json.dumps(THREADS[2])).encode(),
+        json.dumps([t | {"milestone": float("nan"), "note": "}]\udc00"} for t in THREADS]).encode(),
     ],
-    ids=["lines", "windows", "utf-16", "array", "pages", "long", "rest"],
+    ids=[
+        "lines",
+        "windows",
+        "utf-16",
+        "array",
+        "pages",
+        "long",
+        "rest",
+        "utf-16 without a mark",
+        "cp1252",
+        "joined files",
+        "trailing comma",
+        "array and line",
+        "from pandas",
+    ],
 )
 def test_each_event_sees_only_its_past_in_any_form_of_export(content):
     test = replay(content)
@@ -71,6 +92,7 @@ def test_each_event_sees_only_its_past_in_any_form_of_export(content):
         ('{"number": 4, "title": "cut', "not valid JSON"),
         ('{"number": 4,', "not valid JSON"),
         pytest.param('{"number": ' + "9" * 5000 + "}", "too long", id="long number"),
+        pytest.param('{"number": ' + "[" * 100_000, "not valid JSON", id="deep nesting"),
         ("42", "expected a JSON object"),
         ('{"body": "a lone comment"}', "needs `number`"),
         ('{"number": 4, "title": [], "body": ""}', "title"),

@@ -56,6 +56,13 @@ async def test_explain_prints_a_json_line_for_each_kind_of_input(world):
     assert world.writes() == []
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-be", "utf-32", "cp1252"])
+async def test_explain_reads_a_text_however_it_was_saved(world, encoding):
+    world.rules_file.write_text("rules: {id: r, when: {words: café’s}, then: {label: x}}")
+    run = await world.run("explain", "--json", "-", stdin="The café’s menu".encode(encoding))
+    assert json.loads(run.out)["fired"] == ["r"]
+
+
 async def test_explain_shows_matches_evidence_and_why_not(world):
     run = await world.run("explain", "-", stdin=b"[red]The Cache on py3.8\x1b[2J\n> crash")
     for part in ("[red]The »Cache«", "python: 3.8  from “py3.8”", "ask  words: no “crash”", "docs"):
