@@ -5,11 +5,17 @@ import re
 import pytest
 
 from bot.cli import COMMANDS
+from bot.reading.document import Scope
 from bot.reading.facts import BUILT_IN
 from bot.replay.review import review
 from bot.rules import RulesFile
 from bot.rules.conditions import CONDITIONS
-from bot.rules.effects import EFFECTS
+from bot.rules.effects import ASK_KEYS, EFFECTS
+from bot.rules.example_reader import EXAMPLE_KEYS
+from bot.rules.fact_reader import FACT_KEYS
+from bot.rules.loader import FILE_KEYS
+from bot.rules.logic import NESTING_KEYS
+from bot.rules.rule_reader import RULE_KEYS
 from bot.rules.templates import VARIABLES
 from tests.trying import tried
 from tests.world import ROOT, SHIPPED
@@ -34,13 +40,31 @@ def test_the_readmes_rule_gives_the_reply_that_it_shows():
     assert "\n\n".join(shown).replace("@ada", "@reporter") in plan.reply
 
 
+def documented(page, column):
+    """The names in the first cells of the table whose first column has this heading."""
+    tables = re.findall(rf"(?m)^\| {column} \|.*\n((?:\|.*\n)+)", PAGES[ROOT / f"docs/{page}.md"])
+    cells = re.findall(r"(?m)^\| (.*?) \|", "".join(tables))
+    return {name for cell in cells for name in re.findall(r"`\{?(\w[\w-]*)", cell)}
+
+
 @pytest.mark.parametrize(
-    ("page", "names"),
-    [("rules", [*CONDITIONS, *EFFECTS, *BUILT_IN, *VARIABLES]), ("commands", COMMANDS)],
+    ("page", "column", "names"),
+    [
+        ("rules", "Top-level key", [*FILE_KEYS, "x-"]),
+        ("rules", "Key of a rule", RULE_KEYS),
+        ("rules", "Condition", [*CONDITIONS, *NESTING_KEYS]),
+        ("rules", "`in`", [*Scope.PARTS, "section"]),
+        ("rules", "Action", EFFECTS),
+        ("rules", "Key of `ask`", ASK_KEYS),
+        ("rules", "Variable", VARIABLES),
+        ("rules", "Built-in fact", BUILT_IN),
+        ("rules", "Key of a fact", FACT_KEYS),
+        ("rules", "Key of an example", EXAMPLE_KEYS),
+        ("commands", "Command", COMMANDS),
+    ],
 )
-def test_the_reference_is_complete(page, names):
-    text = PAGES[ROOT / f"docs/{page}.md"]
-    assert [name for name in names if not re.search(rf"`{name}\b", text)] == []
+def test_the_reference_is_complete(page, column, names):
+    assert documented(page, column) == set(names)
 
 
 def test_every_link_leads_to_a_file_and_a_heading():

@@ -72,7 +72,7 @@ def rules_files(path: Path | None, parents: list[Path] | None) -> list[RulesFile
         default = name == "default" and server_file.exists() and server_file not in paths
         if not (spare or default):
             typer.echo(
-                f"{files[-1].extends_at}: warning: {name} is not at hand, so what comes from it "
+                f"{files[-1].extends_at}: warning: {name} was not found, so what comes from it "
                 "is left out; give a copy with --parent",
                 err=True,
             )

@@ -1,4 +1,4 @@
-"""The hidden last line of each comment, by which the App knows its own work without a database."""
+"""The hidden last line of each reply. It lets the App find its replies without a database."""
 
 import re
 from collections.abc import Iterable

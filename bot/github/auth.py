@@ -90,7 +90,7 @@ class App:
         return await self.api.item(Registration, "/app")
 
     async def is_me(self, who: Person, via: wire.ViaApp | None = None) -> bool:
-        """`via` alone does not tell: it is also set when the App acts for a person."""
+        """`via` alone is not enough, because it is also set when the App acts for a person."""
         if not who.bot:
             return False
         if via and (via.client_id or self._id.isdigit()):

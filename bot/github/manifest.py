@@ -61,10 +61,8 @@ class _Flow:
         self._state = token_urlsafe(24)
 
     async def start(self, request: web.Request) -> web.Response:
-        if request.url.host not in (
-            "127.0.0.1",
-            "localhost",
-        ):  # another site must not learn `state`
+        # Another site that points its name at this address must not learn `state`.
+        if request.url.host not in ("127.0.0.1", "localhost"):
             raise web.HTTPForbidden
         sent = json.dumps(self._wanted | {"redirect_url": f"{self.origin}/callback"})
         needs = ", ".join(f"{name} ({level})" for name, level in PERMISSIONS.items())

@@ -143,7 +143,7 @@ def parse(event: str, body: bytes, *, form: bool = False) -> list[Work] | Uninst
         removed = tuple(repository.id for repository in payload.repositories_removed)
         return Uninstalled(payload.installation.id, None if event == "installation" else removed)
     work = list(_work(event, payload, body))
-    return work if payload.installation else []  # a plain webhook brings no way to answer
+    return work if payload.installation else []  # without an installation there is no token
 
 
 def _decode(body: bytes, *, used: bool = True) -> _Payload:
@@ -201,7 +201,7 @@ def _event(
         edit = Edit(actor, title, text)
     if kind in ("open", "comment"):
         actor = comment.author if comment else thread.reporter
-    # The delivery's GUID is not signed, so an event is known by what is.
+    # The delivery's GUID is not signed, so the key is made from the signed body.
     if payload.action in ("created", "opened"):
         key = event_key(kind, repository.id, thread.number, comment.id if comment else 0)
     else:

@@ -13,13 +13,18 @@ Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 MAX_TEXT = 262_144  # GitHub stores no more
 
 _ESCAPE = re.compile(
-    rb"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]..|(u0000|u[dD][89a-fA-F][0-9a-fA-F]{2}))"
+    rb"""\\(?:
+        \\                                        # an escaped backslash, kept
+        | u[dD][89abAB]..\\u[dD][c-fC-F]..        # a surrogate pair, kept
+        | (u0000 | u[dD][89a-fA-F][0-9a-fA-F]{2})  # NUL or half a pair, replaced
+    )""",
+    re.VERBOSE,
 )
 _SUSPECT = re.compile(rb"\\u(?:0000|[dD])")
 
 
 def sanitise(json: bytes) -> bytes:
-    """Replace NUL, which PostgreSQL refuses, and lone surrogates, which msgspec does."""
+    """Replace NUL, which PostgreSQL refuses, and lone surrogates, which msgspec refuses."""
     if not _SUSPECT.search(json):
         return json
     return _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], json)

@@ -1,4 +1,4 @@
-"""A thread's past, and its replay in order."""
+"""A thread's history, and its replay one event at a time."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

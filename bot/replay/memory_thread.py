@@ -16,6 +16,7 @@ class MemoryThread:
         self.now = 0.0
         self.current = thread
         self.posted: dict[int, Comment] = {}  # by id, oldest first
+        self.changes: list[Change] = []  # examples and exports tell of none
         self._maintainers = set(maintainers)
         self._ids = count(-1, -1)  # no real comment has a negative id
 
@@ -29,8 +30,7 @@ class MemoryThread:
         return self.posted.get(comment_id)
 
     async def timeline(self) -> list[Change]:
-        """Examples and exports do not tell who changed a label, or when."""
-        return []
+        return list(self.changes)
 
     async def existing_labels(self, names: Sequence[Label]) -> dict[Label, Label]:
         """Any label that a user names is taken to exist."""

@@ -48,7 +48,9 @@ class RulesFile:
         if not isinstance(root, Mapping):
             self.faults.add(root.at, "a rules file starts with `version: 1` and then `rules:`")
             return
-        for key in [key for key in root.values if key.startswith("x-")]:  # a home for anchors
+        for key in [
+            key for key in root.values if key.startswith("x-")
+        ]:  # they only hold YAML anchors
             del root.values[key]
         entries = root.entries("key", FILE_KEYS, self.faults)
         self.entries = {key: value for key, value in entries.items() if not _is_empty(value)}
@@ -64,7 +66,7 @@ class RulesFile:
                 self.extends, self.extends_at = parent.text(), parent.at
 
     def detach(self) -> None:
-        """Stand alone, where the parent cannot be had: drop the entries that only adjust it."""
+        """Use the file without its parent, by dropping the rules that only adjust the parent's."""
         self.extends = ""
         if rules := self.entries.get("rules"):
             kept = [r for r in rules.each() if not isinstance(r, Mapping) or "then" in r.values]

@@ -30,7 +30,7 @@ _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\
 
 
 def parse(source: bytes | str, file: str, faults: Faults) -> Node:
-    """The file's one document. Faults that can be read past are added; others are raised."""
+    """The file's one document. A fault is added to `faults`, or raised if reading must stop."""
     try:
         lines = _decode(source, file).split("\n")
         for _ in range(_MAX_REPAIRS):
@@ -72,7 +72,7 @@ def _after(text: str, file: str) -> Position:
 
 
 def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Faults) -> bool:
-    """Note a syntax error. If it is a common slip, mend it so that reading can go on."""
+    """Note a syntax error. If it is a common mistake, correct it so that reading can go on."""
     mark = error.problem_mark
     row = min(mark.line if mark else 0, len(lines) - 1)
     column = mark.column if mark else 0
@@ -106,7 +106,7 @@ def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Fa
 
 
 def _odd_space(lines: list[str], row: int) -> str:
-    """A space that only looks like one can upset the parser some lines further on."""
+    """A tab or a non-breaking space can cause a syntax error a few lines further on."""
     for number in range(row, max(-1, row - 4), -1):
         if odd := _ODD_SPACE.search(lines[number]):
             what = "a tab" if odd[1] == "\t" else "a non-breaking or wide space"

@@ -7,7 +7,15 @@ MAX_QUOTED = 200
 
 _BREAK = "\u200b"  # invisible, but it splits whatever GitHub or another bot would recognise
 _ACTIVE = re.compile(
-    r"[@#](?=\S)|[@#]$|:(?=//)|(?<![^\W_])(?:www(?=\.)|gh-(?=\d))|<(?=!--)|^(?=[/!])", re.IGNORECASE
+    r"""
+    [@\#](?=\S) | [@\#]$          # @ada, #12
+    | :(?=//)                     # https://
+    | (?<![^\W_]) www(?=\.)       # www.example.com
+    | (?<![^\W_]) gh-(?=\d)       # GH-12
+    | <(?=!--)                    # an HTML comment
+    | ^(?=[/!])                   # /command or !command
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _COMMIT = re.compile(
     r"(?<![^\W_])(?<!\d\.)(?!\d+\b)([0-9a-f]{6})(?=[0-9a-f]{1,34}\b)", re.IGNORECASE

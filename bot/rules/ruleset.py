@@ -1,4 +1,4 @@
-"""Compiled rules, indexed so that an event meets only those that could fire on it."""
+"""Compiled rules, indexed so that an event is checked only against those that could fire."""
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Sequence

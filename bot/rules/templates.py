@@ -25,9 +25,14 @@ _MAX_TAGS = 100
 _MAX_TOKENS = 60
 _STRING = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
 _TAG = re.compile(
-    rf"""\{{\#.*?\#\}}|\{{(?P<kind>[{{%])[-+]?(?P<inside>(?:{_STRING}|[^"'{{}}])*?)[-+]?[%}}]\}}"""
-    r"|(?P<unclosed>\{[{%#])",
-    re.DOTALL,
+    rf"""
+    \{{\# .*? \#\}}                             # a comment
+    | \{{ (?P<kind>[{{%]) [-+]?                 # the start of a value or a statement,
+      (?P<inside> (?:{_STRING} | [^"'{{}}])*? )  # its content, in which strings may hold braces,
+      [-+]? [%}}] \}}                           # and its end
+    | (?P<unclosed> \{{ [{{%\#] )
+    """,
+    re.DOTALL | re.VERBOSE,
 )
 _TOKEN = re.compile(
     rf"{_STRING}|[A-Za-z_]\w*|\d{{1,4}}(?!\w)|[=!<>]=|[.|()\[\],<>]|(\S)", re.DOTALL

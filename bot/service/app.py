@@ -25,6 +25,7 @@ from bot.store import StoreError
 from bot.store.database import Database
 from bot.store.queue import LEASE
 
+RECOVERY_INTERVAL = 5 * MINUTE
 GRACE = 8.0
 """Seconds to drain on SIGTERM. Docker waits 10 before it kills."""
 
@@ -42,7 +43,7 @@ class Service:
     async def catch_up(self) -> None:
         """Return once all that is due has been done."""
         await self.worker.drain()
-        while await timers.wake_clocks(self.context):
+        while await timers.queue_due_clocks(self.context):
             await self.worker.drain()
         await self.worker.drain()
 
@@ -71,17 +72,19 @@ class Service:
         host, port = runner.addresses[0][:2]
         self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         leases = asyncio.create_task(_every(LEASE / 4, "renewing leases", self.worker.renew_leases))
-        chores = [
+        tasks = [
             self.worker.run(),
-            _every(1, "waking clocks", partial(timers.wake_clocks, context)),
+            _every(1, "queueing due clocks", partial(timers.queue_due_clocks, context)),
             _every(1, "reloading the rules", self.reload_rules),
-            _every(5 * MINUTE, "recovering missed webhooks", partial(recovery.recover, context)),
+            _every(
+                RECOVERY_INTERVAL, "recovering missed webhooks", partial(recovery.recover, context)
+            ),
             _every(HOUR, "pruning", partial(timers.prune, context)),
         ]
-        # The stack unwinds from the bottom: refuse webhooks, stop the chores, drain.
+        # The stack unwinds from the bottom: refuse webhooks, stop the tasks, drain.
         stack.push_async_callback(_cancel, [leases])
         stack.push_async_callback(self._drain)
-        stack.push_async_callback(_cancel, [asyncio.create_task(chore) for chore in chores])
+        stack.push_async_callback(_cancel, [asyncio.create_task(task) for task in tasks])
         stack.push_async_callback(runner.cleanup)
 
     async def _drain(self) -> None:
@@ -95,7 +98,7 @@ class Service:
 async def running(
     settings: Settings, *, now: Now = time, extend: Callable[[Service], None] | None = None
 ) -> AsyncIterator[Service]:
-    """A started service. `extend` may add routes first."""
+    """Start the service, and stop it on leaving. `extend` may add routes before it starts."""
     server_rules, metrics = ServerRules(settings.rules), Metrics()
 
     def count(method: str, status: int) -> None:
@@ -116,11 +119,11 @@ async def running(
         yield service
 
 
-async def _every(seconds: float, doing: str, chore: Callable[[], Awaitable[object]]) -> None:
-    """Now and at each interval. A failure waits for the next turn."""
+async def _every(seconds: float, doing: str, task: Callable[[], Awaitable[object]]) -> None:
+    """Run the task now and at each interval, even after it has failed."""
     while True:
         try:
-            await chore()
+            await task()
         except (GitHubError, StoreError) as error:
             log.warning(f"{doing} failed", error=str(error))
         except Exception as error:

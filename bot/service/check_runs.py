@@ -22,8 +22,8 @@ from bot.service.context import ServiceContext
 from bot.service.repository_rules import InForce, RepositoryRules
 
 THREADS = 50
-SECONDS = 20  # each, for the examples, the fetching and the replay
-SPARE_QUOTA = 1_000  # what a backtest leaves for replies
+SECONDS = 20  # for each of: the examples, fetching the threads, and the backtest
+SPARE_QUOTA = 1_000  # with fewer API requests left, the backtest is skipped
 
 _MAX_ANNOTATIONS = 50
 _ONE_AT_A_TIME = "checks"  # all checks share one thread, so that replies always find a free one
@@ -100,7 +100,7 @@ async def _review(
 
 def _absent_labels(rules: RuleSet, existing: set[Label]) -> list[Fault]:
     return [
-        Fault(at, f"the repository has no label {name!r}; create it, or mend the spelling")
+        Fault(at, f"the repository has no label {name!r}; create it, or correct the spelling")
         for name, at in rules.absent_labels(existing)
     ]
 
@@ -121,7 +121,7 @@ async def _backtest(
     if remaining is not None and remaining < SPARE_QUOTA:
         return "### Backtest\nSkipped, to leave the remaining API quota for replies."
     histories = []
-    with suppress(TimeoutError, TransientError):  # fewer threads will do
+    with suppress(TimeoutError, TransientError):  # use the threads fetched so far
         async with asyncio.timeout(SECONDS):
             reads = context.reads(repository, cached=False)
             async for issue, comments in recent_threads(reads, THREADS, most_comments=100):

@@ -1,4 +1,4 @@
-"""Threads for work that would hold up the event loop."""
+"""Threads for CPU-bound work that would block the event loop."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,14 +10,14 @@ T = TypeVar("T")
 
 
 class CpuPool:
-    """An account gets one thread at a time, so that its heavy rules slow nobody else down."""
+    """Each account uses one thread at a time, so that its costly rules cannot occupy them all."""
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(8, "cpu_pool")
-        self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     async def run(self, account: object, work: Callable[[], T]) -> T:
-        async with self._turns.setdefault(account, asyncio.Lock()):
+        async with self._locks.setdefault(account, asyncio.Lock()):
             return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
     def close(self) -> None:

@@ -23,7 +23,7 @@ from bot.service import inheritance
 from bot.service.server_rules import ServerRules
 from bot.service.settings import Settings
 
-_MOST = 20  # installations, and repositories of each
+_MAX_CHECKED = 20  # installations, and repositories of each
 _OPTIONAL = {
     "pull_requests": "pull requests get no replies",
     "pull_request": "rules do not see pull requests being opened or changed",
@@ -74,7 +74,7 @@ async def diagnose(settings: Settings) -> AsyncIterator[CheckResult]:
             raise RulesError(faults)
         yield CheckResult("ok", f"{settings.rules}: {found.summary}")
     except RulesError as error:
-        yield CheckResult("FAULT", str(error), "mend the rules until `followup check` passes")
+        yield CheckResult("FAULT", str(error), "fix the rules until `followup check` passes")
     async with aiohttp.ClientSession() as session:
         app = App(Server(session, settings.api_url), settings.app_id, settings.private_key)
         try:
@@ -165,7 +165,7 @@ async def _installations(
     if not installed:
         fix = f"install it at {registration.html_url}/installations/new"
         yield CheckResult("FAULT", "the App is not installed anywhere", fix)
-    for entry in installed[:_MOST]:
+    for entry in installed[:_MAX_CHECKED]:
         owner = wire.person(entry.account).login
         if entry.suspended_at:
             yield CheckResult("warning", f"{owner} has suspended the App", "unsuspend it there")
@@ -178,7 +178,9 @@ async def _installations(
                     "FAULT", f"{owner} has not accepted the App's new permissions", fix
                 )
             api = app.installation(entry.id).api
-            listing = await api.item(_Repositories, f"/installation/repositories?per_page={_MOST}")
+            listing = await api.item(
+                _Repositories, f"/installation/repositories?per_page={_MAX_CHECKED}"
+            )
             for listed in listing.repositories:
                 repository = Repository(listed.id, listed.full_name, entry.id)
                 if server_rules:
@@ -192,13 +194,13 @@ async def _repository(app: App, repository: Repository, server: ServerRules) -> 
             rules = compile_rules(inheritance.files_of(sources, server))
     except RulesError as error:
         return CheckResult(
-            "FAULT", str(error), "mend that file; until then the last good rules apply"
+            "FAULT", str(error), "fix that file; until then the last good rules apply"
         )
     installation = app.installation(repository.installation)
     existing = await Reads(installation.api, repository.name).labels()
     if absent := sorted({name for name, _ in rules.absent_labels(existing)}):
         text = f"{repository.name} lacks labels that the rules name: {', '.join(absent)}"
-        return CheckResult("warning", text, "create them, or mend their spelling in the rules")
+        return CheckResult("warning", text, "create them, or correct their spelling in the rules")
     return CheckResult(
         "ok", f"{repository.name}: {counted(len(rules.rules), 'rule')}, and all labels"
     )

@@ -38,7 +38,7 @@ class Fetcher:
         self._bench = cpu_pool
 
     async def chain(self) -> tuple[StoredFile, ...]:
-        """The files that apply, nearest first. None at all means the server's."""
+        """The files that apply, nearest first. If there are none, the server's file applies."""
         if await self._installation.may("contents"):
             for name in dict.fromkeys([self._repository.name, f"{self._repository.owner}/.github"]):
                 if first := await self.file(name):

@@ -9,13 +9,13 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from bot.service.context import ServiceContext
 from bot.store import StoreError, queue
 
-_PATIENCE = 3
+_TIMEOUT = 3
 
 
 def routes(context: ServiceContext) -> list[web.RouteDef]:
     async def backlog() -> queue.Backlog | None:
         with suppress(StoreError, TimeoutError):
-            return await asyncio.wait_for(context.database.run(queue.backlog), _PATIENCE)
+            return await asyncio.wait_for(context.database.run(queue.backlog), _TIMEOUT)
         return None
 
     async def health(request: web.Request) -> web.Response:

@@ -1,4 +1,4 @@
-"""`POST /webhook`: verify, store, answer. The work comes afterwards."""
+"""`POST /webhook`: verify the signature, store the event, and answer. The worker does the rest."""
 
 import asyncio
 
@@ -15,8 +15,9 @@ from bot.store.intake import Admission, Arrival
 
 MAX_BODY = 25 * 1024 * 1024
 
-_JUDGED_AT_ONCE = 20_000  # characters; a longer text is left to the worker
-_JUDGING_BUDGET = 100_000_000  # characters times the bytes of a repository's own rules
+# The receiver checks an event's relevance only if that is quick. Otherwise it queues the event.
+_MAX_CHECKED_TEXT = 20_000  # characters
+_MAX_CHECK_COST = 100_000_000  # characters times the bytes of a repository's own rules
 _LARGEST_BATCH = 250
 
 
@@ -67,14 +68,14 @@ class Receiver:
         for position, work in enumerate(parsed):
             if self._context.settings.serves(work.repository.owner):
                 name = f"{delivery}+{position}" if position else delivery
-                result = await self._admit(self._judge(work, name))
+                result = await self._admit(self._arrival(work, name))
         return result
 
-    def _judge(self, work: Work, delivery: str) -> Arrival:
+    def _arrival(self, work: Work, delivery: str) -> Arrival:
         in_force = self._repository_rules.cached(work.repository)
         if in_force and isinstance(work, Event):
             size = len(work.body)
-            if size <= _JUDGED_AT_ONCE and size * in_force.weight <= _JUDGING_BUDGET:
+            if size <= _MAX_CHECKED_TEXT and size * in_force.weight <= _MAX_CHECK_COST:
                 return Arrival(work, delivery, relevance(work, in_force.rules), in_force.revision)
         return Arrival(work, delivery)
 

@@ -1,4 +1,4 @@
-"""Ask GitHub to send again the webhooks that did not get through. It never does so by itself."""
+"""Ask GitHub to redeliver the webhooks that failed. It never does so by itself."""
 
 from collections import defaultdict
 
@@ -35,4 +35,4 @@ async def recover(context: ServiceContext) -> None:
             await context.app.redeliver(delivery)
             log.info("asked for a missed webhook", delivery=delivery.guid)
         except PermanentError as error:
-            log.warning("a missed webhook cannot be had", delivery=delivery.guid, error=str(error))
+            log.warning("GitHub refused a redelivery", delivery=delivery.guid, error=str(error))

@@ -17,7 +17,7 @@ from bot.store import rulebooks
 from bot.store.rulebooks import Rulebook, StoredFile
 
 FRESH = 6 * HOUR
-"""A push makes the rules stale at once. This bounds the harm of a push that was never heard of."""
+"""How long fetched rules are used. A push ends that at once, unless its webhook is lost."""
 
 _NO_RULES = RuleSet([], {})
 _CACHED_BYTES = 8_000_000
@@ -44,12 +44,12 @@ class RepositoryRules:
         self._fetching: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def cached(self, repository: Repository) -> InForce | None:
-        """What was last in force. The store knows whether its revision still is."""
+        """The rules as last used here. They are current only if their revision is the store's."""
         found = self._in_force.get(repository.id)
         return found if found and found.default is self.server.rules else None
 
     async def current(self, repository: Repository, revision: str = "") -> InForce:
-        """`revision` is the store's, if the caller has just seen it to be fresh."""
+        """Pass the stored `revision` if it was just read and is fresh. That saves a query."""
         if (found := self.cached(repository)) and revision and found.revision == revision:
             return found
         context = self._context
@@ -74,7 +74,8 @@ class RepositoryRules:
             rulebook = Rulebook(await fetcher.chain())
             compiled = await self._compile(repository, rulebook.sources)
         except RulesError as error:
-            # With no good rules to fall back on, silence is safer than rules it opted out of.
+            # Keep the last good rules. If there are none, use no rules: a repository that has
+            # its own file has chosen not to use the server's.
             sources = stored.rulebook.sources if stored else None
             rulebook, compiled = Rulebook(sources, self._report(error)), None
         until, replacing = context.now() + FRESH, stored.revision if stored else ""

@@ -17,7 +17,7 @@ def read_rules_file(path: Path) -> bytes:
 
 
 class ServerRules:
-    """Raises `RulesError` at first. Later a broken file leaves the last good rules in force."""
+    """A broken file raises `RulesError` at start. On a reload it leaves the old rules in force."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

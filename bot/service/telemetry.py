@@ -44,7 +44,7 @@ class Metrics:
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
         own: dict[str, Any] = {"namespace": "followup", "registry": self.registry}
-        # Finding a label's counter costs more than counting, and these labels have few values.
+        # `labels` is slow next to `inc`, so it is cached where the label has few values.
         self.deliveries = cache(
             Counter("deliveries", "Webhooks received.", ["result"], **own).labels
         )

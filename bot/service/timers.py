@@ -1,4 +1,4 @@
-"""The chores that time brings: due clocks, and forgetting."""
+"""Periodic tasks: queue the clocks that are due, and delete old data."""
 
 from secrets import token_hex
 
@@ -10,11 +10,11 @@ from bot.service.context import ServiceContext
 from bot.store import intake, retention, thread_records
 
 
-async def wake_clocks(context: ServiceContext) -> bool:
+async def queue_due_clocks(context: ServiceContext) -> bool:
     """Queue an event for each thread with a clock that is due. Returns whether there was one."""
-    if woke := await context.database.run(_queue_due, context.now()):
+    if queued := await context.database.run(_queue_due, context.now()):
         context.work_waiting.set()
-    return woke
+    return queued
 
 
 def _queue_due(connection: Connection, now: float) -> bool:

@@ -30,7 +30,7 @@ class Worker:
         while True:
             waiting.clear()
             try:
-                if await asyncio.shield(self._claim()):  # a claim that is made must be started
+                if await asyncio.shield(self._claim()):  # so that no claimed job is dropped
                     continue
             except StoreError as error:
                 log.error("the queue cannot be read", error=str(error))
@@ -46,7 +46,7 @@ class Worker:
                 await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
 
     async def abandon(self) -> None:
-        """Stop what is still running. Its leases lapse, and the next process carries on."""
+        """Stop what is still running. Its leases expire, and the next process carries on."""
         async with self._claiming:
             for task in self._running:
                 task.cancel()

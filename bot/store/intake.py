@@ -22,10 +22,11 @@ class Arrival:
     work: Work
     delivery: str
     relevance: Relevance = Relevance.SOME
-    revision: str = ""  # of the repository's rules, by which the relevance were judged
+    revision: str = ""  # of the repository's rules, from which the relevance was worked out
 
 
 def lane_of(work: Work) -> str:
+    """Jobs in the same lane run one at a time, in order of arrival."""
     if isinstance(work, Event):
         return f"{work.repository.id}#{work.thread.number}"
     if isinstance(work, RulesProposed):  # one at a time, so that they never crowd out replies
@@ -33,7 +34,7 @@ def lane_of(work: Work) -> str:
     return f"rules {work.repository.id}"
 
 
-# One statement sees one moment, so a job cannot finish and open an ask between two looks.
+# This is one statement because, between two, a job could finish and open an ask unnoticed.
 _REPOSITORIES = bindparam("repositories", type_=BigInteger, expanding=True)
 _STATE = union_all(
     select(literal("busy"), jobs.c.lane).where(jobs.c.lane.in_(bindparam("lanes", expanding=True))),
@@ -58,7 +59,7 @@ def _record(dialect: str) -> Any:
 
 
 def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> list[Admission]:
-    """An event that provably causes nothing is written once, as finished, and without its text."""
+    """Store the events. One that cannot lead to anything is "idle": it gets no job or text."""
     for arrival in arrivals:
         if isinstance(arrival.work, RulesPushed):
             rulebooks.invalidate(connection, arrival.work.repository.installation)

@@ -1,7 +1,7 @@
 """Keep each installation's writes under GitHub's limits, across all replicas.
 
-Each limit is a bucket that drains at a steady rate. Its `debt` is the moment when it will be
-empty. In any window, writes number at most the burst plus the window over the interval.
+Each limit is a leaky bucket: a write adds to it, and it drains at a steady rate. Its `debt` column
+holds the time at which it will be empty. A window allows `burst + window / interval` writes.
 """
 
 from sqlalchemy import Connection, select
@@ -27,7 +27,7 @@ def _update(connection: Connection, installation: int, values: dict[str, float])
 
 
 def take_turn(connection: Connection, installation: int, now: float) -> float | None:
-    """Count one write. If it must wait, park the installation and say until when."""
+    """Count one write. If it must wait, pause the installation and return until when."""
     row = _locked_row(connection, installation)
     turns = [row[name] - interval * (burst - 1) for name, (interval, burst) in _BUCKETS.items()]
     if (turn := max(row["parked_until"], *turns)) > now:
@@ -39,5 +39,6 @@ def take_turn(connection: Connection, installation: int, now: float) -> float | 
 
 
 def park(connection: Connection, installation: int, until: float) -> None:
+    """No job of this installation is claimed before that time."""
     if until > _locked_row(connection, installation)["parked_until"]:
         _update(connection, installation, {"parked_until": until})

@@ -39,6 +39,7 @@ class Job:
 
 _other = jobs.alias("other")
 _NOW = bindparam("now", type_=Double)
+# A job is ready if its wait or lease is over, and it holds its lane or is next in a free one.
 _READY = and_(
     jobs.c.not_before <= _NOW,
     or_(
@@ -81,9 +82,10 @@ _CONCLUDE = events.update().where(events.c.key == bindparam("event"))
 def claim(
     connection: Connection, now: float, room: int, share: int, busy: Mapping[int, int], after: int
 ) -> list[Job]:
-    """Up to `room` jobs, with at most `share` running for one installation, `busy` included.
+    """Lease up to `room` jobs, so that at most `share` are running for one installation.
 
-    Installations take turns by id, starting behind `after`.
+    `busy` counts the jobs that this worker is running for each installation. Installations take
+    turns in the order of their ids, starting with the one after `after`.
     """
     waiting = connection.scalars(_WAITING, {"now": now}).all()
     rows: list[Any] = []

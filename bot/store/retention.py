@@ -1,4 +1,4 @@
-"""Forget what is old, and all of an account that has left."""
+"""Delete old data, and all data of an account that has uninstalled the App."""
 
 from sqlalchemy import Connection, exists, select
 

@@ -17,7 +17,7 @@ class StoredFile(Struct, frozen=True):
 
 
 class Rulebook(Struct, frozen=True):
-    """`sources` are nearest first. With none the server's file applies; with `None`, nothing."""
+    """`sources` are nearest first. If empty, the server's rules apply; if `None`, no rules do."""
 
     sources: tuple[StoredFile, ...] | None = ()
     faults: tuple[str, ...] = ()  # of newer files, which are not in force
@@ -39,7 +39,7 @@ def load(connection: Connection, repository_id: int) -> Stored | None:
 def save(
     connection: Connection, repository: Repository, rulebook: Rulebook, until: float, replacing: str
 ) -> str:
-    """Returns the new revision, or nothing if another than `replacing` has come meanwhile."""
+    """Returns the new revision, or "" if the stored one is no longer `replacing`."""
     values = {
         "installation": repository.installation,
         "repository": repository.name,

@@ -63,7 +63,7 @@ jobs = Table(
     _required("installation", BigInteger),
     _required("repository_id", BigInteger),
     _required("lane", Text),  # the jobs of one lane run one at a time, in order
-    Column("holds", Text, unique=True),  # its lane, from its first claim to its end
+    Column("holds", Text, unique=True),  # set to its lane while it is the lane's current job
     _required("work", LargeBinary),
     Column("report", LargeBinary),  # the plan and its progress, once there is one
     _required("received", Double),

@@ -7,8 +7,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.replay.explain import explain_example
 from bot.replay.review import review
-from bot.rules import RulesError, RulesFile, compile_rules, load_rules
+from bot.rules import Example, RulesError, RulesFile, compile_rules, load_rules
 from bot.rules.example_reader import EXAMPLE_KEYS
 from bot.rules.json_schema import schema
 from bot.rules.rule_reader import RULE_KEYS
@@ -226,3 +227,14 @@ def test_the_schema_and_the_loader_agree(source, valid):
     )
     assert jsonschema.Draft202012Validator(schema()).is_valid(as_an_editor_reads_it) == valid
     assert (not review([RulesFile(source, "f")]).faults) == valid
+
+
+@pytest.mark.parametrize(
+    ("facts", "project"),
+    [("{widget: {version_of: widget}, gadget: {version_of: gadget}}", "widget"), ("{}", "mxnet")],
+)
+def test_the_nearest_files_first_package_is_the_project(facts, project):
+    child = RulesFile(f"{{extends: default, facts: {facts}}}", "child")
+    rules = compile_rules([child, RulesFile(SHIPPED, "default")])
+    found = explain_example(rules, Example("Since v2.3.0 it hangs")).as_json()["facts"]
+    assert found == {project: "2.3.0"}

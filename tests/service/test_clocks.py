@@ -1,6 +1,7 @@
 import pytest
 
-from bot.model import HOUR
+from bot.model import DAY, HOUR
+from tests.service.test_asks import RULES as ASKS
 
 RULES = """
 rules:
@@ -42,7 +43,7 @@ async def test_a_due_clock_checks_the_thread_as_it_is_now(world, change):
     assert (world.replies(issue), await world.events(outcome="failed")) == ([], [])
 
 
-async def test_a_clock_that_started_in_shadow_mode_sends_nothing_in_arrears(world):
+async def test_a_clock_that_started_in_shadow_mode_sends_nothing_once_its_rule_is_live(world):
     await world.start(RULES + "    mode: shadow")
     issue = await world.open("ping one")
     await world.start(RULES)
@@ -68,3 +69,20 @@ async def test_a_clock_follows_a_renamed_repository(world):
     world.github.rename(world.repo, "acme/renamed")
     await world.wait(3 * HOUR)
     assert len(world.replies(issue)) == 1
+
+
+async def test_a_dry_run_records_the_reminder_and_the_close_that_follow_an_ask(world):
+    await world.start(ASKS, FOLLOWUP_DRY_RUN="on")
+    await world.open("A crash")
+    await world.wait(24 * DAY, step=8 * DAY)
+    would = [event.report.shadow_actions for event in await world.events(outcome="shadow")]
+    assert would == [["comment", "close not_planned"], ["comment"], ["comment", "label needs-info"]]
+    assert world.writes() == []
+
+
+async def test_a_live_clock_comes_due_in_shadow_once_its_rule_is_switched_to_that(world):
+    await world.start(RULES)
+    issue = await world.open("ping one")
+    await world.start(RULES + "    mode: shadow")
+    await world.wait(3 * HOUR)
+    assert (world.replies(issue), len(await world.events(outcome="shadow"))) == ([], 1)

@@ -2,9 +2,10 @@ import math
 
 import pytest
 
+from benchmarks.processes import until
 from bot.model import DAY, HOUR, MINUTE
 from bot.sandbox import Fault, GitHub, serving
-from bot.service import recovery
+from bot.service import app, recovery
 from tests.world import HINT, POST_COMMENT
 
 
@@ -227,7 +228,13 @@ async def test_missed_webhooks_are_asked_for_if_used_unseen_and_recent(world, is
     assert (len(world.replies(wanted)), world.replies(too_old)) == (1, [])
 
 
-async def test_a_failing_delivery_log_does_not_stop_the_service(world):
-    world.github.faults.add(Fault("html", "GET /app/hook", times=math.inf))
+async def test_a_failing_delivery_log_does_not_stop_the_service(world, monkeypatch):
+    def looks():
+        return [call for call in world.github.calls if call.path == "/app/hook/deliveries"]
+
+    monkeypatch.setattr(app, "RECOVERY_INTERVAL", 0.05)
+    world.github.faults.add(Fault("html", "GET /app/hook", times=2))
     await world.start(HINT)
+    await until(lambda: len(looks()) >= 3, "the log is read again after two failures", seconds=10)
+    assert [call.status for call in looks()[:3]] == [502, 502, 200]
     assert len(world.replies(await world.open("cache"))) == 1

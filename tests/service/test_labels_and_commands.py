@@ -137,3 +137,11 @@ async def test_the_reporter_or_a_maintainer_can_mute(world, author, text, muted)
     await world.do("edit", command, f"{text}\nThanks")
     await world.say(issue, "ben", "cache")
     assert len(world.replies(issue)) == 1
+
+
+async def test_only_a_command_that_matched_is_treated_as_one(world):
+    await world.start("rules: {id: r, when: [{command: /docs}, {words: typo}], then: {reply: Hi}}")
+    issue = await world.open()
+    for text in ("A typo", "Another typo", "/docs"):
+        await world.say(issue, "ben", text)
+    assert len(world.replies(issue)) == 2

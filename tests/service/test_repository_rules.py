@@ -2,6 +2,7 @@ import pytest
 
 from bot.model import DAY, RULES_PATH
 from bot.sandbox import Fault
+from bot.service import check_runs
 from tests.world import HINT
 
 
@@ -152,3 +153,10 @@ async def test_a_pull_request_cannot_have_a_private_repository_quoted(world):
 async def test_other_pull_requests_get_no_check(world):
     await world.open(files={"README.md": "Hello"})
     assert world.repo.check_runs == []
+
+
+async def test_a_check_that_runs_out_of_time_says_what_was_not_run(world, monkeypatch):
+    monkeypatch.setattr(check_runs, "SECONDS", -1)
+    run = await propose(world, HINT + "    examples: {fires: [cache, a cache], quiet: x}")
+    assert "0 of 3 examples pass. Time ran out, and 3 were not run." in run["output"]["summary"]
+    assert run["conclusion"] == "failure"
