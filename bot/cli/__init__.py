@@ -43,7 +43,7 @@ def _followup(
 def main() -> None:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_followup)
-    # Only the chosen command is imported, which keeps `serve` small.
+    # Only the chosen command is imported, which makes the short ones start much faster.
     for name in [name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS:
         app.command(name)(import_module(f"bot.cli.{name}_command").run)
     try:

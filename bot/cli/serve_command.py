@@ -1,13 +1,12 @@
 """`followup serve`"""
 
 import asyncio
-import gc
 import signal
 import sys
-from collections.abc import Callable
 
 from bot.cli.configuration import EnvFile, RulesOption, environment, explaining_setup_faults
-from bot.service.app import Service, running
+from bot.console import mount
+from bot.service.app import running
 from bot.service.settings import Settings
 from bot.service.telemetry import log, log_as_json
 
@@ -22,11 +21,6 @@ def run(rules: RulesOption = None, env_file: EnvFile = None) -> None:
     with explaining_setup_faults():
         settings = Settings.read(environment(env_file, rules))
         log_as_json()
-        # A thread that plans a long comment must hand the interpreter back quickly.
-        sys.setswitchinterval(0.0005)
-        # What is loaded by now stays, and an event's objects go by their reference counts.
-        gc.freeze()
-        gc.set_threshold(10_000)
         _run_loop(_serve(settings))
 
 
@@ -38,17 +32,9 @@ def stop_signal() -> asyncio.Event:
     return stop
 
 
-def _console(settings: Settings) -> Callable[[Service], None] | None:
-    if not settings.console_token:
-        return None
-    from bot.console import mount
-
-    return mount
-
-
 async def _serve(settings: Settings) -> None:
     stop = stop_signal()
-    async with running(settings, extend=_console(settings)) as service:
+    async with running(settings, extend=mount if settings.console_token else None) as service:
         rules = len(service.repository_rules.server.rules.rules)
         log.info("listening", url=service.url, rules=rules, dry_run=settings.dry_run)
         await stop.wait()

@@ -5,7 +5,7 @@ from bot.engine.builder import Match, PlanBuilder, RuleSkipped
 from bot.engine.marker import find_reply, marker_of
 from bot.model import Ask, Comment, Label, Person
 from bot.model.actions import AddLabels, RemoveLabel, Reopen, ReviseComment
-from bot.model.queries import CommentById, Comments, CurrentThread, Timeline
+from bot.model.queries import CommentById, CurrentThread, Timeline
 from bot.reading.facts import Finding
 from bot.reading.facts.answers import in_order
 
@@ -134,7 +134,7 @@ def _why_withdrawn(builder: PlanBuilder, ask: Ask) -> str | None:
 
 
 def _posted_checklist(builder: PlanBuilder, ask: Ask) -> Comment | None:
-    comments = builder.context.get(Comments())
+    comments = builder.context.fetched.own_comments()
     if ask.comment_id and all(comment.id != ask.comment_id for comment in comments):
         # GitHub may list a new comment late. Only asking for it by id tells that it was deleted.
         unlisted = builder.context.get(CommentById(ask.comment_id))

@@ -12,21 +12,22 @@ from bot.model import Clock, Event, Label, Person
 from bot.model.queries import Comments
 from bot.rules import Rule
 
-_TIMELINE_LAG = 1  # GitHub's timeline can date an event a second later than its webhook does
+TIMELINE_LAG = 1  # GitHub's timeline can date an event a second later than its webhook does
 
 
 def start(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
     """Start or restart the rule's clock, unless it is already certain that the rule won't fire."""
     event, now, memory = trigger.event, trigger.fetched.now, builder.memory
     others = [clock for clock in memory.clocks if clock.rule != rule.id]
-    if event.actor.this_app and others != memory.clocks:
+    is_running = len(others) < len(memory.clocks)
+    if event.actor.this_app and is_running:
         return  # GitHub's webhook for the App's own label, which has started this clock already
     try:
         check_conditions(builder, rule, trigger.before_waiting())
     except (RuleSkipped, TooCostly) as reason:
         builder.note(str(reason), rule.id)
         return
-    started, due = max(now, event.at) + _TIMELINE_LAG, now + (rule.after or 0)
+    started, due = max(now, event.at) + TIMELINE_LAG, now + (rule.after or 0)
     clock = Clock(rule.id, started, due, event.kind, event.actor, event.label, event.comment_id)
     memory.clocks = [*others, clock]
     builder.note("its clock has started", rule.id)
@@ -38,6 +39,7 @@ def own_label_starts_clocks(setter: PlanBuilder, label: Label) -> bool:
     ended = (ask for ask in memory.asks if ask.state != "open")
     if setter.event.actor.this_app and any(label in ask.labels for ask in ended):
         return False  # the webhook for an ask's label arrived after the ask had ended
+    # If a command set an ask's label, nothing was asked, so there is no answer to wait for.
     return not (label in memory.commanded and label in setter.context.rules.ask_labels)
 
 
@@ -52,7 +54,7 @@ def start_for_own_label(builder: PlanBuilder, label: Label, runs: Callable[[str]
 
 
 def started_after(builder: PlanBuilder, moment: float) -> list[Clock]:
-    return [clock for clock in builder.memory.clocks if clock.started - _TIMELINE_LAG > moment]
+    return [clock for clock in builder.memory.clocks if clock.started - TIMELINE_LAG > moment]
 
 
 def restart_for_reporter(builder: PlanBuilder, written: float) -> None:

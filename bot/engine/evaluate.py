@@ -36,6 +36,7 @@ def check_conditions(builder: PlanBuilder, rule: Rule, trigger: EventContext) ->
     verdict = _verdict(rule, trigger)
     if not verdict.holds:
         raise RuleSkipped(verdict.why)
+    # Now it is known: a rule that has a command may have matched by something else.
     _check_may_fire(builder, rule, trigger, is_command=verdict.is_command)
     if (earlier := trigger.before_edit()) and _verdict(rule, earlier).holds:
         raise RuleSkipped("it matched before the edit too")
@@ -77,7 +78,7 @@ def _check_reply(builder: PlanBuilder, match: Match) -> None:
     requested, rule = match.requested, match.rule
     if not (requested.paragraphs or requested.facts):
         return
-    once.read_markers(builder)
+    once.read_markers(builder)  # a lookup, so it is left until the rule has something to say
     once.check(builder.memory, rule.id, match.event, rule.once_for(match.is_command))
     if not requested.paragraphs and asks.open_ask(builder, match.event.writer):
         return  # it only adds to a checklist that is already there

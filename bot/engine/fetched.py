@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.engine.text_cache import TextCache
-from bot.model import Ledger, Person
-from bot.model.queries import Answer, Query, Role
+from bot.model import Comment, Ledger, Person
+from bot.model.queries import Answer, Comments, Query, Role
 from bot.rules.verdicts import NotFetched
 
 
@@ -15,6 +15,7 @@ class Fetched:
     ledger: Ledger = field(default_factory=Ledger)
     answers: dict[Query[Any], Any] = field(default_factory=dict)
     texts: TextCache = field(default_factory=TextCache)
+    simulated_comments: list[Comment] | None = None  # what the App would have posted in shadow mode
 
     def get(self, query: Query[Answer]) -> Answer:
         """Raises `NotFetched`, which `plan` and `revalidate` turn into their return value."""
@@ -25,6 +26,11 @@ class Fetched:
 
     def get_if_fetched(self, query: Query[Answer]) -> Answer | None:
         return self.answers.get(query)
+
+    def own_comments(self) -> list[Comment]:
+        if self.simulated_comments is not None:
+            return self.simulated_comments
+        return [comment for comment in self.get(Comments()) if comment.author.this_app]
 
     def is_maintainer(self, person: Person) -> bool:
         return bool(person.login) and self.get(Role(person.login)).is_maintainer

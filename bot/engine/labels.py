@@ -46,7 +46,7 @@ def _is_barred(builder: PlanBuilder, label: Label) -> bool:
 
 def request_changes(builder: PlanBuilder, match: Match) -> None:
     """A command is a person's decision, so other rules do not put back a label that it removed."""
-    requested, dismissed = match.requested, builder.memory.dismissed
+    requested, dismissed = match.requested, builder.memory.removed_by_command
     for label in (r.name for r in requested.unlabels):
         builder.request(RemoveLabel(label), match)
         if match.is_command:
@@ -63,7 +63,7 @@ def request_changes(builder: PlanBuilder, match: Match) -> None:
 
 
 def note_removal_by_person(builder: PlanBuilder, label: Label) -> None:
-    builder.memory.removed.add(label)
+    builder.memory.removed_by_person.add(label)
     if rule := builder.memory.labelled.get(label):
         builder.tally([rule], "taken_back")
     forget(builder.memory, label)

@@ -31,7 +31,7 @@ def obey(builder: PlanBuilder) -> None:
         builder.note("a later mute or unmute has been handled already")
         return
     if command == "mute" and not ledger.muted:
-        builder.tally(ledger.live.spoke, "muted")
+        builder.tally(ledger.live.last_speakers, "muted")
     ledger.muted, ledger.muting_changed = command == "mute", event.at
     builder.note("the thread is now muted" if ledger.muted else "the thread is no longer muted")
     builder.request(React("+1", event.comment_id))

@@ -3,7 +3,6 @@
 from bot.engine.builder import PlanBuilder, RuleSkipped
 from bot.engine.marker import marker_of
 from bot.model import Event, Memory
-from bot.model.queries import Comments
 from bot.rules.ruleset import Once
 
 
@@ -35,7 +34,7 @@ def claim(memory: Memory, rule_id: str, event: Event, once: Once) -> None:
 
 def read_markers(builder: PlanBuilder) -> None:
     """Add the claims that the App's own comments show, in case the database has lost them."""
-    for marker in filter(None, map(marker_of, builder.context.get(Comments()))):
-        builder.memory.comments.add(marker.key)
+    for marker in filter(None, map(marker_of, builder.context.fetched.own_comments())):
+        builder.memory.answered_events.add(marker.key)
         for rule_id in marker.rules:
             builder.memory.claims |= {rule_id, _author_claim(rule_id, marker.login)}

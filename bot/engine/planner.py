@@ -9,7 +9,7 @@ from bot.engine.builder import PlanBuilder
 from bot.engine.evaluate import evaluate
 from bot.engine.event_context import EventContext
 from bot.engine.fetched import Fetched
-from bot.model import Event, Label, Plan, Relevance
+from bot.model import Clock, Event, Label, Plan, Relevance
 from bot.model.actions import Action, AddLabels, RemoveLabel
 from bot.model.codec import deep_copy
 from bot.model.queries import Query
@@ -22,7 +22,7 @@ RuleFilter = Callable[[str], bool]
 
 def relevance(event: Event, rules: RuleSet) -> Relevance:
     """A quick upper bound on what `plan` could decide, without parsing Markdown or lookups."""
-    if _is_ignored_bot(event):
+    if _is_by_bot(event):
         if event.kind == "label" and any(rule.after for rule in _candidates(event, rules)):
             return Relevance.SOME
         may_end_an_ask = event.kind in ("unlabel", "delete_comment")
@@ -37,7 +37,7 @@ def _candidates(event: Event, rules: RuleSet) -> list[Rule]:
     return rules.candidates(event.kind, event.label, patterns)
 
 
-def _is_ignored_bot(event: Event) -> bool:
+def _is_by_bot(event: Event) -> bool:
     return event.by_bot and event.kind != "gone"
 
 
@@ -50,72 +50,121 @@ def plan(
     that the pattern index ruled out.
     """
     try:
-        return _plan(EventContext(event, fetched, rules), dry_run, thorough)
+        return _Planner(EventContext(event, fetched, rules), dry_run, thorough).plan()
     except NotFetched as error:
         return error.query
 
 
-def _plan(context: EventContext, dry_run: bool, thorough: bool) -> Plan:
-    event, before = context.event, context.fetched.ledger
-    ledger = deep_copy(before)
+class _Planner:
+    """Takes the same steps twice: for the live rules, then for the shadow rules."""
 
-    def is_shadow(rule_id: str) -> bool:
-        return dry_run or rule_id in context.rules.shadow_ids
+    def __init__(self, context: EventContext, dry_run: bool, thorough: bool) -> None:
+        self._context = context
+        self._event = event = context.event
+        self._dry_run = dry_run
+        self._thorough = thorough
+        self._read_only = policy.why_read_only(event)
+        self._answers_person = not (self._read_only or _is_by_bot(event) or event.kind == "clock")
+        self._ledger = ledger = deep_copy(context.fetched.ledger)
+        since = event.at if event.brings_text else event.at + clocks.TIMELINE_LAG
+        self._live = PlanBuilder(context, ledger, ledger.live, since)
+        self._shadow = PlanBuilder(context, ledger, ledger.shadow, since)
 
-    def is_live(rule_id: str) -> bool:
-        return not is_shadow(rule_id)
+    def plan(self) -> Plan:
+        live, simulated, before = self._live, self._shadow, self._context.fetched.ledger
+        _observe(live)
+        _observe(simulated)
+        simulated.context = shadow.simulate(self._context, simulated.memory)
+        if self._answers_person:
+            muting.obey(simulated if self._dry_run else live)
+        elif self._event.kind != "clock" and not self._own_label_echo():
+            live.note(self._read_only or "bots are not answered")
 
-    # The timeline can date the event itself a second later than its webhook does.
-    since = event.at if event.brings_text else event.at + 1
-    live = PlanBuilder(context, ledger, ledger.live, since)
-    simulated = PlanBuilder(context, ledger, ledger.shadow, since)
-    _observe(live)
-    _observe(simulated)
-    simulated.context = shadow.simulate(context, ledger.shadow)
-    if event.kind == "clock":
-        shadow.adopt_due_clocks(ledger, context.fetched.now, is_shadow)
-    elif reason := _why_ignored(event):
-        live.note(reason)
-    else:
-        muting.obey(simulated if dry_run else live)
+        if not self._dry_run:
+            self._read_answers(live)
+        due = self._advance_clocks(live)
+        self._apply_rules(live, self._is_live, [c for c in due if self._is_live(c.rule)])
+        actions = assemble(live)
+        added = _labels_that_start_clocks(live, actions, self._own_label_echo())
+        _follow_labels(live, added, _removed_labels(actions), self._is_live)
 
-    if not dry_run:
-        _respond(live, is_live, thorough)
-    actions = assemble(live)
-    _follow_own_labels(live, live, actions, is_live)
+        # What the live rules do happens on the simulated thread too.
+        shadow.stop_clocks_of_finished_asks(before, self._ledger)
+        _follow_labels(simulated, added, _removed_labels(actions), self._is_shadow)
+        # A clock that started live comes due in shadow mode if its rule was switched to that. One
+        # that started in shadow mode stays there, even if its rule is live now.
+        shadow_actions = self._plan_shadow([c for c in due if self._is_shadow(c.rule)])
 
-    # What the live rules do happens on the simulated thread too.
-    shadow.stop_clocks_of_finished_asks(before, ledger)
-    _follow_own_labels(simulated, live, actions, is_shadow)
-    _respond(simulated, is_shadow, thorough)
-    shadow_actions = assemble(simulated)
-    _follow_own_labels(simulated, simulated, shadow_actions, lambda rule_id: True)
+        if not live.trace and not simulated.trace:
+            live.note("no rule can match")
+        return Plan(
+            actions=actions,
+            shadow_actions=shadow_actions,
+            trace=live.trace + shadow.marked(simulated.trace),
+            missing=live.missing,
+            tallies=live.tallies + shadow.counted(simulated.tallies),
+            reporter=self._event.thread.reporter.login,
+            since=live.since,
+            ledger=self._ledger if self._ledger != before else None,
+        )
 
-    if not live.trace and not simulated.trace:
-        live.note("no rule can match")
-    return Plan(
-        actions=actions,
-        shadow_actions=shadow_actions,
-        trace=live.trace + shadow.marked(simulated.trace),
-        missing=live.missing,
-        tallies=live.tallies + shadow.counted(simulated.tallies),
-        reporter=event.thread.reporter.login,
-        since=live.since,
-        ledger=ledger if ledger != before else None,
-    )
+    def _plan_shadow(self, due_from_live: list[Clock]) -> list[Action]:
+        builder = self._shadow
+        self._read_answers(builder)
+        self._apply_rules(builder, self._is_shadow, due_from_live + self._advance_clocks(builder))
+        actions = assemble(builder)
+        added = _labels_that_start_clocks(builder, actions, None)
+        _follow_labels(builder, added, _removed_labels(actions), lambda rule_id: True)
+        return actions
 
+    def _is_shadow(self, rule_id: str) -> bool:
+        return self._dry_run or rule_id in self._context.rules.shadow_ids
 
-def _why_ignored(event: Event) -> str | None:
-    if reason := policy.why_read_only(event):
-        return reason
-    if _is_ignored_bot(event) and not _is_own_label(event):
-        return "bots are not answered"
-    return None
+    def _is_live(self, rule_id: str) -> bool:
+        return not self._is_shadow(rule_id)
 
+    def _own_label_echo(self) -> Label | None:
+        """GitHub also sends a webhook for each label that the App sets."""
+        event = self._event
+        is_echo = event.kind == "label" and event.actor.this_app and not self._read_only
+        return event.label if is_echo else None
 
-def _is_own_label(event: Event) -> bool:
-    """GitHub also sends a webhook for each label that the App sets."""
-    return event.kind == "label" and event.actor.this_app
+    def _read_answers(self, builder: PlanBuilder) -> None:
+        if self._answers_person or (self._event.kind == "clock" and not self._read_only):
+            asks.read_answers(builder)
+
+    def _advance_clocks(self, builder: PlanBuilder) -> list[Clock]:
+        """Restart the clocks that wait for the reporter, and return those that are due."""
+        event = self._event
+        if event.kind == "clock":
+            if not self._read_only:
+                clocks.restart_for_missed_comments(builder)
+            return clocks.take_due(builder)
+        is_new_comment = self._answers_person and event.kind == "comment" and not event.edit
+        if is_new_comment and event.actor.is_named(event.thread.reporter.login):
+            clocks.restart_for_reporter(builder, self._context.fetched.now)
+        return []
+
+    def _apply_rules(self, builder: PlanBuilder, runs: RuleFilter, due: list[Clock]) -> None:
+        context, event = builder.context, self._event
+        for clock in due:
+            if self._read_only:
+                builder.note(self._read_only, clock.rule)
+            else:
+                clocks.evaluate_due(builder, clock)
+        if not self._answers_person:
+            return
+        for rule in context.rules.rules.values() if self._thorough else context.candidates():
+            if not runs(rule.id):
+                continue
+            if rule.mode == "off":
+                builder.note("mode: off", rule.id)
+            elif not rule.listens_to(event.kind, event.label):
+                builder.note(f"on: it waits for {' or '.join(map(str, rule.on))}", rule.id)
+            elif rule.after:
+                clocks.start(builder, rule, context)
+            else:
+                evaluate(builder, rule, context)
 
 
 def _observe(builder: PlanBuilder) -> None:
@@ -139,60 +188,27 @@ def _observe(builder: PlanBuilder) -> None:
         memory.closed = False
 
 
-def _respond(builder: PlanBuilder, runs: RuleFilter, thorough: bool) -> None:
-    event = builder.event
-    if event.kind == "clock":
-        _respond_to_clock(builder)
-    elif _why_ignored(event):
-        return
-    elif _is_own_label(event):
-        if clocks.own_label_starts_clocks(builder, event.label):
-            clocks.start_for_own_label(builder, event.label, runs)
-    else:
-        _respond_to_person(builder, runs, thorough)
+def _labels_that_start_clocks(
+    builder: PlanBuilder, actions: list[Action], echo: Label | None
+) -> list[Label]:
+    added = [label for a in actions if isinstance(a, AddLabels) for label in a.labels]
+    own_labels = [*added, echo] if echo else added
+    return [label for label in own_labels if clocks.own_label_starts_clocks(builder, label)]
 
 
-def _respond_to_person(builder: PlanBuilder, runs: RuleFilter, thorough: bool) -> None:
-    context, event = builder.context, builder.event
-    asks.read_answers(builder)
-    is_new_comment = event.kind == "comment" and not event.edit
-    if is_new_comment and event.actor.is_named(event.thread.reporter.login):
-        clocks.restart_for_reporter(builder, context.fetched.now)
-    for rule in context.rules.rules.values() if thorough else context.candidates():
-        if not runs(rule.id):
-            continue
-        if rule.mode == "off":
-            builder.note("mode: off", rule.id)
-        elif not rule.listens_to(event.kind, event.label):
-            builder.note(f"on: it waits for {' or '.join(map(str, rule.on))}", rule.id)
-        elif rule.after:
-            clocks.start(builder, rule, context)
-        else:
-            evaluate(builder, rule, context)
+def _removed_labels(actions: list[Action]) -> list[Label]:
+    return [action.label for action in actions if isinstance(action, RemoveLabel)]
 
 
-def _respond_to_clock(builder: PlanBuilder) -> None:
-    if reason := policy.why_read_only(builder.event):
-        for clock in clocks.take_due(builder):
-            builder.note(reason, clock.rule)
-        return
-    asks.read_answers(builder)
-    clocks.restart_for_missed_comments(builder)
-    for clock in clocks.take_due(builder):
-        clocks.evaluate_due(builder, clock)
-
-
-def _follow_own_labels(
-    builder: PlanBuilder, setter: PlanBuilder, actions: list[Action], runs: RuleFilter
+def _follow_labels(
+    builder: PlanBuilder, added: list[Label], removed: list[Label], runs: RuleFilter
 ) -> None:
-    """Start and stop the builder's clocks for the labels that `setter`'s actions change."""
-    for action in actions:
-        if isinstance(action, RemoveLabel):
-            _label_removed(builder, action.label, "a rule removed its label")
-        elif isinstance(action, AddLabels):
-            for label in action.labels:
-                if clocks.own_label_starts_clocks(setter, label):
-                    clocks.start_for_own_label(builder, label, runs)
+    """Start and stop clocks for the labels that the App itself changes."""
+    for label in removed:
+        labels.forget(builder.memory, label)
+        _label_removed(builder, label, "a rule removed its label")
+    for label in added:
+        clocks.start_for_own_label(builder, label, runs)
 
 
 def _label_removed(builder: PlanBuilder, label: Label, reason: str) -> None:

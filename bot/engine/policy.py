@@ -14,7 +14,7 @@ def why_read_only(event: Event) -> str | None:
 
 def is_overruled(builder: PlanBuilder, action: Action) -> bool:
     # The timeline can lag behind the webhook that told us of a label's removal.
-    if isinstance(action, AddLabels) and builder.memory.removed.issuperset(action.labels):
+    if isinstance(action, AddLabels) and builder.memory.removed_by_person.issuperset(action.labels):
         return True
     return action.remaining(builder.context.get(Timeline()), builder.since) is None
 

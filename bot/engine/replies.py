@@ -14,9 +14,9 @@ def why_not_reply(builder: PlanBuilder, match: Match) -> str | None:
     paragraphs = builder.paragraphs + match.requested.paragraphs
     if builder.ledger.muted:
         return "the thread is muted"
-    if builder.event.key in builder.memory.comments:
+    if builder.event.key in builder.memory.answered_events:
         return "this event was answered already"
-    if len(builder.memory.comments) >= MAX_COMMENTS:
+    if len(builder.memory.answered_events) >= MAX_COMMENTS:
         return f"the thread has had its {MAX_COMMENTS} comments"
     if len(paragraphs) > MAX_PARAGRAPHS or sum(map(len, paragraphs)) > MAX_LENGTH:
         return "the comment is long enough already"
@@ -35,7 +35,7 @@ def compose(builder: PlanBuilder) -> PostComment | None:
     if not paragraphs:
         return None
     event, rules = builder.event, list(dict.fromkeys(builder.speakers))
-    builder.memory.comments.add(event.key)
-    builder.memory.spoke = rules
+    builder.memory.answered_events.add(event.key)
+    builder.memory.last_speakers = rules
     marker = Marker(event.key, event.actor.login, tuple(rules))
     return PostComment(wording.comment(paragraphs, marker))

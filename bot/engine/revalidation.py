@@ -12,20 +12,17 @@ from bot.model.queries import Comments, Query, Timeline
 from bot.rules.verdicts import NotFetched
 
 
-def revalidate(event: Event, report: Report, fetched: Fetched) -> Report | Query[Any]:
-    """The report with its outdated tasks skipped or reduced, or a query that is needed first."""
+def revalidate(event: Event, report: Report, task: Task, fetched: Fetched) -> Task | Query[Any]:
+    """The pending task, skipped or reduced if need be; or a query that is needed first."""
     # A clock's event is stored without the thread's details.
     event = replace(event, thread=replace(event.thread, reporter=Person(report.reporter)))
     try:
-        tasks = [_revalidated(task, event, report, fetched) for task in report.tasks]
+        return _revalidated(task, event, report, fetched)
     except NotFetched as error:
         return error.query
-    return replace(report, tasks=tasks)
 
 
 def _revalidated(task: Task, event: Event, report: Report, fetched: Fetched) -> Task:
-    if task.state != "pending" or task.unsure_until:  # an unsure comment may be posted already
-        return task
     if isinstance(task.action, PostComment):
         reason = _why_not_post(task.action, event, report, fetched)
         return task.skipped(reason) if reason else task

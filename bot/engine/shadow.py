@@ -5,46 +5,30 @@ the shadow half of the ledger remembers.
 """
 
 import dataclasses
-from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from bot.engine.event_context import EventContext
 from bot.engine.marker import Marker
 from bot.model import Comment, Ledger, Memory, Person, Step, Tally
-from bot.model.queries import Comments
 
 
 def simulate(real: EventContext, memory: Memory) -> EventContext:
     thread = real.thread.with_labels(memory.labelled)
     if memory.closed:
         thread = replace(thread, state="closed")
-    answers = dict(real.fetched.answers)
-    checklists = _checklists(memory)
-    if (comments := real.fetched.get_if_fetched(Comments())) is not None:
-        answers[Comments()] = [c for c in comments if not c.author.this_app] + checklists
-    fetched = dataclasses.replace(real.fetched, answers=answers)
+    fetched = dataclasses.replace(real.fetched, simulated_comments=_deliver_checklists(memory))
     return EventContext(replace(real.event, thread=thread), fetched, real.rules)
 
 
-def _checklists(memory: Memory) -> list[Comment]:
-    """A comment for each open ask, as if it had been delivered. It holds only the marker."""
+def _deliver_checklists(memory: Memory) -> list[Comment]:
+    """Give each open ask a comment, which holds only its marker, and return those comments."""
     app, comments = Person(bot=True, this_app=True), []
     for number, ask in enumerate(memory.open_asks, 1):
         ask.comment_id = -number  # no real comment has a negative id
         marker = Marker(ask.key, ask.login, tuple(ask.rules))
         comments.append(Comment(ask.comment_id, app, str(marker)))
     return comments
-
-
-def adopt_due_clocks(ledger: Ledger, now: float, is_shadow: Callable[[str], bool]) -> None:
-    """A clock that started live comes due in shadow mode if its rule has been switched to that.
-
-    No clock moves the other way: switching a rule to live sends nothing that began in shadow mode.
-    """
-    adopted = [c for c in ledger.live.clocks if c.due <= now and is_shadow(c.rule)]
-    ledger.shadow.clocks += adopted
-    ledger.live.clocks = [clock for clock in ledger.live.clocks if clock not in adopted]
 
 
 def stop_clocks_of_finished_asks(before: Ledger, after: Ledger) -> None:

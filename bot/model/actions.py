@@ -1,7 +1,7 @@
 """The writes that the App can make, one type each.
 
-To add one, write its class, name it in `Action`, and give it a case in `GitHubWriter.send`.
-mypy fails until all three are there.
+To add one, write its class with a `tag` and an `order`, and name it in `Action`; a test checks
+both. mypy then reports the missing case in `github/writer.py`.
 """
 
 from collections.abc import Hashable, Iterable, Sequence

@@ -44,14 +44,14 @@ class Memory(Struct, omit_defaults=True):
     """What the App has done in one thread."""
 
     claims: set[str] = set()  # what `once` has used up
-    comments: set[str] = set()  # keys of the events that got a reply
+    answered_events: set[str] = field(default_factory=set, name="comments")  # their keys
     asks: list[Ask] = []
     clocks: list[Clock] = []
     labelled: dict[Label, str] = {}  # each label that the App set, and the rule that set it
     commanded: set[Label] = set()  # those of them that a command set
-    removed: set[Label] = set()  # labels that a person took off
-    dismissed: set[Label] = set()  # labels that a command took off
-    spoke: list[str] = []  # the rules behind the latest reply
+    removed_by_person: set[Label] = field(default_factory=set, name="removed")
+    removed_by_command: set[Label] = field(default_factory=set, name="dismissed")
+    last_speakers: list[str] = field(default_factory=list, name="spoke")  # rules in the last reply
     closed: bool = False  # the App closed the thread, and nobody has changed its state since
 
     @property

@@ -4,10 +4,11 @@ To add a lookup, write its `Query` and its method on `Source`. mypy then names e
 lacks the method.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
+
+from msgspec import Struct
 
 from bot.model.conversation import Access, Change, Comment, Thread
 from bot.model.label import Label
@@ -31,31 +32,28 @@ class Source(Protocol):
     async def role(self, login: str) -> Access: ...
 
 
-class Query(ABC, Generic[Answer]):
+class Query(Struct, Generic[Answer], frozen=True):
     """A lookup. Equal queries have the same answer, so each is fetched once for an event."""
 
     @abstractmethod
     async def fetch(self, source: Source) -> Answer: ...
 
 
-@dataclass(frozen=True)
-class CurrentThread(Query[Thread | None]):
+class CurrentThread(Query[Thread | None], frozen=True):
     """The thread as it is now, or `None` if it was deleted or transferred."""
 
     async def fetch(self, source: Source) -> Thread | None:
         return await source.thread()
 
 
-@dataclass(frozen=True)
-class Comments(Query[Sequence[Comment]]):
+class Comments(Query[Sequence[Comment]], frozen=True):
     """The thread's comments, oldest first. GitHub may list a new one late."""
 
     async def fetch(self, source: Source) -> Sequence[Comment]:
         return await source.comments()
 
 
-@dataclass(frozen=True)
-class CommentById(Query[Comment | None]):
+class CommentById(Query[Comment | None], frozen=True):
     """One comment, even if it is not listed yet, or `None` if it was deleted."""
 
     id: int
@@ -64,16 +62,14 @@ class CommentById(Query[Comment | None]):
         return await source.comment(self.id)
 
 
-@dataclass(frozen=True)
-class Timeline(Query[Sequence[Change]]):
+class Timeline(Query[Sequence[Change]], frozen=True):
     """The changes to the thread's labels, state and assignees, oldest first."""
 
     async def fetch(self, source: Source) -> Sequence[Change]:
         return await source.timeline()
 
 
-@dataclass(frozen=True)
-class ExistingLabels(Query[Mapping[Label, Label]]):
+class ExistingLabels(Query[Mapping[Label, Label]], frozen=True):
     """Those of these labels that the repository has, each with the repository's spelling."""
 
     names: tuple[Label, ...]
@@ -82,8 +78,7 @@ class ExistingLabels(Query[Mapping[Label, Label]]):
         return await source.existing_labels(self.names)
 
 
-@dataclass(frozen=True)
-class Role(Query[Access]):
+class Role(Query[Access], frozen=True):
     """A person's role in the repository."""
 
     login: str

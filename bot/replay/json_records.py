@@ -11,8 +11,10 @@ from bot.github import wire
 
 _CHUNK = 1 << 16
 _BETWEEN_OBJECTS = " \t\n,[]\ufeff"
-_AFTER_BRACE = re.compile(r"(?<=\})")
-_NOT_A_NUMBER = re.compile(r'(?<=[^\\]": )(?:NaN|-?Infinity)(?=[,}\n])')  # as Python writes them
+_OBJECT_END = re.compile(r'(?<=\})(?=[ \t,\[\]\ufeff]*+(?:\n|\{ ?"))')
+# Python writes these, and ijson refuses them. No field that is read can hold one.
+_ODD_NUMBER = r"NaN|-?Infinity|(?<![\d.])-?\d{19,100}(?![\d.eE])"
+_STRING_OR_ODD_NUMBER = re.compile(rf'("(?:[^"\\]++|\\.)*+")|{_ODD_NUMBER}')
 _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
@@ -36,7 +38,7 @@ def records(text: IO[str]) -> Iterator[tuple[int, Any]]:
         line += content.count("\n")
         try:
             if content:
-                parser.send(wire.sanitise(_NOT_A_NUMBER.sub("null", content).encode()))
+                parser.send(_parsable(content))
         except ijson.JSONError as error:
             raise ExportError(f"line {first_line}: not valid JSON ({_cause(error)})") from None
         for event, value in events:
@@ -53,13 +55,18 @@ def records(text: IO[str]) -> Iterator[tuple[int, Any]]:
 
 
 def _pieces(text: IO[str]) -> Iterator[str]:
-    """The text, cut after each `}`. So an object always ends where a piece does."""
+    """The text in pieces, so that each outermost object ends where a piece does."""
     rest = ""
     for chunk in iter(partial(text.read, _CHUNK), ""):
-        first, *others = _AFTER_BRACE.split(chunk)
-        *pieces, rest = [rest + first, *others]
+        *pieces, rest = _OBJECT_END.split(rest + chunk)
         yield from pieces
-    yield rest + "\n"
+    yield from _OBJECT_END.split(rest + "\n")
+
+
+def _parsable(piece: str) -> bytes:
+    return wire.sanitise(
+        _STRING_OR_ODD_NUMBER.sub(lambda found: found[1] or "null", piece).encode()
+    )
 
 
 def _cause(error: Exception) -> str:

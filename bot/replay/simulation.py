@@ -37,7 +37,7 @@ class Simulation:
         self._keys = count(1)
 
     def event(self, kind: EventKind, actor: Person, at: float, **details: Any) -> Event:
-        key = str(next(self._keys))
+        key = f"event-{next(self._keys)}"
         return Event(key, kind, self._repository, self.thread.current, actor, at, **details)
 
     def run(self, event: Event, *, thorough: bool = False) -> Plan:
@@ -47,7 +47,7 @@ class Simulation:
         if event.comment:
             thread.posted[event.comment.id] = event.comment
         attempt = runner.Attempt(lambda: event.at, event.at, thorough=thorough, texts=self._texts)
-        _run_without_loop(runner.process(event, self.rules, thread, thread, journal, attempt))
+        _run_without_loop(runner.process(event, self._load_rules, thread, thread, journal, attempt))
         self.ledger = journal.ledger
         return journal.plan
 
@@ -63,6 +63,9 @@ class Simulation:
         fetched.answers[Comments()] = list(self.thread.posted.values())
         context = EventContext(event, fetched, self.rules)
         return {name: found for name in self.rules.facts if (found := context.fact(name))}
+
+    async def _load_rules(self) -> RuleSet:
+        return self.rules
 
 
 def _run_without_loop(coroutine: Coroutine[Any, Any, T]) -> T:

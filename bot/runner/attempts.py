@@ -15,12 +15,12 @@ MAX_ATTEMPTS = 20  # with the backoff, about three hours
 
 
 class Compute(Protocol):
-    """Calls a function that may need much CPU time. The service passes its pool of threads."""
+    """Calls the engine, which has `length` characters to read. It may do so in another thread."""
 
-    def __call__(self, work: Callable[[], T], /) -> Awaitable[T]: ...
+    def __call__(self, work: Callable[[], T], length: int, /) -> Awaitable[T]: ...
 
 
-async def _call_directly(work: Callable[[], T]) -> T:
+async def _call_directly(work: Callable[[], T], length: int) -> T:
     return work()
 
 

@@ -6,22 +6,33 @@ from bot.model import DAY, Report, Task
 from bot.model.errors import GitHubError, PermanentError, TransientError
 from bot.runner.attempts import Attempt, Outcome, Wait, retry_after
 from bot.runner.ports import Journal, Writer
+from bot.runner.resumption import Resumption
 
 
-async def execute(report: Report, writer: Writer, journal: Journal, attempt: Attempt) -> Outcome:
-    """Do all that can be done now. An action that fails does not hold up the independent ones."""
+async def execute(
+    report: Report,
+    writer: Writer,
+    journal: Journal,
+    attempt: Attempt,
+    resumption: Resumption | None = None,
+) -> Outcome:
+    """Do all that can be done now. An action that fails does not hold up the independent ones.
+
+    `resumption` is given if the plan is from an earlier attempt.
+    """
     waits: list[Wait] = []
-    for task in report.tasks:
-        if task.state != "pending" or _is_blocked(task, report):
+    for stored in report.tasks:
+        if stored.state != "pending" or _is_blocked(stored, report):
             continue
-        if task.unsure_until:
-            waits.append(_wait_for_listing(task, attempt))
-            continue
-        if dropped := _dropped(task, report, attempt):
-            report = report.with_task(task, dropped)
-            continue
-        sent, wait = await _send(task, report, writer, journal, attempt)
-        report = report.with_task(task, sent)
+        task = stored
+        try:
+            if resumption:
+                task = await resumption.update(task, report)
+        except GitHubError as error:
+            task, wait = _after_error(task, error, attempt)
+        else:
+            task, wait = await _run(task, report.with_task(stored, task), writer, journal, attempt)
+        report = report.with_task(stored, task)
         if wait and wait.rate_limited:
             return Outcome(report, wait)
         if wait:
@@ -41,10 +52,30 @@ def _is_blocked(task: Task, report: Report) -> bool:
     return task.action.needs_comment and comment is not None and comment.state == "pending"
 
 
-def _wait_for_listing(task: Task, attempt: Attempt) -> Wait:
-    """The next attempt looks for the comment again: see `resume`."""
-    next_look = attempt.now() + max(2, attempt.settle_seconds / 4)
-    return Wait("waiting to see whether the comment arrived", min(task.unsure_until, next_look))
+async def _run(
+    task: Task, report: Report, writer: Writer, journal: Journal, attempt: Attempt
+) -> tuple[Task, Wait | None]:
+    """Returns the task's new state, and when to try again if it is still pending."""
+    now = attempt.now
+    if task.state != "pending":
+        return task, None
+    if task.unsure_until:  # the next attempt looks for it again, in resumption.py
+        next_look = min(task.unsure_until, now() + max(2, attempt.settle_seconds / 4))
+        return task, Wait("waiting to see whether the comment arrived", next_look)
+    if dropped := _dropped(task, report, attempt):
+        return dropped, None
+    try:
+        await writer.prepare()
+        if task.is_comment:
+            # If this process dies during the request, the next must know that it may have arrived.
+            deadline = now() + attempt.write_timeout + attempt.settle_seconds
+            await journal.save(report.with_task(task, replace(task, unsure_until=deadline)))
+        comment_id = await writer.send(task.action)
+    except GitHubError as error:
+        if task.is_comment and isinstance(error, TransientError) and error.unsure:
+            task = replace(task, unsure_until=now() + attempt.settle_seconds)
+        return _after_error(task, error, attempt)
+    return task.done(now(), comment_id), None
 
 
 def _dropped(task: Task, report: Report, attempt: Attempt) -> Task | None:
@@ -59,25 +90,7 @@ def _dropped(task: Task, report: Report, attempt: Attempt) -> Task | None:
     return None
 
 
-async def _send(
-    task: Task, report: Report, writer: Writer, journal: Journal, attempt: Attempt
-) -> tuple[Task, Wait | None]:
-    """Returns the task's new state, and when to try again if it is still pending."""
-    try:
-        await writer.prepare()
-        if task.is_comment:
-            # If this process dies during the request, the next must know that it may have arrived.
-            deadline = attempt.now() + attempt.write_timeout + attempt.settle_seconds
-            await journal.save(report.with_task(task, replace(task, unsure_until=deadline)))
-        comment_id = await writer.send(task.action)
-    except GitHubError as error:
-        return _after_error(task, error, attempt)
-    return task.done(attempt.now(), comment_id), None
-
-
 def _after_error(task: Task, error: GitHubError, attempt: Attempt) -> tuple[Task, Wait | None]:
-    if task.is_comment and isinstance(error, TransientError) and error.unsure:
-        task = replace(task, unsure_until=attempt.now() + attempt.settle_seconds)
     if wait := retry_after(error, attempt):
         return task, wait
     if isinstance(error, PermanentError) and (

@@ -1,5 +1,7 @@
 """The steps of one attempt at an event, in order."""
 
+from collections.abc import Awaitable, Callable
+
 from bot.model import Event, Report
 from bot.model.codec import deep_copy
 from bot.model.errors import GitHubError
@@ -8,27 +10,28 @@ from bot.rules import RuleSet
 from bot.runner.attempts import Attempt, Outcome
 from bot.runner.execution import execute
 from bot.runner.ports import Journal, Writer
-from bot.runner.resolve import decide, resume
+from bot.runner.resolve import decide
+from bot.runner.resumption import Resumption
 
 
 async def process(
     event: Event,
-    rules: RuleSet,
+    load_rules: Callable[[], Awaitable[RuleSet]],
     source: Source,
     writer: Writer,
     journal: Journal,
     attempt: Attempt,
 ) -> Outcome:
     """Plan the event and commit the plan, or take up the stored plan. Then send its actions."""
-    try:
-        if journal.report is None:
-            plan = await decide(event, rules, journal.ledger, source, attempt)
-            report = await journal.commit(plan)
-        else:
-            report = await resume(event, journal.report, journal.ledger, source, attempt)
-    except GitHubError as error:
-        return Outcome.of_error(error, journal.report, attempt)
-    outcome = await execute(report, writer, journal, attempt)
+    if journal.report is None:
+        try:
+            plan = await decide(event, await load_rules(), journal.ledger, source, attempt)
+        except GitHubError as error:
+            return Outcome.of_error(error, None, attempt)
+        outcome = await execute(await journal.commit(plan), writer, journal, attempt)
+    else:
+        resumption = Resumption(event, journal.ledger, source, attempt)
+        outcome = await execute(journal.report, writer, journal, attempt, resumption)
     await _record_checklist(event, outcome.report, journal)
     return outcome
 

@@ -10,7 +10,7 @@ class Writer(Protocol):
     """Writes to one thread. Both methods may raise `GitHubError`."""
 
     async def prepare(self) -> None:
-        """Do whatever precedes a write and cannot change the thread, such as getting a token."""
+        """Get a token, and a turn if writes are paced. Without a turn, raises `RateLimited`."""
 
     async def send(self, action: Action) -> int:
         """Send the action once. Returns the id of a new comment, and otherwise 0."""

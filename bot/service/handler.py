@@ -1,6 +1,7 @@
-"""Give a claimed job to the runner, and put the outcome back in the queue."""
+"""Give a leased job to the runner, and put the outcome back in the queue."""
 
-from functools import partial
+from collections.abc import Callable
+from typing import TypeVar
 
 from msgspec.structs import replace
 from structlog.contextvars import bind_contextvars
@@ -10,6 +11,7 @@ from bot.github.source import GitHubSource
 from bot.model import Event, Plan, Report, RulesProposed, RulesPushed
 from bot.model.codec import deep_copy
 from bot.model.errors import GitHubError
+from bot.rules import RuleSet
 from bot.runner import Attempt, Outcome, Wait
 from bot.runner.attempts import MAX_ATTEMPTS
 from bot.service.check_runs import plan_check
@@ -21,6 +23,10 @@ from bot.store import StoreError, pacing, queue
 from bot.store.journal import SqlJournal
 from bot.store.queue import Job, LeaseLost
 
+T = TypeVar("T")
+
+_SHORT = 10_000  # characters
+
 
 class Handler:
     def __init__(self, context: ServiceContext, rules: RepositoryRules, job: Job) -> None:
@@ -28,6 +34,7 @@ class Handler:
         self._context = context
         self._rules = rules
         self._job = job
+        self._uses_server_rules = False
         self._journal = SqlJournal(context.database, job, context.now)
         self._writer = PacedWriter(context, repository, job.work.number)
         self._attempt = Attempt(
@@ -37,7 +44,7 @@ class Handler:
             dry_run=settings.dry_run,
             write_timeout=settings.timeout,
             settle_seconds=settings.settle_seconds,
-            compute=partial(context.cpu_pool.run, repository.installation),
+            compute=self._compute,
         )
 
     async def run(self) -> None:
@@ -54,7 +61,7 @@ class Handler:
                 await self._conclude(outcome.report, outcome.error)
         except LeaseLost:
             log.warning("the event was taken over or removed while it ran")
-        except StoreError as error:  # the lease will expire, and the job will be claimed again
+        except StoreError as error:  # the lease will expire, and the job will be leased again
             log.error("the event's progress could not be stored", error=str(error))
 
     async def _try(self) -> Outcome:
@@ -79,14 +86,24 @@ class Handler:
 
     async def _process_event(self, event: Event) -> Outcome:
         context, repository = self._context, event.repository
-        in_force = await self._rules.current(repository, self._job.rules_revision)
         # A payload shows that a bot changed a label, but not whether that bot is this App.
         if event.kind in ("label", "unlabel") and await context.app.is_me(event.actor):
             event = replace(event, actor=replace(event.actor, this_app=True))
         source = GitHubSource(context.installation(repository), repository.name, event.number)
         return await runner.process(
-            event, in_force.rules, source, self._writer, self._journal, self._attempt
+            event, self._load_rules, source, self._writer, self._journal, self._attempt
         )
+
+    async def _load_rules(self) -> RuleSet:
+        in_force = await self._rules.current(self._job.work.repository, self._job.rules_revision)
+        self._uses_server_rules = in_force.rules is self._rules.server.rules
+        return in_force.rules
+
+    async def _compute(self, work: Callable[[], T], length: int) -> T:
+        """Handing work to a thread costs more than planning a short text with trusted rules."""
+        if self._uses_server_rules and length < _SHORT:
+            return work()
+        return await self._context.cpu_pool.run(self._job.work.repository.installation, work)
 
     async def _check_rules_file(self, work: RulesProposed | RulesPushed) -> Outcome:
         if (report := self._journal.report) is None:

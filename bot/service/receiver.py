@@ -26,7 +26,7 @@ class Receiver:
         self._context = context
         self._repository_rules = repository_rules
         self._waiting: list[tuple[Arrival, asyncio.Future[Admission]]] = []
-        self._writer: asyncio.Task[None] | None = None
+        self._batches: asyncio.Task[None] | None = None
 
     async def webhook(self, request: web.Request) -> web.Response:
         status, result, detail = await self._receive(request)
@@ -83,8 +83,8 @@ class Receiver:
         """What arrives while one batch is being written goes into the next."""
         admitted: asyncio.Future[Admission] = asyncio.get_running_loop().create_future()
         self._waiting.append((arrival, admitted))
-        if not self._writer or self._writer.done():
-            self._writer = asyncio.create_task(self._write())
+        if not self._batches or self._batches.done():
+            self._batches = asyncio.create_task(self._write())
         return admitted
 
     async def _write(self) -> None:

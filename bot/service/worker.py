@@ -1,4 +1,4 @@
-"""Claim jobs as there is room for them, and keep their leases while they run."""
+"""Lease jobs as there is room for them, and keep their leases while they run."""
 
 import asyncio
 from collections import Counter
@@ -23,14 +23,14 @@ class Worker:
         self._repository_rules = repository_rules
         self._running: dict[asyncio.Task[None], Job] = {}
         self._last_served = 0
-        self._claiming = asyncio.Lock()
+        self._leasing = asyncio.Lock()
 
     async def run(self) -> None:
         waiting = self._context.work_waiting
         while True:
             waiting.clear()
             try:
-                if await asyncio.shield(self._claim()):  # so that no claimed job is dropped
+                if await asyncio.shield(self._lease()):  # so that no leased job is dropped
                     continue
             except StoreError as error:
                 log.error("the queue cannot be read", error=str(error))
@@ -41,13 +41,13 @@ class Worker:
 
     async def drain(self) -> None:
         """Work until nothing is running and nothing is ready."""
-        while await self._claim() or self._running or await self._claim():
+        while await self._lease() or self._running or await self._lease():
             if self._running:
                 await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
 
     async def abandon(self) -> None:
         """Stop what is still running. Its leases expire, and the next process carries on."""
-        async with self._claiming:
+        async with self._leasing:
             for task in self._running:
                 task.cancel()
             await asyncio.gather(*self._running, return_exceptions=True)
@@ -56,14 +56,19 @@ class Worker:
         if running := list(self._running.values()):
             await self._context.database.run(queue.renew, running, self._context.now())
 
-    async def _claim(self) -> bool:
+    async def _lease(self) -> bool:
         context = self._context
-        async with self._claiming:
+        async with self._leasing:
             if not (room := SLOTS - len(self._running)):
                 return False
             busy = Counter(job.work.repository.installation for job in self._running.values())
             jobs = await context.database.run_brief(
-                queue.claim, context.now(), room, SLOTS_PER_INSTALLATION, busy, self._last_served
+                queue.lease_jobs,
+                context.now(),
+                room,
+                SLOTS_PER_INSTALLATION,
+                busy,
+                self._last_served,
             )
             for job in jobs:
                 task = asyncio.create_task(Handler(context, self._repository_rules, job).run())

@@ -63,17 +63,17 @@ def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> li
     for arrival in arrivals:
         if isinstance(arrival.work, RulesPushed):
             rulebooks.invalidate(connection, arrival.work.repository.installation)
-    state = _state(connection, arrivals, now)
+    busy_lanes, fresh_revisions = _state(connection, arrivals, now)
     rows: dict[str, dict[str, Any]] = {}
     for arrival in arrivals:
         lane = lane_of(arrival.work)
         idle = arrival.relevance is Relevance.NONE or (
             arrival.relevance is Relevance.IF_WATCHED
-            and ("busy", lane) not in state
-            and ("fresh", arrival.revision) in state
+            and lane not in busy_lanes
+            and arrival.revision in fresh_revisions
         )
         if not idle:
-            state.add(("busy", lane))
+            busy_lanes.add(lane)
         rows.setdefault(arrival.work.key, _event_row(arrival, "idle" if idle else "queued", now))
     # In key order, so that two replicas with the same events cannot deadlock.
     ordered = [rows[key] for key in sorted(rows)]
@@ -89,21 +89,26 @@ def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> li
     return admissions
 
 
-def _state(connection: Connection, arrivals: Sequence[Arrival], now: float) -> set[tuple[str, str]]:
+def _state(
+    connection: Connection, arrivals: Sequence[Arrival], now: float
+) -> tuple[set[str], set[str]]:
+    """The lanes that have a job, an ask or a clock; and the revisions of rules that are fresh."""
     quiet = [
         a.work
         for a in arrivals
         if a.relevance is Relevance.IF_WATCHED and isinstance(a.work, Event)
     ]
     if not quiet:
-        return set()
+        return set(), set()
     parameters = {
         "lanes": list({lane_of(event) for event in quiet}),
         "repositories": list({event.repository.id for event in quiet}),
         "numbers": list({event.thread.number for event in quiet}),
         "now": now,
     }
-    return {(what, name) for what, name in connection.execute(_STATE, parameters)}
+    rows = connection.execute(_STATE, parameters).all()
+    busy_lanes = {name for kind, name in rows if kind == "busy"}
+    return busy_lanes, {name for kind, name in rows if kind == "fresh"}
 
 
 def _row(arrival: Arrival, now: float) -> dict[str, Any]:

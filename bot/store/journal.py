@@ -1,4 +1,4 @@
-"""The `Journal` of a claimed job. Each method raises `LeaseLost` if the job is no longer ours."""
+"""The `Journal` of a leased job. Each method raises `LeaseLost` if the job is no longer ours."""
 
 from sqlalchemy import Connection
 

@@ -39,6 +39,6 @@ def take_turn(connection: Connection, installation: int, now: float) -> float | 
 
 
 def park(connection: Connection, installation: int, until: float) -> None:
-    """No job of this installation is claimed before that time."""
+    """No job of this installation is leased before that time."""
     if until > _locked_row(connection, installation)["parked_until"]:
         _update(connection, installation, {"parked_until": until})

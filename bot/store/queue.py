@@ -24,7 +24,7 @@ class LeaseLost(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """A job as it was when it was claimed."""
+    """A job as it was when it was leased."""
 
     id: int
     lease: str
@@ -79,7 +79,7 @@ _DELETE = jobs.delete().where(_MINE)
 _CONCLUDE = events.update().where(events.c.key == bindparam("event"))
 
 
-def claim(
+def lease_jobs(
     connection: Connection, now: float, room: int, share: int, busy: Mapping[int, int], after: int
 ) -> list[Job]:
     """Lease up to `room` jobs, so that at most `share` are running for one installation.

@@ -1,8 +1,8 @@
-"""Transactions on SQLite. It has one writer, so calls that wait together share one fsync.
+"""Transactions on SQLite. It has one writer, so calls that are waiting share a transaction.
 
-The driver gives up the interpreter lock for every statement and row, and passing that lock between
-threads costs more than the statements do. So brief calls run on the event loop. All that can wait,
-for the disk's sync or for another process, runs in a thread.
+The driver releases the GIL for every statement and row, and passing it between threads costs more
+than the statements do. So brief calls run on the event loop. Commits, which wait for the disk, and
+other calls run in a thread.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from sqlalchemy.exc import OperationalError
 
 T = TypeVar("T")
 
-_PATIENCE = 4.0  # seconds to wait for another process's lock
+_LOCK_TIMEOUT = 4.0  # seconds to wait for another process's lock
 _LARGEST_GROUP = 100
 
 
@@ -32,25 +32,25 @@ class _Call:
 
 class Sqlite:
     def __init__(self, url: URL) -> None:
-        options = {"isolation_level": None, "timeout": _PATIENCE}
+        options = {"isolation_level": None, "timeout": _LOCK_TIMEOUT}
         self.engine = create_engine(url, hide_parameters=True, connect_args=options)
         event.listen(self.engine, "connect", _configure)
-        self.engine.dialect.do_begin = _lock  # type: ignore[method-assign,assignment]
+        event.listen(self.engine, "begin", _lock)
         self._connection: Connection | None = None
         self._thread = ThreadPoolExecutor(1, "store")
         self._waiting: list[_Call] = []
-        self._writer: asyncio.Task[None] | None = None
+        self._batches: asyncio.Task[None] | None = None
 
     def run(self, function: Callable[[Connection], T], *, brief: bool) -> asyncio.Future[T]:
         call = _Call(function, brief, asyncio.get_running_loop().create_future())
         self._waiting.append(call)
-        if not self._writer or self._writer.done():
-            self._writer = asyncio.create_task(self._write())
+        if not self._batches or self._batches.done():
+            self._batches = asyncio.create_task(self._write())
         return call.outcome
 
     def close(self) -> None:
-        if self._writer:
-            self._writer.cancel()
+        if self._batches:
+            self._batches.cancel()
         self._thread.shutdown()
         if self._connection:
             self._connection.close()
@@ -88,7 +88,7 @@ class Sqlite:
         if not self._connection:
             self._connection = await asyncio.wrap_future(self._thread.submit(self.engine.connect))
             self._connection.connection.execute("PRAGMA busy_timeout=0")
-        deadline = monotonic() + _PATIENCE
+        deadline = monotonic() + _LOCK_TIMEOUT
         while True:
             try:
                 self._connection.begin()
@@ -107,8 +107,9 @@ class Sqlite:
         return await asyncio.wrap_future(self._thread.submit(execute))
 
 
-def _lock(connection: sqlite3.Connection) -> None:
-    connection.execute("BEGIN IMMEDIATE")
+def _lock(connection: Connection) -> None:
+    """Take the write lock at once. Taking it later fails if another process has written since."""
+    connection.exec_driver_sql("BEGIN IMMEDIATE")
 
 
 def _is_busy(error: BaseException | None) -> bool:

@@ -61,7 +61,9 @@ def replay(content):
         LINES.replace("\n", "\n\ufeff").encode(),
         ("[" + LINES.replace("\n", ",\n") + ",\n]").encode(),
         (json.dumps(THREADS[:2]) + json.dumps(THREADS[2])).encode(),
-        json.dumps([t | {"milestone": float("nan"), "note": "}]\udc00"} for t in THREADS]).encode(),
+        json.dumps(
+            [t | {"x": [float("nan"), 2**64], "note": "}]\udc00"} for t in THREADS]
+        ).encode(),
     ],
     ids=[
         "lines",

@@ -2,7 +2,7 @@ import pytest
 
 from bot.engine import Fetched, revalidate
 from bot.model import Access, Change, Comment, Event, Label, Ledger, Person, Report, Task, Thread
-from bot.model.actions import AddLabels, Assign, Close, Lock, PostComment, React, RemoveLabel
+from bot.model.actions import AddLabels, Assign, Close, Lock, PostComment, RemoveLabel
 from bot.model.queries import Comments, CurrentThread, Role, Timeline
 from bot.replay.memory_thread import APP
 from bot.replay.simulation import REPOSITORY
@@ -23,8 +23,9 @@ def revalidated(*actions, kind="open", timeline=(), comments=(), ledger=None):
         CurrentThread(): THREAD,
         Role("ben"): Access.READ,
     }
-    result = revalidate(event, report, Fetched(200, ledger or Ledger(), answers))
-    return [str(task.action) for task in result.tasks if task.state == "pending"]
+    fetched = Fetched(200, ledger or Ledger(), answers)
+    tasks = [revalidate(event, report, task, fetched) for task in report.tasks]
+    return [str(task.action) for task in tasks if task.state == "pending"]
 
 
 @pytest.mark.parametrize(
@@ -67,6 +68,5 @@ def test_a_reminder_yields_to_the_reporter(author, sent):
 
 def test_only_what_is_needed_is_looked_up():
     event = Event("k", "open", REPOSITORY, THREAD)
-    assert revalidate(event, Report(tasks=[Task(Close())]), Fetched()) == Timeline()
-    finished = Report(tasks=[Task(Close(), "done"), Task(React("eyes"), "failed")])
-    assert revalidate(event, finished, Fetched()) == finished
+    task = Task(Close())
+    assert revalidate(event, Report(tasks=[task]), task, Fetched()) == Timeline()

@@ -1,6 +1,9 @@
 import pytest
 
-from bot.model import DAY
+from bot.engine import Fetched, plan
+from bot.model import DAY, Event, Thread
+from bot.replay.simulation import REPOSITORY
+from bot.rules import load_rules
 from tests.engine.conversation import Conversation
 
 RULES = """
@@ -54,3 +57,21 @@ def test_shadow_rules_decide_what_the_same_rules_decide_live():
 def test_a_shadow_firing_is_marked_and_counted_as_such():
     plan = conversation("shadow", "shadow").opened
     assert (plan.fired, plan.shadow_fired, plan.tallies) == ([], ["ask"], [("ask", "shadow")])
+
+
+def test_a_label_that_a_live_rule_removes_leaves_the_simulated_thread_too():
+    thread = Conversation("""
+        rules:
+          - {id: would-add, mode: shadow, on: open, then: {label: bug}}
+          - {id: add, on: open, then: {label: bug}}
+          - {id: remove, when: {words: fine}, then: {unlabel: bug}}
+          - {id: watch, mode: shadow, when: {words: hello, label: bug}, then: {react: eyes}}
+    """)
+    thread.say("ben", "fine")
+    assert thread.say("ben", "hello").shadow_fired == []
+
+
+def test_a_shadow_reply_needs_no_lookup():
+    rules = load_rules("rules: {id: r, mode: shadow, then: {reply: Hello}}")
+    event = Event("k", "open", REPOSITORY, Thread(1))
+    assert would(plan(event, Fetched(), rules)) == ["comment"]

@@ -86,3 +86,15 @@ async def test_a_live_clock_comes_due_in_shadow_once_its_rule_is_switched_to_tha
     await world.start(RULES + "    mode: shadow")
     await world.wait(3 * HOUR)
     assert (world.replies(issue), len(await world.events(outcome="shadow"))) == ([], 1)
+
+
+async def test_a_short_dry_run_after_downtime_takes_only_the_clock_that_is_due(world):
+    await world.start(ASKS)
+    issue = await world.open("A crash")
+    await world.stop()
+    world.clock.now += 30 * DAY
+    await world.start(FOLLOWUP_DRY_RUN="on")
+    await world.settle()
+    await world.start(FOLLOWUP_DRY_RUN="off")
+    await world.wait(15 * DAY)
+    assert issue.state == "closed"

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from benchmarks.processes import until
-from bot.model import DAY, HOUR, MINUTE
+from bot.model import DAY, HOUR, MINUTE, RULES_PATH
 from bot.sandbox import Fault, GitHub, serving
 from bot.service import app, recovery
 from tests.world import HINT, POST_COMMENT
@@ -238,3 +238,17 @@ async def test_a_failing_delivery_log_does_not_stop_the_service(world, monkeypat
     await until(lambda: len(looks()) >= 3, "the log is read again after two failures", seconds=10)
     assert [call.status for call in looks()[:3]] == [502, 502, 200]
     assert len(world.replies(await world.open("cache"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("failing", "replies", "labels"),
+    [("events", 1, []), ("comments", 0, ["docs"]), ("followup.yaml", 1, ["docs"])],
+)
+async def test_a_read_that_fails_on_a_retry_holds_up_only_what_needs_it(
+    world, issue, failing, replies, labels
+):
+    await suffer(world, issue, Fault("secondary", POST_COMMENT, status=429, seconds=60))
+    await world.do("push", world.repo, {RULES_PATH: HINT})
+    world.github.faults.add(Fault("status", f"GET .*/{failing}$", times=math.inf))
+    await world.wait(61)
+    assert (len(world.replies(issue)), issue.labels) == (replies, labels)

@@ -55,7 +55,7 @@ async def admit(database, *events, **judged):
 
 
 async def claim(database, now=0, room=50, busy=None):
-    return await database.run(queue.claim, now, room, 10, busy or {}, 0)
+    return await database.run(queue.lease_jobs, now, room, 10, busy or {}, 0)
 
 
 def keys(jobs):

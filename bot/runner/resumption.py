@@ -1,0 +1,41 @@
+"""Take up a stored plan: before each task is sent, check it against the thread as it is now."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.engine import Fetched, revalidate
+from bot.engine.marker import find_reply
+from bot.model import Event, Ledger, Report, Task
+from bot.model.queries import Comments, Source
+from bot.runner.attempts import Attempt
+from bot.runner.resolve import resolve
+
+
+class Resumption:
+    def __init__(self, event: Event, ledger: Ledger, source: Source, attempt: Attempt) -> None:
+        self._event = event
+        self._source = source
+        self._attempt = attempt
+        self._fetched = Fetched(attempt.now(), ledger, texts=attempt.texts)
+
+    async def update(self, task: Task, report: Report) -> Task:
+        """The task as it should be now: unchanged, reduced, skipped, or found to be done."""
+        if task.is_comment:
+            task = await self._look_for_comment(task)
+        if task.state != "pending" or task.unsure_until:
+            return task
+        engine = partial(revalidate, self._event, report, task, self._fetched)
+        return await resolve(engine, self._event, self._fetched, self._source, self._attempt)
+
+    async def _look_for_comment(self, task: Task) -> Task:
+        """An earlier attempt may have posted the comment without learning so. Its marker tells.
+
+        That attempt set `unsure_until`. The comment may be sent again only if a look that began
+        after that time does not find it.
+        """
+        began = self._attempt.now()
+        comments = self._fetched.answers[Comments()] = await self._source.comments(cached=False)
+        if posted := find_reply(self._event.key, comments):
+            return task.done(self._attempt.now(), posted.id)
+        return replace(task, unsure_until=0) if task.unsure_until <= began else task
