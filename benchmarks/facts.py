@@ -1,86 +1,132 @@
-"""Score the fact finders against labelled texts, beside one regex per fact.
+"""Score the fact reader against labelled texts, given only each package's names.
 
-DATA holds `facts-labelled.jsonl` and the exports that its ids point into. A third of the labels,
-chosen by a hash of the id, is held out: `--mistakes` never shows those.
+DATA holds `cases/facts-many-projects.jsonl`, and `threads/facts-labelled.jsonl` beside the exports
+that its ids point into. Of the first, every third project in alphabetical order is kept aside. Of
+the second, a third of the texts is, chosen by a hash of the id. `--mistakes` never shows those.
 """
 
 import argparse
 import json
 import re
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from bot.reading.document import Document
-from bot.reading.facts import BUILT_IN, Sheet, VersionOf
+from bot.replay.explain import explain_example
+from bot.rules import Example, Trigger, load_rules
 
 PACKAGES = {
-    "mxnet": ["mxnet", "mxnet-*"],
-    "tensorflow": ["tensorflow", "tf"],
-    "opencv": ["opencv", "cv2"],
-    "datasets": ["datasets"],
-    "bitcoin-gui": ["bitcoin core", "bitcoin"],
+    "mxnet": ("mxnet", "mxnet-*"),
+    "tensorflow": ("tensorflow", "tf"),
+    "opencv": ("opencv", "cv2"),
+    "datasets": ("datasets",),
+    "bitcoin-gui": ("bitcoin core", "bitcoin"),
 }
 
 
-@cache
-def threads(path):
+@dataclass
+class Case:
+    id: str
+    part: str
+    names: tuple
+    example: Example
+    labels: dict  # fact -> [label, evidence, and perhaps the value]
+
+
+def json_lines(path):
     with path.open(encoding="utf-8") as lines:
-        return {thread["number"]: thread for thread in map(json.loads, lines)}
+        return [json.loads(line) for line in lines]
 
 
-def document(data, text_id):
-    project, number, index = re.fullmatch(r"(.+)#(\d+)(?:/(\d+))?", text_id).groups()
-    thread = threads(data / f"{project}.jsonl")[int(number)]
-    if index:
-        return project, Document(thread["comments"][int(index)]["body"] or "")
-    return project, Document(thread["body"] or "", thread["title"], opening=True)
+def many_projects(data):
+    rows = json_lines(data / "cases/facts-many-projects.jsonl")
+    aside = sorted({row["project"] for row in rows})[2::3]
+    for row in rows:
+        part = "kept aside" if row["project"] in aside else "tuned on"
+        labels = {fact: row[fact] for fact in ("os", "package")}
+        example = Example(row["text"], Trigger("open"))
+        yield Case(row["id"], f"20 projects, {part}", tuple(row["names"]), example, labels)
 
 
-def one_regex(fact, project, text):
-    names = "|".join(name for name in PACKAGES[project] if "*" not in name)
-    pattern = {
-        "os": r"\b(ubuntu|centos|debian|linux|windows|mac ?os|os ?x)\b",
-        "python": r"python\W{0,3}(version\W{0,5})?[23]\.\d",
-        "package": rf"({names})\W{{0,3}}(version\W{{0,5}})?v?\d+\.\d",
-    }[fact]
-    return re.search(pattern, text, re.IGNORECASE)
+def five_projects(data):
+    threads = {
+        project: {t["number"]: t for t in json_lines(data / f"threads/{project}.jsonl")}
+        for project in PACKAGES
+    }
+    for row in json_lines(data / "threads/facts-labelled.jsonl"):
+        project, number, index = re.fullmatch(r"(.+)#(\d+)(?:/(\d+))?", row["id"]).groups()
+        thread = threads[project][int(number)]
+        if index:
+            example = Example(thread["comments"][int(index)]["body"] or "")
+        else:
+            example = Example(thread["body"] or "", Trigger("open"), title=thread["title"])
+        part = "tuned on" if zlib.crc32(row["id"].encode()) % 3 else "kept aside"
+        labels = {fact: row[fact] for fact in ("os", "python", "package")}
+        yield Case(row["id"], f"5 projects, {part}", PACKAGES[project], example, labels)
+
+
+@cache
+def rules_for(names):
+    return load_rules(json.dumps({"facts": {"package": {"version_of": names}}, "rules": []}))
+
+
+def is_same_version(found, labelled):
+    """The label may list several, as in "1.5 / master", and spell one more or less exactly."""
+    found = found.lower()
+    versions = [version.strip().removeprefix("v") for version in labelled.lower().split("/")]
+    numbers = re.search(r"\d+(\.\d+)+", found)
+    return any(found in v or v in found or (numbers and numbers[0] in v) for v in versions)
+
+
+def mistake(finding, fact, label, value=None):
+    if label == "absent":
+        return "overlooks" if finding else None
+    if not finding:
+        return "asks"
+    is_wrong = fact == "package" and value and finding.sure
+    return "wrong" if is_wrong and not is_same_version(finding.value, value) else None
+
+
+def score(case, counts, show_mistakes):
+    explained = explain_example(rules_for(case.names), case.example)
+    findings = {fact.id: reading.finding for fact, reading in explained.readings}
+    for fact, (label, evidence, *value) in case.labels.items():
+        if label not in ("stated", "absent"):
+            continue
+        finding = findings.get(fact)
+        kind = mistake(finding, fact, label, *value)
+        counts.update([label, kind])
+        if label == "stated" and fact == "package" and value and finding:
+            counts["read" if finding.sure else "unsure"] += 1
+        if kind and show_mistakes:
+            read = finding and (finding.value, finding.evidence[:80], finding.sure)
+            print(kind, case.id, fact, repr(evidence), value, read)
+
+
+def share(count, total):
+    return f"{count}/{total} ({count / total:.1%})" if total else "-"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("--mistakes", action="store_true", help="list those of the tuning part")
-    parser.add_argument("--part", choices=["tuning", "held-out", "all"], action="append")
+    parser.add_argument("--mistakes", action="store_true", help="list them, for the tuning parts")
+    parser.add_argument("--aside", action="store_true", help="also score the parts kept aside")
     options = parser.parse_args()
-    packages = {name: VersionOf(names, the_project=True) for name, names in PACKAGES.items()}
-    counts = Counter()
-    for line in (options.data / "facts-labelled.jsonl").read_text(encoding="utf-8").splitlines():
-        labels = json.loads(line)
-        part = "tuning" if zlib.crc32(labels["id"].encode()) % 3 else "held-out"
-        project, text = document(options.data, labels["id"])
-        finders = {name: BUILT_IN[name].find for name in ("os", "python")}
-        for fact, find in (finders | {"package": packages[project]}).items():
-            label, evidence = labels[fact]
-            if label not in ("stated", "absent"):
-                continue
-            found = find(Sheet(text))
-            baseline = one_regex(fact, project, f"{text.title}\n\n{text.body}")
-            for where in (part, "all"):
-                counts[where, label] += 1
-                counts[where, label, "Followup"] += bool(found) != (label == "stated")
-                counts[where, label, "one regex"] += bool(baseline) != (label == "stated")
-            if options.mistakes and part == "tuning" and bool(found) != (label == "stated"):
-                print(labels["id"], fact, label, repr(evidence), found)
-    for part in options.part or ["tuning", "held-out", "all"]:
-        for reader in ("Followup", "one regex"):
-            rates = [
-                f"{verb} {counts[part, label, reader]}/{counts[part, label]} {label} "
-                f"({counts[part, label, reader] / counts[part, label]:.1%})"
-                for verb, label in (("asks for", "stated"), ("overlooks", "absent"))
-            ]
-            print(f"{part:9} {reader:10}", ", ".join(rates))
+    parts = defaultdict(Counter)
+    for case in [*many_projects(options.data), *five_projects(options.data)]:
+        is_tuning = case.part.endswith("tuned on")
+        if is_tuning or options.aside:
+            score(case, parts[case.part], options.mistakes and is_tuning)
+    for part, counts in sorted(parts.items()):
+        print(
+            f"{part:24} asks for {share(counts['asks'], counts['stated'])} stated,",
+            f"overlooks {share(counts['overlooks'], counts['absent'])} absent,",
+            f"wrong version {share(counts['wrong'], counts['read'])},",
+            f"unsure of {counts['unsure']}",
+        )
 
 
 if __name__ == "__main__":

@@ -39,6 +39,12 @@ HARD = {
     "line breaks": "\n",
     "near misses": "xMXNET_MKLDNN_CACHE_SIZE",
     "commands": "@mxnet-label-bot add [a, b]\n",
+    "versions": "on 1.2.3, v4 and master ",
+    "version fields": "### mxnet version\n\nabc 1\n",
+    "nested keys": "a:\n b:\n  version: x\n",
+    "systems": "linux/amd64 not windows ",
+    "links": "[a](b(",
+    "punctuation": "-*'\n",
     "CJK": "内存mxnet泄漏",
 }
 
@@ -70,7 +76,8 @@ def by_length():
     rules = load_rules((ROOT / "rules.yaml").read_bytes())
     print(f"{'':14} {LONGEST // 4:8,} {LONGEST:8,} characters")
     for name, unit in HARD.items():
-        short, long = (seconds(rules, [hard_comment(unit, n)]) for n in (LONGEST // 4, LONGEST))
+        texts = (hard_comment(unit, length) for length in (LONGEST // 4, LONGEST))
+        short, long = (min(seconds(rules, [text]) for _ in range(3)) for text in texts)
         print(f"{name:14} {short:7.3f}s {long:7.3f}s  {long / short:.1f} times")
 
 

@@ -20,6 +20,7 @@ from bot.cli.terminal import line, out, plain, visible
 from bot.github import webhooks, wire
 from bot.model import Repository
 from bot.model.actions import PostComment
+from bot.reading.facts import Reading
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
 from bot.replay.history import History
 from bot.rules import Example, RuleSet, Trigger
@@ -29,6 +30,7 @@ from bot.rules.triggers import PLAIN_TRIGGERS
 _URL = re.compile(
     r"https?://[^/]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)[^#]*(?:#issuecomment-(\d+)|#.*)?"
 )
+_LOSERS_SHOWN = 5
 _STYLES = {"match": "bold black on yellow", "unread": "dim italic", "": ""}
 
 
@@ -111,6 +113,19 @@ def _marked(explained: Explanation, *, title: bool) -> Text:
     return Text().join(pieces)
 
 
+def _show_reading(fact_id: str, result: Reading) -> None:
+    if found := result.finding:
+        place = f" ({result.extractor.value})" if result.extractor else ""
+        value = found.value if found.sure else "unsure, so it is not asked for"
+        line(
+            plain(f"  {fact_id}: {value}") + plain(f"  from “{found.evidence[:100]}”{place}", "dim")
+        )
+    else:
+        line(f"  {fact_id}: absent")
+    for loser in result.losers[:_LOSERS_SHOWN]:
+        line(f"    not {loser.value[:40]}, from “{loser.evidence[:60]}”: {loser.why}", "dim")
+
+
 def _show(source: str, explained: Explanation) -> None:
     plan = explained.plan
     parts = [_marked(explained, title=True), _marked(explained, title=False)]
@@ -118,11 +133,9 @@ def _show(source: str, explained: Explanation) -> None:
     text.rstrip()
     out.print(Panel(text, title=plain(source), title_align="left", border_style="dim"))
     line("Facts", "bold")
-    for fact, found in explained.facts:
-        line(
-            plain(f"  {fact.id}: {found.value}") + plain(f"  from “{found.evidence[:100]}”", "dim")
-        )
-    if not explained.facts:
+    for fact, result in explained.readings:
+        _show_reading(fact.id, result)
+    if not explained.readings:
         line("  none found", "dim")
     line("Rules", "bold")
     for step in sorted(plan.trace, key=lambda step: not step.fired):

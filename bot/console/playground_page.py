@@ -75,7 +75,7 @@ def _try(
         explained = explain_example(found.rules, example)
         result |= {
             "plan": explained.plan,
-            "facts": explained.facts,
+            "readings": explained.readings,
             "title": list(explained.pieces(title=True)),
             "body": list(explained.pieces()),
         }

@@ -147,7 +147,7 @@ def _given(builder: PlanBuilder, ask: Ask) -> dict[str, Finding]:
     answers = context.comments_by(person, since=ask.asked)
     given = {name: found for name in ask.facts if (found := context.fact_of(person, name))}
     lacking = (context.rules.facts[name] for name in ask.facts if name not in given)
-    if versions := [fact for fact in lacking if fact.is_version]:
+    if versions := [fact for fact in lacking if fact.package]:
         for text in answers:
             if bare := in_order(versions, text.sheet, list(given.values())):
                 return given | bare

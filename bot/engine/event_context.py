@@ -68,14 +68,14 @@ class EventContext:
         return self.text.search(pattern, scope)
 
     def command_lines(self, command: Pattern) -> list[tuple[int, str]]:
-        return self.own_lines() if command in self.text.candidates else []
+        return self.own_lines(command.written.strip()[0]) if command in self.text.candidates else []
 
-    def own_lines(self) -> list[tuple[int, str]]:
-        """The lines of prose that the actor has just written; none if someone else edited them."""
+    def own_lines(self, initial: str) -> list[tuple[int, str]]:
+        """The actor's new lines that may start with `initial`; none if someone else edited them."""
         edit = self.event.edit
         if not self.event.brings_text or (edit and edit.editor != self.actor):
             return []
-        return list(self.text.document.prose_lines())
+        return self.text.prose_lines(initial)
 
     def by_maintainer(self) -> bool:
         return self.fetched.is_maintainer(self.actor)
@@ -84,10 +84,15 @@ class EventContext:
         return self.fact_of(self.event.writer, fact_id)
 
     def fact_of(self, person: Person, fact_id: str) -> Finding | None:
-        """The latest value in all that this person wrote in the thread."""
+        """The latest value in all that this person wrote in the thread, else an unsure answer."""
         if self._waiting:
             raise NotDueYet
-        return next(filter(None, (text.fact(fact_id) for text in self._written_by(person))), None)
+        unsure = None
+        for text in self._written_by(person):
+            if (found := text.fact(fact_id)) and found.sure:
+                return found
+            unsure = unsure or found
+        return unsure
 
     def variables(self, rule: Rule, verdict: Verdict) -> dict[str, Any]:
         """What the rule's templates see."""
@@ -103,7 +108,10 @@ class EventContext:
             "title": self.thread.title,
             "match": groups | {"text": verdict.hits[0].text if verdict.hits else ""},
             "args": list(verdict.args),
-            "facts": {name: found.value if found else "" for name, found in findings.items()},
+            "facts": {
+                name: found.value if found and found.sure else ""
+                for name, found in findings.items()
+            },
         }
 
     def comments_by(self, person: Person, since: float = 0) -> list[Text]:

@@ -20,9 +20,9 @@ def may_hold_command(event: Event) -> bool:
 def obey(builder: PlanBuilder) -> None:
     """Mute or unmute the thread, if the event's text says so."""
     context, event, ledger = builder.context, builder.event, builder.ledger
-    if not may_hold_command(event) or not (command := _last_command(context.own_lines())):
+    if not may_hold_command(event) or not (command := _last_command(context.own_lines("/"))):
         return
-    if (earlier := context.before_edit()) and _last_command(earlier.own_lines()):
+    if (earlier := context.before_edit()) and _last_command(earlier.own_lines("/")):
         return
     if not _may_mute(event.actor, event, context.fetched):
         builder.note("only the reporter or a maintainer can mute or unmute a thread")
@@ -55,10 +55,11 @@ def _may_mute(person: Person, event: Event, fetched: Fetched) -> bool:
 def _says_mute(comment: Comment) -> bool:
     if not _COMMAND.search(comment.body):
         return False
-    return _last_command(Document(comment.body).prose_lines()) == "mute"
+    return _last_command(Document(comment.body).prose_lines("/")) == "mute"
 
 
 def _last_command(lines: Iterable[tuple[int, str]]) -> str | None:
     """Either "mute" or "unmute", if one of the lines starts with a command."""
-    words = [found["word"].lower() for _, line in lines if (found := _COMMAND.match(line))]
+    commands = (_COMMAND.match(line) for _, line in lines)
+    words = [found["word"].lower() for found in commands if found]
     return words[-1] if words else None

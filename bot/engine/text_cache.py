@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from bot.reading.document import Document, Scope
-from bot.reading.facts import Finding, Sheet
+from bot.reading.facts import Fields, Finding, Reading, Sheet
 from bot.reading.facts.answers import beside_question
 from bot.rules import RuleSet
 from bot.rules.patterns import Hit, Pattern
@@ -25,7 +25,8 @@ class Text:
         self._rules = rules
         self._title = title
         self._hits: dict[tuple[Pattern, Scope], Hit | None] = {}
-        self._facts: dict[str, Finding | None] = {}
+        self._facts: dict[str, Reading] = {}
+        self._lines: dict[str, list[tuple[int, str]]] = {}
         self._spent = 0
 
     @cached_property
@@ -41,6 +42,15 @@ class Text:
     def sheet(self) -> Sheet:
         return Sheet(self.document)
 
+    @cached_property
+    def _fields(self) -> Fields:
+        return Fields(self.sheet)
+
+    def prose_lines(self, initial: str) -> list[tuple[int, str]]:
+        if initial not in self._lines:
+            self._lines[initial] = list(self.document.prose_lines(initial))
+        return self._lines[initial]
+
     def search(self, pattern: Pattern, scope: Scope) -> Hit | None:
         if pattern not in self.candidates:
             return None
@@ -52,11 +62,18 @@ class Text:
             self._hits[pattern, scope] = next(filter(None, map(pattern.search, views)), None)
         return self._hits[pattern, scope]
 
-    def fact(self, fact_id: str) -> Finding | None:
+    def reading(self, fact_id: str) -> Reading:
         if fact_id not in self._facts:
             fact = self._rules.facts[fact_id]
-            self._facts[fact_id] = fact.find(self.sheet) or beside_question(fact, self.sheet)
+            reading = fact.read(self.sheet, self._fields)
+            is_given = reading.finding and reading.finding.sure
+            if not is_given and (answered := beside_question(fact, self.sheet)):
+                reading = Reading(answered)
+            self._facts[fact_id] = reading
         return self._facts[fact_id]
+
+    def fact(self, fact_id: str) -> Finding | None:
+        return self.reading(fact_id).finding
 
 
 class TextCache:

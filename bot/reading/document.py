@@ -6,7 +6,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
+from operator import itemgetter
 
 from bot.model import Span
 from bot.reading.regions import Range, Region, classify
@@ -18,6 +19,14 @@ GAP = "\0"
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\0\u200b\u2060\ufeff\ud800-\udfff]")
 _ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]|&(?:[a-zA-Z]{2,8}|#\d{1,6}|#[xX][0-9a-fA-F]{1,5});")
+_LINK_TARGET = re.compile(
+    r"""
+    (?<=\]) \( (?:[^()\n]|\([^()\n]{0,100}+\)){1,1000}+ \)     # [text](target)
+    | ^\ {0,3} \[ [^\]\n^]{1,100}+ \]: \ *+ <?https?://\S++    # [name]: target
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_HTML_ADDRESS = re.compile(r"""\b(?:href|src)=["']([^"'\s]{1,2000}+)""")
 _RUN = re.compile(b"|".join(re.escape(bytes([region])) + b"+" for region in Region))
 
 
@@ -56,8 +65,15 @@ class Scope:
 class View:
     """Some of a document's text, joined up."""
 
-    def __init__(self, pieces: Iterable[tuple[int, str]], *, in_title: bool = False) -> None:
+    def __init__(
+        self,
+        pieces: Iterable[tuple[int, str]],
+        *,
+        in_title: bool = False,
+        is_link_target: Callable[[int], bool] | None = None,
+    ) -> None:
         self._in_title = in_title
+        self._is_link_target = is_link_target
         self._pieces = list(pieces)
         self.text = "".join([text for _, text in self._pieces])
 
@@ -73,6 +89,18 @@ class View:
         """Where this stretch of the view lies in the document."""
         first = self._origin(start)
         return Span(first, self._origin(end - 1) + 1 if end > start else first, self._in_title)
+
+    def offset_of(self, origin: int) -> int:
+        """Where this offset of the document lies in the view, or where it was left out."""
+        piece = bisect_right(self._pieces, origin, key=itemgetter(0)) - 1
+        if piece < 0:
+            return 0
+        start, text = self._pieces[piece]
+        return self._starts[piece] + min(origin - start, len(text))
+
+    def is_link_target(self, offset: int) -> bool:
+        """Whether this lies in the address of a link or image, which a reader does not see."""
+        return self._is_link_target is not None and self._is_link_target(self._origin(offset))
 
     def _origin(self, offset: int) -> int:
         piece = bisect_right(self._starts, offset) - 1
@@ -100,7 +128,8 @@ class Document:
 
     @cached_property
     def regions(self) -> bytearray:
-        return classify(self.body)
+        # Only comments can be sent by e-mail.
+        return classify(self.body, may_be_mail=not self._opening)
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -112,15 +141,38 @@ class Document:
             self._views[scope] = list(self._make_views(scope, thread_title))
         return self._views[scope]
 
-    def prose_lines(self) -> Iterator[tuple[int, str]]:
-        """The lines that begin as prose, unindented, with their offsets. Never a quote's."""
-        start = 0
-        for line in self.body.split("\n"):
-            first, end = start + len(line) - len(line.lstrip()), start + len(line)
-            if first < end and self.regions[first] == Region.PROSE:
+    def contents_under(self, headings: Iterable[str]) -> Iterator[Range]:
+        for heading in headings:
+            for section in self.sections:
+                if content := section.content_under(heading):
+                    yield content
+
+    def is_markup(self, at: int) -> bool:
+        return self.regions[at] == Region.MARKUP
+
+    def html_addresses(self) -> list[str]:
+        """Those of the <a> and <img> tags, which no view but `raw` shows."""
+        return [
+            found[1]
+            for found in islice(_HTML_ADDRESS.finditer(self.body), 300)
+            if self.is_markup(found.start())
+            and (self._opening or not self._is_quoted_line(found.start()))
+        ]
+
+    def _is_quoted_line(self, at: int) -> bool:
+        return self.body[self.body.rfind("\n", 0, at) + 1 : at].lstrip().startswith(">")
+
+    def prose_lines(self, initial: str) -> Iterator[tuple[int, str]]:
+        """The lines of prose that may start with this character, unindented, with their offsets.
+
+        An escape or an entity may stand for the character. Quoted lines are not prose.
+        """
+        starts = rf"(?im)^[^\S\n]*+([{re.escape(initial)}\\&][^\n]*+)"
+        for line in re.finditer(starts, self.body):
+            first, end = line.span(1)
+            if self.regions[first] == Region.PROSE:
                 hidden = self.regions.find(Region.HIDDEN, first, end)
                 yield first, self.body[first : end if hidden < 0 else hidden]
-            start = end + 1
 
     def _make_views(self, scope: Scope, thread_title: str) -> Iterator[View]:
         parts = scope.parts if scope.parts or scope.headings else {"prose", "code"}
@@ -131,12 +183,22 @@ class Document:
             yield View([(0, self.body)])
         elif wanted := self._regions_of(parts):
             if wanted not in self._bodies:
-                self._bodies[wanted] = View(self._pieces((0, len(self.body)), wanted))
+                self._bodies[wanted] = self._view((0, len(self.body)), wanted)
             yield self._bodies[wanted]
-        for heading in scope.headings:
-            for section in self.sections:
-                if content := section.content_under(heading):
-                    yield View(self._pieces(content, self._regions_of({"prose", "code"})))
+        for content in self.contents_under(scope.headings):
+            yield self._view(content, self._regions_of({"prose", "code"}))
+
+    def _view(self, within: Range, wanted: frozenset[int]) -> View:
+        return View(self._pieces(within, wanted), is_link_target=self._is_link_target)
+
+    def _is_link_target(self, at: int) -> bool:
+        position = bisect_right(self._link_targets, at, key=itemgetter(0))
+        is_inside = position > 0 and at < self._link_targets[position - 1][1]
+        return is_inside and self.regions[at] not in (Region.CODE, Region.QUOTED_CODE)
+
+    @cached_property
+    def _link_targets(self) -> list[Range]:
+        return [target.span() for target in _LINK_TARGET.finditer(self.body)]
 
     def _regions_of(self, parts: Iterable[str]) -> frozenset[int]:
         # An opening post has nobody to quote: people set logs and remarks off that way.

@@ -23,7 +23,7 @@ Range = tuple[int, int]
 
 _TAGS = (
     "a|b|blockquote|br|code|dd|del|details|div|dl|dt|em|font|h[1-6]|hr|i|img|kbd|li|ol|p|pre|s|"
-    "samp|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|tt|u|ul"
+    "samp|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|tt|u|ul|video"
 )
 _HTML = re.compile(rf"<!--|<(/?)({_TAGS})(?:\s[^<>]{{0,2000}}+)?/?>", re.IGNORECASE)
 _CONTAINERS = {"pre": Region.CODE, "code": Region.CODE, "blockquote": Region.QUOTE}
@@ -39,7 +39,7 @@ _AS_CODE = bytes([Region.CODE, Region.CODE, Region.QUOTED_CODE, *range(3, 256)])
 _AS_QUOTE = bytes([Region.QUOTE, Region.QUOTED_CODE, *range(2, 256)])
 
 
-def classify(text: str) -> bytearray:
+def classify(text: str, *, may_be_mail: bool = True) -> bytearray:
     """The `Region` of each character."""
     regions = bytearray(len(text))
     transcripts = list(_transcripts(text))
@@ -51,8 +51,9 @@ def classify(text: str) -> bytearray:
     for start, end in quotes:
         _paint_quote(regions, text, start, end)
     _paint_html(regions, text, html)
-    for start, end in mail_tails(text, lambda at: regions[at] == Region.PROSE):
-        _paint(regions, start, end, Region.HIDDEN)
+    if may_be_mail:
+        for start, end in mail_tails(text, lambda at: regions[at] == Region.PROSE):
+            _paint(regions, start, end, Region.HIDDEN)
     return regions
 
 

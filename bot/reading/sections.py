@@ -3,47 +3,75 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from operator import itemgetter
 
+from bot.reading.vocabulary import VOCABULARY, any_of
+
 _HEADING = re.compile(
-    r"^ {0,3}(?P<hashes>#{1,6})[ \t]++(?P<atx>[^\n]++)"
-    r"|^ {0,3}\*\*(?P<bold>[^\n*]{1,200}+)\*\*:?[ \t]*+$"
-    r"|^(?P<setext>[^\n]{1,200}+)\n(?P<rule>={3,}+|-{3,}+)[ \t]*+$"
-    r"|<(?P<tag>h[1-6]|summary)(?: [^<>]{0,200}+)?>"
-    r"(?P<html>(?:[^<]|</?(?:b|code|em|i|strong)>){1,200}+)</(?P=tag)>",
-    re.MULTILINE,
+    r"""
+    ^\ {0,3} (?P<hashes>\#{1,6}+) (?:[\ \t]++|(?<=\#\#)(?=[^\W\d]))     # "### Name", or "###Name"
+      (?P<atx>[^\n]++)
+    | ^\ {0,3} \*\* (?P<bold>[^\n*]{1,200}+) \*\* :? [\ \t]*+ $         # a line in bold
+    | ^ (?P<setext>[^\n]{1,200}+) \n (?P<rule>={3,}+|-{3,}+) [\ \t]*+ $   # an underlined line
+    | < (?P<tag>h[1-6]|summary) (?:\ [^<>]{0,200}+)? >                  # <h3> or <summary>
+      (?P<html> (?:[^<]|</?(?:b|code|em|i|strong)>){1,200}+ ) </(?P=tag)>
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 _TAG = re.compile("<[^<>]*+>")
 _FOLD = re.compile(r"<(/?)details\b")
 _FLATTENED_HEADING = re.compile(r"(?:^| )(#{2,6}) ")
 _ASIDE = re.compile(r"\([^()]*+\)")
+_EMOJI = re.compile(r":[a-z0-9_+-]+:")
+_NUMBER = re.compile(
+    r"\W*(?:step )?\d{1,2}(?:\.\d{1,2})*(?:[.):、]|\ufe0f?\u20e3| )\s*(?=\D)", re.IGNORECASE
+)
 _WORD = re.compile(r"[^\W_]+")
+_TEMPLATE_HEADING = re.compile(rf"(?<![a-z]){any_of(VOCABULARY.template_headings)}")
+_FORM_LEVEL = 3  # GitHub's issue forms write each field's name with ###
 _MINOR = 7  # the level of a bold line or a <summary>
 _LONGEST = 200
+_MAX_HEADINGS = 5_000
 
 
 @dataclass(slots=True)
 class Section:
     heading: str
     level: int
-    start: int
+    heading_start: int
+    start: int  # of the content
     end: int
-    flattened: bool = False  # the heading runs on into the content
+    flattened: bool = False  # the text has no line breaks, so the heading runs on into the content
 
     def content_under(self, name: str) -> tuple[int, int] | None:
-        """Where the content is, if this is the heading. Case, marks and asides do not count.
-
-        A name of several words may also be just the heading's beginning.
-        """
-        wanted = _words(name)
+        """Where the content is, if the heading has this name."""
         if not self.flattened:
-            words = _words(self.heading)[: len(wanted) if len(wanted) > 1 else None]
-            matches = wanted in (words, _words(_ASIDE.sub("", self.heading)))
-            return (self.start, self.end) if matches else None
+            return (self.start, self.end) if is_heading(self.heading, name) else None
+        wanted = _words(name)
         first = list(_WORD.finditer(self.heading))[: len(wanted)]
         if wanted and [word[0].casefold() for word in first] == wanted:
             return self.start + first[-1].end(), self.end
         return None
+
+
+def is_heading(heading: str, name: str) -> bool:
+    """Case, marks, emoji, a leading number and asides in brackets do not count.
+
+    A name of several words may also be just the heading's beginning.
+    """
+    wanted = _words(name)
+    for written in (heading, _undecorated(heading)):
+        words = _words(written)[: len(wanted) if len(wanted) > 1 else None]
+        if wanted in (words, _words(_ASIDE.sub("", written))):
+            return True
+    return False
+
+
+def _undecorated(heading: str) -> str:
+    heading = _EMOJI.sub(" ", heading)
+    number = _NUMBER.match(heading)
+    return heading[number.end() :] if number else heading
 
 
 def _words(text: str) -> list[str]:
@@ -59,9 +87,12 @@ def sections(text: str, is_own: Callable[[int], bool]) -> list[Section]:
         if not is_own(position):
             continue
         if isinstance(mark, Section):
-            while unfinished[-1] and unfinished[-1][-1].level >= mark.level:
-                unfinished[-1].pop().end = position
-            unfinished[-1].append(mark)
+            open_sections = unfinished[-1]
+            while open_sections and _ends(open_sections[-1], mark, text, found[0]):
+                open_sections.pop().end = position
+            if open_sections:
+                mark.level = max(mark.level, open_sections[-1].level + 1)
+            open_sections.append(mark)
             found.append(mark)
         elif not mark:
             unfinished.append([])
@@ -71,19 +102,41 @@ def sections(text: str, is_own: Callable[[int], bool]) -> list[Section]:
     return found
 
 
+def _ends(section: Section, following: Section, text: str, first: Section) -> bool:
+    """Whether the following heading ends this section. One that the writer put in it does not."""
+    if following.level > section.level:
+        return False
+    if (
+        section.flattened
+        or section.level > _FORM_LEVEL
+        or _TEMPLATE_HEADING.search(following.heading.lower())
+    ):
+        return True
+    is_empty = (
+        following.heading_start - section.start < 5
+        and not text[section.start : following.heading_start].strip()
+    )
+    is_step = _NUMBER.match(following.heading) is not None
+    if _NUMBER.match(section.heading) and is_step:
+        return True  # the template numbers its own headings
+    is_foreign_to_form = first.level == section.level == _FORM_LEVEL > following.level
+    return not (is_empty or is_step or is_foreign_to_form)
+
+
 def _headings(text: str) -> list[tuple[int, Section]]:
     if "\n" not in text.strip():
-        return [
-            (
-                m.start(1),
-                Section(text[m.end() : m.end() + _LONGEST], len(m[1]), m.end(), len(text), True),
+        found = [
+            Section(
+                text[m.end() : m.end() + _LONGEST], len(m[1]), m.start(1), m.end(), len(text), True
             )
-            for m in _FLATTENED_HEADING.finditer(text)
+            for m in islice(_FLATTENED_HEADING.finditer(text), _MAX_HEADINGS)
         ]
-    return [
-        (m.start(), Section(_name(m)[:_LONGEST], _level(m), m.end(), len(text)))
-        for m in _HEADING.finditer(text)
-    ]
+    else:
+        found = [
+            Section(_name(m)[:_LONGEST], _level(m), m.start(), m.end(), len(text))
+            for m in islice(_HEADING.finditer(text), _MAX_HEADINGS)
+        ]
+    return [(section.heading_start, section) for section in found]
 
 
 def _name(heading: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.model import Event, Plan, Repository
 from bot.reading.document import Document
-from bot.reading.facts import Fact, Finding
+from bot.reading.facts import Fact, Finding, Reading
 from bot.reading.regions import Region
 from bot.replay.history import History, Replay
 from bot.replay.simulation import Simulation, stage
@@ -20,7 +20,16 @@ class Explanation:
     event: Event
     plan: Plan
     document: Document
-    facts: list[tuple[Fact, Finding]]
+    readings: list[tuple[Fact, Reading]]  # of the facts that had any candidate
+
+    @property
+    def facts(self) -> list[tuple[Fact, Finding]]:
+        """Those that were given."""
+        return [(fact, r.finding) for fact, r in self.readings if r.finding and r.finding.sure]
+
+    @property
+    def unsure(self) -> list[str]:
+        return [fact.id for fact, r in self.readings if r.finding and not r.finding.sure]
 
     def pieces(self, *, title: bool = False) -> Iterator[tuple[str, str]]:
         """The text in runs, each "match", "unread" or plain ("")."""
@@ -45,6 +54,7 @@ class Explanation:
             "labels": plan.labels,
             "missing": plan.missing,
             "facts": {fact.id: found.value for fact, found in self.facts},
+            "unsure": self.unsure,
             "shadow": plan.shadow_fired,
             "actions": [str(action) for action in plan.actions],
             "trace": [{"rule": s.rule, "fired": s.fired, "why": s.why} for s in plan.trace],
@@ -53,9 +63,12 @@ class Explanation:
 
 def _explanation(simulation: Simulation, event: Event, plan: Plan) -> Explanation:
     rules = simulation.rules
-    facts = [(rules.facts[name], found) for name, found in simulation.facts(event).items()]
-    document = Document(event.body, event.thread.title, ignore=rules.ignore)
-    return Explanation(event, plan, document, facts)
+    found = simulation.readings(event).items()
+    readings = [(rules.facts[name], r) for name, r in found if r.finding or r.losers]
+    document = Document(
+        event.body, event.thread.title, opening=not event.comment, ignore=rules.ignore
+    )
+    return Explanation(event, plan, document, readings)
 
 
 def explain_example(rules: RuleSet, example: Example) -> Explanation:

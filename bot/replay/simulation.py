@@ -10,7 +10,7 @@ from bot.engine.event_context import EventContext
 from bot.engine.text_cache import TextCache
 from bot.model import Comment, Event, EventKind, Label, Ledger, Person, Plan, Repository, Thread
 from bot.model.queries import Comments
-from bot.reading.facts import Finding
+from bot.reading.facts import Reading
 from bot.replay.memory_thread import MemoryThread
 from bot.rules import Example, RuleSet
 from bot.runner.memory_journal import MemoryJournal
@@ -57,12 +57,18 @@ class Simulation:
             event = self.event("clock", Person(), due)
             yield event, self.run(event)
 
-    def facts(self, event: Event) -> dict[str, Finding]:
-        """All that the event's writer has given so far."""
+    def readings(self, event: Event) -> dict[str, Reading]:
+        """For each fact, what the event's writer has said so far, and what lost in this text."""
         fetched = Fetched(texts=self._texts)
         fetched.answers[Comments()] = list(self.thread.posted.values())
         context = EventContext(event, fetched, self.rules)
-        return {name: found for name in self.rules.facts if (found := context.fact(name))}
+        readings = {}
+        for name in self.rules.facts:
+            here, finding = context.text.reading(name), context.fact(name)
+            readings[name] = (
+                here if finding == here.finding else Reading(finding, losers=here.losers)
+            )
+        return readings
 
     async def _load_rules(self) -> RuleSet:
         return self.rules

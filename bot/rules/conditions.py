@@ -3,20 +3,21 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
 from typing import ClassVar, TypeVar
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from bot.model import Label, Span
+from bot.model import Span
 from bot.reading.document import Scope, unescape
 from bot.reading.facts import Finding
+from bot.rules.arguments import MAX_ARGS, split_arguments
 from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, one_or_many
 from bot.rules.nodes import Node
 from bot.rules.patterns import Hit, Pattern, Regex, Substring, Word, continues_word
 from bot.rules.verdicts import EventView, Verdict
 
-MAX_ARGS = 50
-
+_RELEASE = re.compile(r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,8})+|(?<!\d-)\d{1,4}(?!\w|-\d))")
 _MEANT_AS_RANGE = re.compile(r"[<>=!~^]|\d[\d.]* ?(?:\+$|[-–] ?\d+\.|to |or )")
 
 
@@ -105,7 +106,7 @@ class Matches(_Text):
 
 @condition("command")
 class Command(Leaf):
-    """A line of prose starts with this. The rest, split on commas, is `args`."""
+    """A line of prose starts with this. The rest is split into `args`."""
 
     cost = 1
     has_command = True
@@ -123,18 +124,10 @@ class Command(Leaf):
                 line = unescape(written)
                 if (found := start.match(line)) and not continues_word(line, found.end()):
                     hits.append(Hit(line.strip(), Span(offset, offset + len(written))))
-                    args += _arguments(line[found.end() :])
+                    args += split_arguments(line[found.end() :])
         names = _listed([f"“{command.written}”" for command in self._commands])
         why = f"command: {'a' if hits else 'no'} line starts with {names}"
         return Verdict(bool(hits), why, tuple(hits[:MAX_ARGS]), tuple(args[:MAX_ARGS]), bool(hits))
-
-
-def _arguments(rest: str) -> list[str]:
-    rest = rest.strip(" \t:")
-    if rest.startswith("[") and "]" in rest:  # what follows the list is small talk
-        rest = rest[: rest.rindex("]")]
-    stripped = (part.strip(" \t[]`\"'") for part in re.split("[,，]", rest, maxsplit=MAX_ARGS))
-    return [argument for argument in stripped if argument]
 
 
 @condition("author")
@@ -253,6 +246,10 @@ class FactFits(Leaf):
         for fact, choices in self._wanted.items():
             if not (given := view.fact(fact)):
                 return Verdict(False, f"fact: {fact} was not given")
+            if not given.sure:
+                return Verdict(
+                    False, f"fact: {fact} seems to be answered, but no value can be told"
+                )
             if not any(self._fits(given, choice) for choice in choices):
                 return Verdict(False, f"fact: {fact} is not {' or '.join(map(str, choices))}")
         return Verdict(True, f"fact: {_listed(list(self._wanted))} fits")
@@ -260,11 +257,21 @@ class FactFits(Leaf):
     @staticmethod
     def _fits(given: Finding, wanted: SpecifierSet | str) -> bool:
         if isinstance(wanted, str):
-            names = (given.value, given.family)
-            return any(Label(name).fits(f"*{wanted}*") for name in names)
-        # A commit or a build's date is no release: it fits no range.
-        release = re.search(r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,8})+|\d{1,4}(?!\w))", given.value)
-        if release is None:
-            return False
-        is_series = "." not in release[1] or given.value.endswith(".x")  # then all of it must fit
-        return all(wanted.contains(release[1] + end) for end in ("", ".999" if is_series else ""))
+            return any(_has_name(value, wanted) for value in given.names)
+        return bool(given.versions) and all(_is_in_range(v, wanted) for v in given.versions)
+
+
+def _has_name(value: str, name: str) -> bool:
+    """The name may be a part of the value, but not a part of a number: an A100 is no A10."""
+    before = "[!0-9]" if name[0].isdigit() else ""
+    after = "[!0-9]" if name[-1].isdigit() else ""
+    literal = name.casefold().replace("[", "[[]")
+    return fnmatchcase(f" {value.casefold()} ", f"*{before}{literal}{after}*")
+
+
+def _is_in_range(value: str, wanted: SpecifierSet) -> bool:
+    """A branch, a commit or a build's date is no release, and is in no range."""
+    if not (release := _RELEASE.search(value)):
+        return False
+    is_series = "." not in release[1] or value.endswith(".x")  # then all of it must be in range
+    return wanted.contains(release[1]) and (not is_series or wanted.contains(f"{release[1]}.999"))

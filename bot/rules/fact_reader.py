@@ -1,11 +1,15 @@
 """Read the facts that a rules file defines."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.reading.document import View
-from bot.reading.facts import BUILT_IN, Fact, Finding, Sheet, VersionOf, in_section
-from bot.reading.facts.sheet import answer
+from bot.reading.facts import BUILT_IN, Fact, Sheet
+from bot.reading.facts.candidates import Candidate, Extractor
+from bot.reading.facts.catalogue import Extract, in_section, version_of
+from bot.reading.facts.fields import Field, Fields, answer
+from bot.reading.facts.packages import Package
 from bot.rules.faults import Faults, Invalid
 from bot.rules.grammar import TEXT, TEXTS, Key, LoadContext, PatternBudget, read_keys
 from bot.rules.nodes import Mapping, Node
@@ -25,6 +29,10 @@ def _read_words(node: Node, context: LoadContext) -> str:
 
 def _read_names(node: Node, context: LoadContext) -> list[str]:
     return context.each(_limited(node), _read_name)
+
+
+def _read_headings(node: Node, context: LoadContext) -> list[str]:
+    return context.each(_limited(node), lambda item: item.text().strip())
 
 
 def _read_name(node: Node) -> str:
@@ -50,6 +58,7 @@ FACT_KEYS = {
     "version_of": Key(TEXTS, _read_names),
     "regex": Key(TEXTS, _read_patterns),
     "section": Key(TEXTS, _read_names),
+    "field": Key(TEXTS, _read_headings),
 }
 
 
@@ -70,7 +79,7 @@ def read_facts(definitions: Mapping, project: str | None, faults: Faults) -> dic
     context = LoadContext(facts, faults, PatternBudget(instructions=_INSTRUCTIONS))
     for name, node in definitions.values.items():
         # Even a faulty fact is defined, so that the rules that use it are not reported too.
-        facts.setdefault(name, Fact(name, name, "", lambda sheet: None))
+        facts.setdefault(name, Fact(name, name))
         with faults.collecting():
             if not _ID.fullmatch(name):
                 raise Invalid(definitions.keys[name], "a fact's id is letters, digits, '-' and '_'")
@@ -82,28 +91,31 @@ def _read_fact(base: Fact, node: Mapping, context: LoadContext, is_project: bool
     values = read_keys(node, "key of a fact", FACT_KEYS, context)
     finders = [key for key in _FINDERS if key in node.values]
     has_misspelt_key = not node.values.keys() <= FACT_KEYS.keys()
-    if len(finders) > 1 or not (finders or base.id in BUILT_IN or has_misspelt_key):
+    is_defined = finders or base.id in BUILT_IN or "field" in node.values
+    if len(finders) > 1 or not (is_defined or has_misspelt_key):
         raise node.invalid("a fact needs exactly one of `version_of`, `regex` and `section`")
-    find, title = base.find, base.title
+    fact = replace(base, headings=tuple(values.get("field", ())))
     if patterns := values.get("regex"):
-        find = _matching(patterns)
+        fact = replace(fact, extractors=(_matching(patterns),))
     elif headings := values.get("section"):
-        find = in_section(headings)
+        fact = replace(fact, extractors=(in_section(headings),))
     elif names := values.get("version_of"):
-        find = VersionOf(names, the_project=is_project)
-        title = title if base.id in BUILT_IN or "version" in title else f"{title} version"
-    title, how = values.get("title", title)[:100], values.get("help", base.help)[:500]
-    return Fact(base.id, title, how, find, base.is_version or "version_of" in values)
+        package = Package(names, is_project=is_project)
+        title = base.title if base.id in BUILT_IN or "version" in base.id else f"{base.id} version"
+        fact = replace(fact, title=title, extractors=(version_of(package),), package=package)
+    title, how = values.get("title", fact.title), values.get("help", fact.help)
+    return replace(fact, title=title[:100], help=how[:500])
 
 
-def _matching(patterns: list[Pattern]) -> Callable[[Sheet], Finding | None]:
-    """The value is the first group that matched, or else the whole match."""
+def _matching(patterns: list[Pattern]) -> Extract:
+    """The value is the group `value`, else the first group that matched, else the whole match."""
 
-    def find(sheet: Sheet) -> Finding | None:
-        view = View([(0, sheet.text)])
+    def extract(sheet: Sheet, fields: Fields, declared: Sequence[Field]) -> Iterator[Candidate]:
+        text = sheet.without_hints(0, len(sheet.text))
+        view = View([(0, "\n".join([text, *sheet.document.html_addresses()]))])
         for hit in filter(None, (pattern.search(view) for pattern in patterns)):
             if value := answer(hit.groups.get("value") or hit.first_group or hit.text):
-                return Finding(value, " ".join(hit.text.split())[:200])
-        return None
+                yield Candidate(Extractor.TOOL_OUTPUT, value, (hit.span.start, hit.span.end))
+                return
 
-    return find
+    return extract

@@ -21,6 +21,9 @@ _UNSPACED = (
 )
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # part of a word, though not `\w`
 _WORD_CHARACTER = re.compile(rf"[^\W{_UNSPACED}]|[{_MARKS}]")
+_INSIDE_NUMBER = re.compile(r"\d\.\d")
+_CHECKBOX = re.compile(r"\s*(?:[-*] )?\[[ xX]\]\s")
+_MARKUP = r"(?:[*_`~\[\]]|\]\([^)\s]*\))*"  # emphasis, code, and the brackets of a link
 _LOOKAROUND = re.compile(r"\(\?<?[=!]")
 _BACKREFERENCE = re.compile(r"(?<!\\)\\[1-9]|\(\?P=")
 _MAX_NEAR_MISSES = 5_000
@@ -42,6 +45,14 @@ class Hit:
 def continues_word(text: str, at: int) -> bool:
     """Whether the characters on both sides of this offset belong to one word."""
     return at > 0 and all(_WORD_CHARACTER.match(text, side) for side in (at - 1, at))
+
+
+def _stands_alone(view: View, start: int, end: int) -> bool:
+    """1.18 is a word of "1.18.2", which is in that series, but not of "43.1.18"."""
+    text = view.text
+    ends_a_number = start > 1 and _INSIDE_NUMBER.match(text, start - 2)
+    is_part = continues_word(text, start) or continues_word(text, end) or ends_a_number
+    return not is_part and not view.is_link_target(start)
 
 
 class Pattern:
@@ -77,8 +88,14 @@ def _name(group: str | bytes) -> str:
 
 
 def _spaced(phrase: str) -> str:
-    """The phrase in any spacing, even where a part of it is bold or code."""
-    return r"[*`]{0,2}\s+[*`]{0,2}".join(map(re2.escape, normalise(phrase).split()))
+    """The phrase in any spacing, even where a part of it is bold or code.
+
+    The text of a checkbox may have any markup, because the issue form chose it.
+    """
+    words = map(re2.escape, normalise(phrase).split())
+    if _CHECKBOX.match(phrase):
+        return rf"{_MARKUP}\s+{_MARKUP}".join(words) + "_*"
+    return r"[*`]{0,2}\s+[*`]{0,2}".join(words)
 
 
 def remover(phrases: Iterable[str]) -> Callable[[str], str] | None:
@@ -92,7 +109,8 @@ def remover(phrases: Iterable[str]) -> Callable[[str], str] | None:
 
 class Substring(Pattern):
     def __init__(self, written: str) -> None:
-        super().__init__(written, re2.escape(normalise(written).strip("\n")))
+        literal = re2.escape(normalise(written).strip("\n"))
+        super().__init__(written, _spaced(written) if _CHECKBOX.match(written) else literal)
 
 
 class Word(Pattern):
@@ -103,7 +121,7 @@ class Word(Pattern):
         self.size = 20
 
     def search(self, view: View) -> Hit | None:
-        utf8, text = view.utf8, view.text
+        utf8 = view.utf8
         position = byte = start = 0
         for _ in range(_MAX_NEAR_MISSES):
             if not (found := self._compiled.search(utf8, position)):
@@ -112,7 +130,7 @@ class Word(Pattern):
             byte, word = found.start(), found.group().decode()
             if not word:
                 break
-            if not (continues_word(text, start) or continues_word(text, start + len(word))):
+            if _stands_alone(view, start, start + len(word)):
                 return Hit(word, view.span(start, start + len(word)))
             position = byte + len(word[0].encode())
         return None

@@ -108,3 +108,9 @@ async def test_a_newcomers_first_guess_gets_a_useful_answer(world, arguments, sa
     world.rules_file.write_text("rules: []")
     run = await world.run(*arguments)
     assert said in run.out + run.err
+
+
+async def test_explain_shows_why_other_values_lost(world):
+    run = await world.run("explain", "-", stdin=b"Works with Python 3.8.\n\nPython version: 3.12")
+    assert "python: 3.12  from “Python version: 3.12” (key: value line)" in run.out
+    assert "not 3.8, from “Python 3.8”: it is the last good one" in run.out

@@ -3,7 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.reading.document import Document, Scope
-from bot.reading.facts import BUILT_IN, Sheet, VersionOf
+from bot.reading.facts import BUILT_IN, Fact, Fields, Sheet
+from bot.reading.facts.catalogue import version_of
+from bot.reading.facts.packages import Package
 from tests.trying import matches, rule, tried
 
 GMAIL = "On Tue, Mar 3, 2026 at 9:14 AM Ada Byron <\nnotifications@example.com> wrote:"
@@ -156,7 +158,8 @@ PIECES = [
 ]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=30).map("".join)
 SCOPES = [Scope(), Scope(headings=("pkg",)), *(Scope(frozenset([p])) for p in Scope.PARTS)]
-FINDERS = [*(fact.find for fact in BUILT_IN.values()), VersionOf(["pkg"], the_project=True)]
+PACKAGE = Fact("pkg", "pkg", extractors=(version_of(Package(["pkg"], is_project=True)),))
+FACTS = [*BUILT_IN.values(), PACKAGE]
 
 
 def reading(text, opening):
@@ -166,7 +169,8 @@ def reading(text, opening):
     for view in filter(lambda view: view.text, views):
         span = view.span(0, len(view.text))
         assert 0 <= span.start <= span.end <= len(document.body)
-    return [view.utf8 for view in views], [find(Sheet(document)) for find in FINDERS]
+    sheet = Sheet(document)
+    return [view.utf8 for view in views], [fact.read(sheet, Fields(sheet)) for fact in FACTS]
 
 
 @settings(derandomize=True, max_examples=500, deadline=None, database=None)

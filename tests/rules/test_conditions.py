@@ -62,12 +62,17 @@ def test_a_branch_or_commit_is_given_but_fits_no_range(version):
         ("`/tag a`", []),
         ("```\n/tag a\n```", []),
         ("<!--\n/tag a\n-->", []),
-        ("Ok\n\nOn Mon, Mar 2, 2026 at 9:00 AM bot <n@example.com> wrote:\n\n/tag a", []),
     ],
 )
 @pytest.mark.parametrize("on", ["comment", "open"])
 def test_a_command_starts_a_line_of_prose(text, args, on):
     assert tried(rule("{command: /tag}", "{label: '{{ args }}'}"), text, on).plan.labels == args
+
+
+@pytest.mark.parametrize(("on", "labels"), [("comment", []), ("open", ["a"])])
+def test_only_a_comment_can_have_a_mail_tail(on, labels):
+    text = "Ok\n\nOn Mon, Mar 2, 2026 at 9:00 AM bot <n@example.com> wrote:\n\n/tag a"
+    assert tried(rule("{command: /tag}", "{label: '{{ args }}'}"), text, on).plan.labels == labels
 
 
 def test_a_hidden_command_can_be_matched_on_purpose():

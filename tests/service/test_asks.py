@@ -224,3 +224,11 @@ async def test_a_transfer_cancels_the_clocks_and_is_no_new_issue(world, issue):
     world.github.calls.clear()
     await world.wait(30 * DAY)
     assert (world.github.calls, world.replies(moved)) == ([], [])
+
+
+async def test_an_unsure_answer_is_not_asked_for_and_ticks_a_checklist(world, issue):
+    answered = await world.open(
+        "A crash on Debian.\n\n### Python version\n\nthe one from the store"
+    )
+    await world.say(issue, "ada", "Python version: whatever conda installed")
+    assert (world.replies(answered), boxes(world.replies(issue)[0])) == ([], [" ", "x"])

@@ -1,7 +1,11 @@
-"""What a writer has said about their environment."""
+"""What a writer has said about their environment.
 
-from bot.reading.facts.catalogue import BUILT_IN, Fact, in_section
-from bot.reading.facts.sheet import Finding, Sheet
-from bot.reading.facts.versions import VersionOf
+Extractors find candidates in a `Sheet`. `ranking.rank` picks one, and says why the others lost.
+"""
 
-__all__ = ["BUILT_IN", "Fact", "Finding", "Sheet", "VersionOf", "in_section"]
+from bot.reading.facts.catalogue import BUILT_IN, Fact
+from bot.reading.facts.fields import Fields
+from bot.reading.facts.ranking import Finding, Reading
+from bot.reading.facts.sheet import Sheet
+
+__all__ = ["BUILT_IN", "Fact", "Fields", "Finding", "Reading", "Sheet"]

@@ -1,144 +1,125 @@
-"""The built-in facts, and the ways to define one."""
+"""What a fact is, the ways to define one, and the built-in facts."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from bot.reading.document import Scope
-from bot.reading.facts.sheet import Finding, Sheet, answer
-from bot.reading.facts.systems import operating_system
-from bot.reading.facts.versions import VersionOf
+from bot.reading.facts import named_versions, unnamed_versions, version_fields
+from bot.reading.facts.candidates import Candidate, Extractor, Precision
+from bot.reading.facts.fields import Field, Fields, answer
+from bot.reading.facts.packages import Package
+from bot.reading.facts.ranking import Reading, rank
+from bot.reading.facts.roles import role_at
+from bot.reading.facts.sheet import Sheet
+from bot.reading.facts.systems import extract_systems
+from bot.reading.sections import is_heading
+from bot.reading.vocabulary import VOCABULARY, load_data
 
-Finder = Callable[[Sheet], Finding | None]
+Extract = Callable[[Sheet, Fields, Sequence[Field]], Iterable[Candidate]]
+"""Finds a fact's candidates. The last argument is the fields that the fact's `field` names."""
+
+_MEDIA = re.compile(r"<(img|video)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Fact:
     id: str
     title: str
-    help: str
-    find: Finder
-    is_version: bool = False  # then a bare "1.2.3" can answer a question about it
+    help: str = ""
+    extractors: tuple[Extract, ...] = ()
+    package: Package | None = None  # set if it is a version; a bare "1.2.3" can then answer it
+    headings: tuple[str, ...] = ()  # of the form fields that hold it
+
+    def read(self, sheet: Sheet, fields: Fields) -> Reading:
+        declared = _fields_named(self.headings, fields)
+        candidates = list(_any_answer(self.headings, Precision.WORDS, sheet, fields))
+        for extract in self.extractors:
+            candidates += extract(sheet, fields, declared)
+        return rank(candidates, sheet)
 
 
-def in_section(headings: Sequence[str]) -> Finder:
+def version_of(package: Package) -> Extract:
+    def extract(sheet: Sheet, fields: Fields, declared: Sequence[Field]) -> Iterator[Candidate]:
+        yield from version_fields.from_fields(package, sheet, fields, declared)
+        yield from named_versions.from_names(package, sheet)
+        if package.is_project:
+            yield from unnamed_versions.from_unnamed(package, sheet, fields)
+
+    return extract
+
+
+def in_section(headings: Sequence[str]) -> Extract:
+    return lambda sheet, fields, declared: _any_answer(headings, Precision.RELEASE, sheet, fields)
+
+
+def _fields_named(headings: Sequence[str], fields: Fields) -> list[Field]:
+    return [field for field in fields.all if any(is_heading(field.key, name) for name in headings)]
+
+
+def _any_answer(
+    headings: Sequence[str], precision: Precision, sheet: Sheet, fields: Fields
+) -> Iterator[Candidate]:
     """Whatever is written under one of these headings, or after it as a `Heading:` label."""
-    scope = Scope(headings=tuple(headings))
-    label = re.compile("|".join(f"^{re.escape(heading.lower())}$" for heading in headings))
-
-    def find(sheet: Sheet) -> Finding | None:
-        answers = [answer(view.text) for view in sheet.document.views(scope)]
-        answers += [value for _, value in sheet.fields(label)]
-        return next((Finding(text, text) for text in answers if text), None)
-
-    return find
-
-
-def _first(*finders: Finder) -> Finder:
-    return lambda sheet: next(filter(None, (find(sheet) for find in finders)), None)
+    document = sheet.document
+    for content in document.contents_under(headings):
+        span = sheet.offset_of(content[0]), sheet.offset_of(content[1])
+        media = _MEDIA.search(document.body, *content)
+        if words := answer(sheet.without_hints(*span)):
+            yield Candidate(Extractor.FORM_FIELD, words, span, precision=precision)
+        elif media and document.is_markup(media.start()):
+            yield Candidate(Extractor.FORM_FIELD, "an attachment", span, precision=precision)
+    for field in _fields_named(headings, fields):
+        if field.layout is not Extractor.FORM_FIELD and (words := fields.answer_to(field)):
+            yield Candidate(field.layout, words, (field.start, field.value[1]), precision=precision)
 
 
-def _spelt(pattern: str) -> Finder:
-    """The first mention of a lower-case pattern."""
-    compiled = re.compile(pattern)
-    return lambda sheet: sheet.first(compiled)
+def _spelt(extractor: Extractor, pattern: str) -> Extract:
+    compiled = re.compile(pattern, re.VERBOSE)
+
+    def extract(sheet: Sheet, fields: Fields, declared: Sequence[Field]) -> Iterator[Candidate]:
+        for found in sheet.mentions(compiled):
+            value = ".".join(filter(None, found.groups())) or sheet.excerpt(*found.span())
+            yield Candidate(extractor, value, found.span(), role_at(sheet, *found.span()))
+
+    return extract
 
 
-def _field(key: str, value: str = "") -> Finder:
-    """The answer in a field, if it looks like `value`."""
-    name, shape = re.compile(key), re.compile(value, re.IGNORECASE)
+def _in_field(key: str, shape: str) -> Extract:
+    def extract(sheet: Sheet, fields: Fields, declared: Sequence[Field]) -> Iterator[Candidate]:
+        for field in fields.all:
+            if re.search(key, field.key) and re.search(
+                shape, (words := fields.answer_to(field)).lower()
+            ):
+                span = field.start, field.value[1]
+                yield Candidate(field.layout, words[:80], span, precision=Precision.SERIES)
 
-    def find(sheet: Sheet) -> Finding | None:
-        fields = sheet.fields(name)
-        return next((Finding(v, f"{k}: {v}") for k, v in fields if shape.search(v)), None)
-
-    return find
-
-
-def _fitting(finder: Finder, value: str) -> Finder:
-    shape = re.compile(value)
-    return lambda sheet: found if (found := finder(sheet)) and shape.match(found.value) else None
+    return extract
 
 
-_python = _first(
-    _fitting(VersionOf(["python", "python3", "cpython", "pypy", "py"]), r"[23]\.(?:\d\d?\b|x)"),
-    _spelt(r"(?:python|(?<![a-z][-_])python[ v]{1,2})([23])\.(\d\d?)(?!\d)"),
-    _spelt(r"(?:python|py|cp|cpython-)([23])(\d\d?)(?![\d.]\d|\d)"),
-    _spelt(r"python(?:\.framework/versions)?/([23])\.(\d\d?)"),
-    _field(r"^python version", r"^(?:python ?)?[23]\b"),
-)
-_no_gpu = _spelt(
-    r"no cuda\b(?![-_])|cpu[- ]only\b|no gpu\b(?! (?:mem|us|util))|without (?:a )?gpu\b"
-)
-_cuda = _first(
-    _spelt(r"cuda compilation tools, release (\d+)\.(\d)"),
-    VersionOf(["cuda", "cudatoolkit"], whole_numbers=True),
-    _spelt(r"cu(1\d|[789])(\d)(?!\d)|libcudart\.so\.(\d\d?)\.(\d)(?![\d.]*:)"),
-    _no_gpu,
-)
-_gpu = _first(
-    _spelt(
-        r"(?:geforce |quadro |nvidia )?(?:[gr]tx|gt(?= )|mx(?=\d{3}\b)) ?a?\d{3,4}(?: ?ti| super)?"
-        r"|(?:tesla|quadro|nvidia) [a-z]{1,3}\d{1,4}[a-z]?\b|titan ?(?:xp?|v|rtx)\b"
-        r"|(?:[vpah]100|[kp][48]0|a10g|l40s?|[1-5]0[5-9]0 ?ti)\b|t4(?= gpu)"
-        r"|(?:(?<=\ba )|(?<=\ban )|(?<=\bmy ))"
-        r"(?:[1-5]0[6-9]0(?! ?(?:x|by)\b)|t4|a[2-6]000)\b(?!\.\d)"
-        r"|radeon(?: [a-z]{2,4})? ?\d{2,4}\w{0,3}|jetson (?:nano|tx\d|xavier|orin|agx)"
-        r"|apple m\d(?: pro| max| ultra)?\b"
-    ),
-    _field(r"^(?:gpus?|graphics(?: card)?)(?: models?| type| name|$)", r"[a-z]{2}.*\d|\d.*[a-z]"),
-    _no_gpu,
-)
-_cpu = _first(
-    _spelt(
-        r"(?:xeon|core)(?:\((?:r|tm)\))?(?: cpu| gold| silver| platinum)? "
-        r"(?:[ie]\d-?|w-)?\d{4,5}[a-z]{0,2}(?: v\d)?|i[3579][- ]\d{4,5}[a-z]{0,2}\b"
-        r"|(?:ryzen|epyc|threadripper)(?: \d)?(?: pro)? \d\w{2,5}|cortex-a\d\d|graviton ?\d?"
-        r"|apple m\d(?: pro| max| ultra)?\b|m[1-4] (?:pro|max|ultra|mac\w*|chip)\b"
-    ),
-    _field(r"^(?:cpu|processor)(?: model| type| name)?$|^model name$", "intel|amd |arm|apple|xeon"),
-)
-_compiler = _first(
-    _spelt(
-        r"(?:gcc|cc(?= \()|g\+\+|clang(?:\+\+)?|llvm|icc|mingw(?:-w64)?|msvc|xcode)"
-        r"(?: \([^()\n]{1,50}\))?(?: version)?[ :=-]{0,3}v?\d{1,2}(?:\.\d+){0,2}"
-        r"(?![\d.]*\w)"
-        r"|(?:visual studio|msvc|(?<!\d )vs) ?20[012]\d\b|compiler identification is \w+ [\d.]+"
-    ),
-    _field(r"compiler version|^compiler$", r"^(?!not ).*(?:\d|gcc|clang|msvc)"),
-)
-
-_cudnn = _first(
-    _spelt(r"cudnn_major (\d+)(?:\s+#define cudnn_minor (\d+))?"),
-    _spelt(r"cudnn-[\d.]+-\w+-x64-v(\d+)\.(\d+)"),
-    VersionOf(["cudnn", "libcudnn"], whole_numbers=True),
-    _no_gpu,
-)
-_node = _first(
-    _fitting(VersionOf(["node.js", "nodejs", "node"]), r"\d+\."),
-    _spelt(r"node(?:\.?js ?v?| v|:|@|/v| (?=[12]\d\b(?! ?(?:of|in|is|has))))(\d\d)\b"),
-    _field(r"^node(?:\.?js)? version", r"^v?\d\d\b"),
-)
-_go = _first(
-    _fitting(VersionOf(["golang", "go"]), r"1\.\d"), _spelt(r"go(1)\.(\d\d?)(?:\.(\d\d?))?")
-)
-
-
-def _version(fact_id: str, name: str, how: str, find: Finder) -> Fact:
-    return Fact(fact_id, f"{name} version", how, find, is_version=True)
-
-
-BUILT_IN = {
-    fact.id: fact
-    for fact in (
-        Fact("os", "Operating system", "Its name and release will do.", operating_system),
-        _version("python", "Python", "Run `python --version`.", _python),
-        _version("cuda", "CUDA", "Run `nvcc --version`.", _cuda),
-        _version("cudnn", "cuDNN", "See `CUDNN_MAJOR` in `cudnn_version.h` or `cudnn.h`.", _cudnn),
-        Fact("gpu", "GPU model", "Run `nvidia-smi -L`.", _gpu),
-        Fact("cpu", "CPU model", "Run `lscpu`, or see the system's About page.", _cpu),
-        Fact("compiler", "Compiler and its version", "Run `cc --version`.", _compiler),
-        _version("node", "Node.js", "Run `node --version`.", _node),
-        _version("go", "Go", "Run `go version`.", _go),
+def _built_in(fact_id: str, data: dict[str, Any], no_gpu: str) -> Fact:
+    """See `bot/data/facts.yaml` for the keys."""
+    package = (
+        Package(data["names"], shape=VOCABULARY.version_shapes.get(fact_id, ""))
+        if "names" in data
+        else None
     )
-}
+    extractors = [version_of(package)] if package else []
+    for key, extractor in (("outputs", Extractor.TOOL_OUTPUT), ("traces", Extractor.PATH)):
+        if key in data:
+            extractors.append(_spelt(extractor, data[key].replace("NO_GPU", no_gpu)))
+    if "field" in data:
+        extractors.append(_in_field(*data["field"]))
+    return Fact(fact_id, data["title"], data["help"], tuple(extractors), package)
+
+
+def _load_built_in() -> dict[str, Fact]:
+    definitions = load_data("facts.yaml")
+    no_gpu = definitions.pop("no_gpu")
+    system = Fact("os", "Operating system", "Its name and release will do.", (extract_systems,))
+    return {"os": system} | {
+        name: _built_in(name, data, no_gpu) for name, data in definitions.items()
+    }
+
+
+BUILT_IN = _load_built_in()

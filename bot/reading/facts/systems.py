@@ -1,157 +1,158 @@
-"""Find the writer's operating system."""
+"""Extractors for the writer's operating system."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
-from bot.reading.facts.sheet import MAX_MENTIONS, Finding, Sheet, is_disowned, lower_ascii
+from bot.reading.facts.candidates import MAX_MENTIONS, Candidate, Extractor, Precision
+from bot.reading.facts.fields import Field, Fields
+from bot.reading.facts.roles import emphasis_at, role_at
+from bot.reading.facts.sheet import Sheet
+from bot.reading.vocabulary import VOCABULARY, any_of
 
-# Name, family, spellings.
-_SYSTEMS = (
-    ("Ubuntu", "Linux", r"[klx]?ubuntu|unbuntu|ubunut"),
-    ("Debian", "Linux", r"debian"),
-    ("CentOS", "Linux", r"cent ?os(?: linux)?"),
-    ("RHEL", "Linux", r"rhel|red ?hat(?: enterprise linux)?"),
-    ("Fedora", "Linux", r"fedora"),
-    ("Amazon Linux", "Linux", r"amazon ?linux"),
-    (
-        "Arch Linux",
-        "Linux",
-        r"arch ?linux|(?<=os: |use )arch(?![-=:_])|^\W*arch\W*$",
-    ),
-    ("Manjaro", "Linux", r"manjaro"),
-    ("Linux Mint", "Linux", r"linux ?mint|mint(?= [12]\d\b)"),
-    ("Rocky Linux", "Linux", r"rocky(?: linux|(?= \d))"),
-    ("AlmaLinux", "Linux", r"alma ?linux"),
-    ("Alpine", "Linux", r"alpine"),
-    ("Gentoo", "Linux", r"gentoo"),
-    ("NixOS", "Linux", r"nixos"),
-    ("SUSE", "Linux", r"(?:open)?suse|sles"),
-    ("Pop!_OS", "Linux", r"pop!?[_ ]?os"),
-    ("Raspberry Pi OS", "Linux", r"raspbian|raspberry ?pi os"),
-    ("WSL", "Linux", r"wsl2?"),
-    ("Linux", "Linux", r"linux"),
-    ("macOS", "macOS", r"mac ?os ?x|mac ?os|os ?x|macbook|imac|mac(?! addr| count| op)|darwin"),
-    ("macOS", "macOS", r"high sierra|mojave|catalina|big sur|monterey|ventura|sonoma|sequoia"),
-    ("Windows", "Windows", r"windows(?:_nt| server)?|win(?= ?(?:7|8|10|11|32|64|xp)(?![\d%]))"),
-    ("Android", "Android", r"android"),
-    ("iOS", "iOS", r"ios|ipados"),
-    ("FreeBSD", "BSD", r"freebsd"),
-    ("OpenBSD", "BSD", r"openbsd"),
-    ("NetBSD", "BSD", r"netbsd"),
-)
-_ANY = "|".join(f"({spellings})" for _, _, spellings in _SYSTEMS)
+_SYSTEMS = VOCABULARY.systems
 _SYSTEM = re.compile(
-    rf"(?:{_ANY})(?:[ _-]?v?(?P<release>(?!32|64|86)\d{{1,4}}(?:\.\d{{1,5}}){{0,2}}(?!\d)))?"
-    r"(?:32|64)?(?![a-z]{3}|[a-wyz])"
+    rf"""
+    {any_of(f"({spellings})" for _, _, spellings in _SYSTEMS)}
+    (?: [\ _-]?v? (?P<release> (?!32|64|86) \d{{1,4}} (?:\.\d{{1,5}}){{0,2}} (?!\d) ) )?
+    (?:32|64)? (?![a-z]{{3}}|[a-wyz])
+    """,
+    re.VERBOSE,
 )
-_WORD_START = re.compile(rf"(?<![a-z0-9])(?=(?:{'|'.join(s for _, _, s in _SYSTEMS)}))")
-_KEY = re.compile(
-    r"^(?:host |target |what |which |your )?(?:os\b(?!\.)|operating system|distro|distribution$)"
+_SYSTEM_START = re.compile(
+    rf"(?<![a-z0-9])(?=[^\W\d_]{{2}})(?={any_of(s for _, _, s in _SYSTEMS)})"
 )
-_PLATFORM_KEY = re.compile(r"platform|system|^host$|^goos$|^set goos$|^description$|environment")
-_FLATTENED_KEY = re.compile(
-    r"\b(?:(?:os|system|platform|goos|under) *+'? ?[:=][ ,'\"]*+|platform )$"
-)
-_IN_A_NAME = re.compile(r"[\\._@=-]$|(?:^|\s)\S*/\S*/$|(?:^|\s)[.~]?/$")
-_NAME_GOES_ON = re.compile(r"[\\_@]|\((?!\d)|\.\w|::|/\S*[/.]\w|-(?:gnu|x|amd|arm|aarch|cpu|gpu)")
-_WINDOWS_THE_SYSTEM = re.compile(
-    r"(?:on|under|for|in|my|use|using|runs?|with|ms|microsoft|and|or|,|:) $|^$"
-)
-_PANES = (" of ", " size", " with size")
-_REVISION = re.compile(r"-\d")
-_HOSTED = re.compile(r"(?:\A|\b(?:on|using|use) )(?:google )?(colab|kaggle)\b", re.IGNORECASE)
+_SYSTEM_FIELD = re.compile(VOCABULARY.system_fields)
+_PLATFORM_FIELD = re.compile(VOCABULARY.platform_fields)
+_ARCHITECTURE = any_of(VOCABULARY.architectures)
+_TRIPLE_START = re.compile(rf"{_ARCHITECTURE}-(?:unknown-|pc-|apple-|redhat-|alpine-)$")
+_TRIPLE_END = re.compile(rf"[ /_-]{_ARCHITECTURE}\b")
+_KEY_BEFORE = re.compile(r"\b(?:(?:os|system|platform|goos|under) *+'? ?[:=][ ,'\"]*+|platform )$")
+_BANNER_BEFORE = re.compile(r"(?:\] on|go version|, on|microsoft|;) $|mozilla/5\.0 \($")
 _UNAME = re.compile(r"(?:linux|darwin) [\w.-]+ \d+\.\d+\.\d")
-_A_SENTENCE = re.compile(r"[:=(]|^(?:it|i|the|this|when|latest)\b", re.IGNORECASE)
-_MACHINES = (" laptop", " machine", " pc", " box", " instance", " system", " user", " build")
-_PATHS = (
-    ("Windows", re.compile(r"\b[c-h]:(?:\\{1,2}\w[\w .-]{2,40}+\\|/(?:users|program))|win_amd64")),
-    ("macOS", re.compile(r"/library/frameworks/|/opt/homebrew/|/usr/local/cellar/|apple-darwin")),
-    ("macOS", re.compile(r"(?<=file \")/users/|\.dylib\b|-macosx_\d")),
-    ("Linux", re.compile(r"(?:86_64|aarch64)-linux-gnu")),
+_NAME_BEFORE = re.compile(r"[\\._@=-]$|(?:^|\s)\S*/\S*/$|(?:^|\s)[.~]?/$")
+_NAME_GOES_ON = re.compile(r"[\\_@]|\((?!\d)|\.\w|::|/\S*[/.]\w|-(?:gnu|x|amd|arm|aarch|cpu|gpu)")
+# "windows" in lower case can also be the plural of window.
+_WINDOWS_BEFORE = re.compile(
+    r"(?:\b(?:on|under|for|in|my|use|using|runs?|with|ms|microsoft|and|or)|[,:]) $|^$|[^\0-\x7f]$"
+)
+_WINDOWS_AFTER = re.compile(r" (?:laptop|machine|pc|box|instance|system|user|build)")
+_PANES_AFTER = re.compile(r" (?:of|size|with size|are|that|which)\b")
+_SENTENCE = re.compile(r"[:=(]|^(?:it|i|the|this|when|latest)\b", re.IGNORECASE)
+_PATHS = {family: re.compile(path) for family, path in VOCABULARY.system_paths.items()}
+_HOSTED = re.compile(any_of(VOCABULARY.hosted_notebooks) + r"\b")
+_HOSTED_BEFORE = re.compile(
+    r"(?:^\W*|\b(?:on|in|using|use|with|from) (?:an? |the |my )?|: )(?:google |aws )?$"
 )
 
 
-def operating_system(sheet: Sheet) -> Finding | None:
-    """A field is surer than a sentence, a sentence than a log, and a log than a path."""
-    for source in (_in_fields, _in_prose, _in_logs, _in_paths, _hosted):
-        if found := next(source(sheet), None):
-            return found
-    return None
+def extract_systems(sheet: Sheet, fields: Fields, declared: Sequence[Field]) -> Iterator[Candidate]:
+    for field in fields.all:
+        asks_for_it = field in declared or _SYSTEM_FIELD.search(field.key) is not None
+        if asks_for_it or _PLATFORM_FIELD.search(field.key):
+            yield from _from_field(sheet, fields, field, asks_for_it)
+    for found in islice(_named(sheet.lower, 0, len(sheet.lower)), MAX_MENTIONS):
+        if extractor := _place(sheet, found):
+            yield _candidate(extractor, sheet, found)
+    for family, path in _PATHS.items():
+        if in_path := path.search(sheet.stated):
+            yield Candidate(
+                Extractor.PATH, family, in_path.span(), precision=Precision.BUILD, family=family
+            )
+    for hosted in sheet.mentions(_HOSTED):
+        line_start, _ = sheet.line_around(hosted.start())
+        if _HOSTED_BEFORE.search(sheet.lower[line_start : hosted.start()]):
+            role = role_at(sheet, *hosted.span())
+            yield Candidate(
+                Extractor.PROSE,
+                hosted[0].title(),
+                hosted.span(),
+                role,
+                precision=Precision.WORDS,
+                family="Linux",
+            )
 
 
-def _named(text: str) -> Iterator[re.Match[str]]:
-    for start in islice(_WORD_START.finditer(text), 10 * MAX_MENTIONS):
-        if found := _SYSTEM.match(text, start.start()):
+def _named(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    for word in islice(_SYSTEM_START.finditer(text, start, end), 10 * MAX_MENTIONS):
+        if found := _SYSTEM.match(text, word.start()):
             yield found
 
 
-def _finding(found: re.Match[str], evidence: str) -> Finding:
-    name, family, _ = next(s for s, text in zip(_SYSTEMS, found.groups(), strict=False) if text)
-    # Darwin's number is a kernel's, and one with a revision is a kernel's or a compiler's.
-    revised = family == "Linux" and _REVISION.match(found.string, found.end())
-    foreign = found[0].startswith("darwin") or revised
-    release = "" if foreign else found["release"] or ""
-    return Finding(f"{name} {release}".strip(), " ".join(evidence.split()), family)
+def _candidate(extractor: Extractor, sheet: Sheet, found: re.Match[str]) -> Candidate:
+    name, family, _ = next(
+        system for system, text in zip(_SYSTEMS, found.groups(), strict=False) if text
+    )
+    # The numbers in "Darwin 23", "Debian 12.2.0-14" and "iPhone 15" are not the system's release.
+    has_revision = family == "Linux" and re.match(
+        r"-\d", found.string[found.end() : found.end() + 2]
+    )
+    is_foreign = found[0].startswith(("darwin", "iphone", "ipad ")) or has_revision
+    release = "" if is_foreign else found["release"] or ""
+    precision = Precision.RELEASE if release else Precision.SERIES
+    return Candidate(
+        extractor,
+        f"{name} {release}".strip(),
+        found.span(),
+        role_at(sheet, *found.span()),
+        # "Linux" says less than "Ubuntu" does, and a log less than the writer does.
+        precision=Precision.BUILD
+        if name == "Linux" or extractor in (Extractor.LOG, Extractor.PLATFORM_TRIPLE)
+        else precision,
+        emphasis=emphasis_at(sheet, found.start()),
+        family=family,
+    )
 
 
-def _most_exact(matches: list[re.Match[str]]) -> re.Match[str]:
-    """ "Linux Ubuntu 20.04" is Ubuntu."""
-    return next((found for found in matches if not found[0].startswith("linux")), matches[0])
+def _from_field(
+    sheet: Sheet, fields: Fields, field: Field, asks_for_it: bool
+) -> Iterator[Candidate]:
+    text, (start, end) = sheet.stated, field.value
+    if field.layout is not Extractor.FORM_FIELD:
+        end = min(end, start + 120)
+    elif not asks_for_it and text[start:end].strip().count("\n") and "[x]" not in text[start:end]:
+        return  # a whole "Environment" section: its own lines are fields
+    if any(re.search(r"\bsdks?\b", parent) for parent in field.parents):
+        return  # the platforms that an SDK can build for
+    named = [
+        found
+        for found in _named(text, start, end)
+        if not _is_in_path(text, found) or found.start() < start + 40
+    ]
+    if named and (
+        asks_for_it or len(text[start : named[0].start()].strip()) < 12 or "[x]" in text[start:end]
+    ):
+        for found in named:
+            yield replace(_candidate(field.layout, sheet, found), span=(field.start, found.end()))
+    elif asks_for_it and not field.below and (words := fields.answer_to(field)):
+        is_name = len(words.split()) <= 4 and not _SENTENCE.search(words)
+        yield Candidate(
+            field.layout, words[:80], (field.start, end), precision=Precision.WORDS, sure=is_name
+        )
 
 
-def _in_fields(sheet: Sheet) -> Iterator[Finding]:
-    for key in (_KEY, _PLATFORM_KEY):
-        for name, value in sheet.fields(key):
-            low = value.lower()[:120]
-            if matches := [m for m in _named(low) if not _is_path(low, m) or m.start() < 40]:
-                if key is _KEY or matches[0].start() < 12:
-                    yield _finding(_most_exact(matches), f"{name}: {value}")
-            elif key is _KEY and len(value.split()) <= 4 and not _A_SENTENCE.search(value):
-                yield Finding(value, f"{name}: {value}")
-
-
-def _is_path(text: str, found: re.Match[str]) -> bool:
+def _is_in_path(text: str, found: re.Match[str]) -> bool:
     before = text[max(0, found.start() - 40) : found.start()]
-    return bool(_IN_A_NAME.search(before) or _NAME_GOES_ON.match(text, found.end()))
+    return bool(_NAME_BEFORE.search(before) or _NAME_GOES_ON.match(text, found.end()))
 
 
-def _in_prose(sheet: Sheet) -> Iterator[Finding]:
-    prose = sheet.prose
-    low = lower_ascii(prose)
-    matches = []
-    for found in islice(_named(low), MAX_MENTIONS):
-        before = low[max(0, found.start() - 12) : found.start()]
-        could_be_panes = prose[found.start() : found.end()] == "windows"
-        could_be_panes &= not low.startswith(_MACHINES, found.end())
-        cued = _WINDOWS_THE_SYSTEM.search(before) and not low.startswith(_PANES, found.end())
-        if _is_path(low, found) or is_disowned(low, found.start()):
-            continue
-        if cued or not could_be_panes:
-            matches.append(found)
-    if matches:
-        best = next((found for found in matches if found["release"]), _most_exact(matches))
-        yield _finding(best, prose[best.start() : best.end()])
-
-
-def _in_logs(sheet: Sheet) -> Iterator[Finding]:
-    """Code mentions systems for many reasons, so it needs a release or a key."""
-    for found in islice(_named(sheet.low), MAX_MENTIONS):
-        before = sheet.low[max(0, found.start() - 30) : found.start()]
-        banner = before.endswith(("] on ", "go version ")) or _UNAME.match(sheet.low, found.start())
-        a_host_name = "-" in found[0] and "." not in found[0]
-        released = found["release"] and not (a_host_name or before.endswith(("/", "\\", "_")))
-        if released or banner or _FLATTENED_KEY.search(before):
-            yield _finding(found, sheet.excerpt(*found.span()))
-
-
-def _in_paths(sheet: Sheet) -> Iterator[Finding]:
-    for name, path in _PATHS:
-        if found := path.search(sheet.low):
-            yield Finding(name, sheet.excerpt(*found.span()), name)
-
-
-def _hosted(sheet: Sheet) -> Iterator[Finding]:
-    """Someone who works in a hosted notebook has said all that they know."""
-    if found := _HOSTED.search(sheet.prose):
-        yield Finding(found[1].title(), found[0].strip(), "Linux")
+def _place(sheet: Sheet, found: re.Match[str]) -> Extractor | None:
+    """How this mention of a system counts, if it does."""
+    text, (start, end) = sheet.lower, found.span()
+    before = text[max(0, start - 30) : start]
+    if _TRIPLE_START.search(before) or _TRIPLE_END.match(text, end):
+        return Extractor.PLATFORM_TRIPLE
+    if not (sheet.is_code(start) or _is_in_path(text, found)):
+        if sheet.text[start:end] != "windows" or _WINDOWS_AFTER.match(text, end):
+            return Extractor.PROSE
+        is_system = _WINDOWS_BEFORE.search(before) and not _PANES_AFTER.match(text, end)
+        return Extractor.PROSE if is_system else None
+    # Code names systems for many reasons, so there it takes a release or a key.
+    is_host_name = "-" in found[0] and "." not in found[0]
+    has_release = found["release"] and not (is_host_name or before.endswith(("/", "\\", "_")))
+    is_announced = (
+        _KEY_BEFORE.search(before) or _BANNER_BEFORE.search(before) or _UNAME.match(text, start)
+    )
+    is_key = text.startswith(": ", end) and text[end + 2 : end + 3].isdigit()  # "macOS: 14.5"
+    return Extractor.LOG if has_release or is_announced or is_key else None

@@ -1,0 +1,142 @@
+"""Versions in sentences that name no package. They can only be the project's own."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from bot.reading.facts.candidates import (
+    MAX_MENTIONS,
+    Candidate,
+    Emphasis,
+    Extractor,
+    Naming,
+    Precision,
+    Role,
+)
+from bot.reading.facts.fields import Fields
+from bot.reading.facts.packages import Package
+from bot.reading.facts.roles import role_at
+from bot.reading.facts.sheet import Sheet
+from bot.reading.facts.version_context import REACH, listed_candidates, word_before
+from bot.reading.facts.version_syntax import (
+    COMMIT,
+    DISTINCT_CHANNEL,
+    MAJOR,
+    RELEASE,
+)
+from bot.reading.vocabulary import VOCABULARY, any_of
+
+_MARKED_MAJOR = rf"(?:(?<=v)|(?<=version\ )|(?<=release\ )) {MAJOR}"
+_UNNAMED = re.compile(
+    rf"""
+    (?=\d|\w[\w.]) (?<![\w.@\#/\\=<>-])                 # the start of a word, not in a path
+    (?P<v>v\.?)? (?P<value> {RELEASE} | {COMMIT} | {DISTINCT_CHANNEL} | {_MARKED_MAJOR} )
+    """,
+    re.VERBOSE | re.ASCII,
+)
+_OWN_LABEL = re.compile(r"(?:\S+ ){4}Version: $")  # it follows a sentence without a line break
+_VERSION_CUE = re.compile(
+    r"""
+    \b (?:version|ver\.?|release|tag|commit|revision|sha|hash) [^\w\n]{0,6} (?:is\ |id\ )? $
+    | 版本\W?是?$
+    """,
+    re.VERBOSE,
+)
+_VERSION_CUE_AFTER = re.compile(r"`? ?(?:(?:release|version|branch)\b|版)")
+_CHANNEL_CUE_AFTER = re.compile(
+    r"`? (?:branch|(?:is|are) (?:\w+ )?(?:affected|broken)|fails|crashes|has the same)"
+)
+_PREPOSITION = re.compile(
+    r"""
+    \b (?: on|in|with|using|use|running|since|as\ of|from|to|at|against
+         | latest|current|tested|tried|built|both | (?:stable|beta)\ (?:and|or) )
+    \ (?:the\ )? [`*\[]* $                              # "on the `1.2"
+    """,
+    re.VERBOSE,
+)
+_OF_SOMETHING = re.compile(r"(?: branch| build| version| release)? of (?:the )?[a-z]")
+_VAGUE = re.compile(any_of(VOCABULARY.vague_versions))
+
+
+def from_unnamed(package: Package, sheet: Sheet, fields: Fields) -> Iterator[Candidate]:
+    """Versions in sentences that do not say what they are a version of: "since v1.6"."""
+    text, handled = sheet.lower, 0
+    for found in islice(_UNNAMED.finditer(text), MAX_MENTIONS):
+        start, value = found.start(), found["value"]
+        if start < handled or _is_unrelated(sheet, fields, found):
+            continue
+        candidates = list(listed_candidates(sheet, start, found.span("value"), found.end() + REACH))
+        handled = candidates[-1].span[1]
+        has_own_label = _OWN_LABEL.search(sheet.text, max(0, start - 80), start)
+        owner = "" if has_own_label else word_before(text, start)
+        if owner and not _may_be_project(package, owner):
+            continue
+        cue = _cue(text, found, candidates[0])
+        # A number such as 0.5 can be anything. One such as 1.6.0 is nearly always a version.
+        if cue is not None or value.count(".") > 1:
+            is_sure = bool(cue) and not (owner or value.isdigit() or _is_in_log(sheet, found))
+            for candidate in candidates:
+                yield replace(candidate, naming=Naming.UNNAMED, sure=is_sure)
+    for found in islice(_VAGUE.finditer(text), MAX_MENTIONS):
+        of_another = _OF_SOMETHING.match(text, found.end()) and not package.find_whole(
+            text[found.end() : found.end() + 40]
+        )
+        if not (of_another or sheet.is_code(found.start())):
+            role = role_at(sheet, *found.span())
+            yield Candidate(
+                Extractor.PROSE,
+                found[0],
+                found.span(),
+                role,
+                naming=Naming.UNNAMED,
+                precision=Precision.WORDS,
+                sure=False,
+            )
+
+
+def _is_unrelated(sheet: Sheet, fields: Fields, found: re.Match[str]) -> bool:
+    """It is in a log or in the answer to a field, or is said to be something else's."""
+    start = found.start()
+    line_start, _ = sheet.line_around(start)
+    starts_line = sheet.lower[line_start:start].strip() == "version"
+    return (
+        (_is_in_log(sheet, found) and not starts_line)
+        or fields.dump_at(start) is not None
+        or fields.is_in_other_answer(start)
+        or _OF_SOMETHING.match(sheet.lower, found.end()) is not None
+    )
+
+
+def _is_in_log(sheet: Sheet, found: re.Match[str]) -> bool:
+    """In code, unless it is just the version that is set as code."""
+    neighbours = (
+        sheet.lower[found.start() - 1 : found.start()],
+        sheet.lower[found.end() : found.end() + 1],
+    )
+    return sheet.is_code(found.start()) and neighbours != ("`", "`")
+
+
+def _may_be_project(package: Package, word: str) -> bool:
+    """Whether an unknown name may be another spelling of the project's, such as "WidgetAndroid"."""
+    return "-" not in word and "_" not in word and package.is_part_of(word)
+
+
+def _cue(text: str, found: re.Match[str], candidate: Candidate) -> bool | None:
+    """Whether the words around it make it a version: surely, perhaps (`False`), or not (`None`)."""
+    value, before = found["value"], text[max(0, found.start() - 30) : found.start()]
+    cue_after = _CHANNEL_CUE_AFTER if value.isalpha() else _VERSION_CUE_AFTER
+    if (
+        (found["v"] and "." in value)
+        or _VERSION_CUE.search(before)
+        or cue_after.match(text, found.end())
+    ):
+        return True
+    if not _PREPOSITION.search(before):
+        in_unspaced_text = before[-1:] > "\u3000" and candidate.precision is Precision.RELEASE
+        return False if in_unspaced_text else None
+    if value.isalpha() or value.count(".") > 1 or candidate.precision is Precision.BUILD:
+        return True
+    if candidate.emphasis is not Emphasis.NONE or candidate.role is not Role.IN_USE:
+        return True
+    return None if before.endswith((" to ", " at ", " from ")) else False
