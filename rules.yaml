@@ -2,6 +2,8 @@
 # Followup's rules for Apache MXNet. The grammar is in docs/rules.md.
 version: 1
 
+status_labels: [Pending Requester Info]
+
 # Lines of MXNet's issue templates that people leave standing.
 ignore:
   - Package used (Python/R/Scala/Julia)

@@ -3,8 +3,10 @@
 import asyncio
 import json
 import re
+import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from time import time
 from typing import Annotated, Any
@@ -16,13 +18,16 @@ from rich.table import Table
 from bot.cli import Failure
 from bot.cli.configuration import Parents, RulesOption, environment, load
 from bot.cli.remote import api_url, reading
-from bot.cli.terminal import err, line, out, plain
-from bot.model import Repository
+from bot.cli.terminal import err, line, out, plain, visible
+from bot.engine.marker import marker_of
+from bot.model import Comment, Repository
 from bot.replay import download
 from bot.replay.backtest import Backtest, Difference, Firing
 from bot.replay.exports import read_export
 from bot.replay.history import History
 from bot.replay.json_records import ExportError
+from bot.replay.memory_thread import APP
+from bot.replay.regulars import Regulars
 from bot.replay.report import HtmlReport
 from bot.replay.simulation import REPOSITORY
 from bot.rules.faults import unknown
@@ -34,6 +39,7 @@ def run(
     against: Annotated[Path | None, typer.Option(help="Older rules to compare with.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     rule: Annotated[str, typer.Option(help="List each time that this rule fires.")] = "",
+    replies: Annotated[bool, typer.Option("--replies", help="List every comment.")] = False,
     html: Annotated[Path | None, typer.Option(help="Write a page with every reply.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="How many threads to download.")] = 2000,
     refresh: Annotated[bool, typer.Option("--refresh", help="Download again.")] = False,
@@ -44,15 +50,25 @@ def run(
         raise Failure(f"{source}: name a repository as OWNER/REPO")
     remote = not Path(source).exists() and _is_repository(source)
     repository = Repository(0, source) if remote else REPOSITORY
-    test = Backtest(load(rules, parents), time(), repository)
-    change = Difference(Backtest(load(against, parents), time(), repository)) if against else None
-    if rule and rule not in test.scores:
-        raise Failure(unknown("rule", rule, test.scores))
-    export = _downloaded(source, limit, refresh) if remote else Path(source)
+    new, old = load(rules, parents), load(against, parents) if against else None
+    active = [found.id for found in new.rules.values() if found.mode != "off"]
+    if rule and rule not in active:
+        raise Failure(unknown("rule", rule, active))
     hits: list[dict[str, Any]] = []
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
+    comments: list[dict[str, Any]] = []
+    with (
+        _rereadable(_downloaded(source, limit, refresh) if remote else Path(source)) as export,
+        tempfile.TemporaryFile("w+", encoding="utf-8") as spool,
+    ):
+        # Exports come in any order, so finding the regulars takes a pass of its own.
+        needs_regulars = new.reads_regulars or (old and old.reads_regulars)
+        regulars = (
+            Regulars(h.thread for h in _histories(export, source)) if needs_regulars else None
+        )
+        test = Backtest(new, time(), repository, regulars)
+        change = Difference(Backtest(old, time(), repository, regulars)) if old else None
         report = HtmlReport(spool)
-        for history in _histories(export):
+        for history in _histories(export, source):
             firings = test.add(history)
             if change:
                 change.add(history, firings)
@@ -61,14 +77,20 @@ def run(
                     hits.append(_hit(firing, rule))
                 if html and (not rule or rule in firing.excerpts):
                     report.add(firing)
+                if replies and firing.plan.reply and (not rule or rule in firing.excerpts):
+                    comments.append(_comment(firing))
         if html:
             report.write(html, source, test, change)
             err.print(f"Wrote {html}")
     if remote and test.threads == limit:
         err.print(f"These are the newest {limit:,} threads; --limit takes more.")
     if as_json:
-        typer.echo(json.dumps(_as_json(test, change) | ({"hits": hits} if rule else {})))
+        listed = ({"hits": hits} if rule else {}) | ({"comments": comments} if replies else {})
+        typer.echo(json.dumps(_as_json(test, change) | listed))
     else:
+        for comment in comments:
+            line(f"#{comment['number']} {comment['on']}: {', '.join(comment['rules'])}", "bold")
+            line(visible(comment["text"]) + "\n")
         _show(test, change, hits if rule else None)
 
 
@@ -100,22 +122,40 @@ def _downloaded(repository: str, limit: int, refresh: bool) -> Path:
     return file
 
 
-def _histories(export: Path) -> Iterator[History]:
+@contextmanager
+def _rereadable(export: Path) -> Iterator[Path]:
+    """A pipe can be read only once, so it is copied."""
+    with export.open("rb") as original, tempfile.TemporaryDirectory() as folder:
+        if not original.seekable():
+            export = Path(folder, "export")
+            with export.open("wb") as copy:
+                shutil.copyfileobj(original, copy)
+        yield export
+
+
+def _histories(export: Path, name: str) -> Iterator[History]:
     with export.open("rb") as file, _progress() as progress:
         if not file.peek(1):
-            raise Failure(f"{export}: there is nothing in it to replay")
+            raise Failure(f"{name}: there is nothing in it to replay")
         task = progress.add_task("Replaying", total=export.stat().st_size or None)
         try:
             for history in read_export(file):
                 yield history
-                progress.update(task, completed=file.tell() if file.seekable() else None)
+                progress.update(task, completed=file.tell())
         except ExportError as error:
-            raise Failure(f"{export}: {error}") from None
+            raise Failure(f"{name}: {error}") from None
 
 
 def _hit(firing: Firing, rule: str) -> dict[str, Any]:
     event = firing.event
     return {"number": event.thread.number, "on": event.kind, "excerpt": firing.excerpts[rule]}
+
+
+def _comment(firing: Firing) -> dict[str, Any]:
+    event, text = firing.event, firing.plan.reply or ""
+    marker = marker_of(Comment(0, APP, text))
+    rules = list(marker.rules) if marker else []
+    return {"number": event.thread.number, "on": event.kind, "rules": rules, "text": text}
 
 
 def _as_json(test: Backtest, change: Difference | None) -> dict[str, Any]:

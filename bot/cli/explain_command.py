@@ -18,12 +18,15 @@ from bot.cli.configuration import Parents, RulesOption, load
 from bot.cli.remote import reading
 from bot.cli.terminal import line, out, plain, visible
 from bot.github import webhooks, wire
-from bot.model import Repository
+from bot.model import Repository, Thread
 from bot.model.actions import PostComment
+from bot.model.queries import REGULAR_AFTER
 from bot.reading.facts import Reading
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
 from bot.replay.history import History
+from bot.replay.regulars import Regulars
 from bot.rules import Example, RuleSet, Trigger
+from bot.rules.conditions import Replied
 from bot.rules.example_reader import ROLES
 from bot.rules.triggers import PLAIN_TRIGGERS
 
@@ -47,11 +50,15 @@ def run(
         str, typer.Option(help="comment, open, close, reopen, label:NAME or unlabel:NAME.")
     ] = "comment",
     author: Annotated[
-        str, typer.Option(help="reporter, maintainer, bystander or @login.")
+        str, typer.Option(help="reporter, maintainer, regular, bystander or @login.")
     ] = "reporter",
     title: Annotated[str, typer.Option(help="The thread's title.")] = "",
     label: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A label that the thread has.")
+    ] = None,
+    replied: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WHO", help="reporter, maintainer or bystander has commented."),
     ] = None,
     parents: Parents = None,
 ) -> None:
@@ -59,6 +66,9 @@ def run(
     if author not in ROLES and not re.fullmatch(r"@\S+", author):
         raise typer.BadParameter(f"use {', '.join(ROLES)} or @login", param_hint="--author")
     setting = {"on": _trigger(on), "author": author, "title": title, "labels": tuple(label or ())}
+    if not set(replied or ()) <= set(Replied.ROLES):
+        raise typer.BadParameter(f"use {', '.join(Replied.ROLES)}", param_hint="--replied")
+    setting["replied"] = tuple(replied or ())
     loaded = load(rules, parents)
     for source in inputs:
         explained = _explain(loaded, source, setting)
@@ -79,8 +89,9 @@ def _trigger(text: str) -> Trigger:
 
 def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanation:
     if url := _URL.fullmatch(source):
-        history = asyncio.run(_fetch(url[1], int(url[2])))
-        if explained := explain_post(rules, history, Repository(0, url[1]), int(url[3] or 0)):
+        comment_id = int(url[3] or 0)
+        history, regulars = asyncio.run(_fetch(rules, url[1], int(url[2]), comment_id))
+        if explained := explain_post(rules, history, Repository(0, url[1]), comment_id, regulars):
             return explained
         raise Failure(f"{source}: the thread has no such comment")
     if source.startswith(("https://", "http://")):
@@ -98,10 +109,22 @@ def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanatio
     return explain_event(rules, event, by_maintainer=by_maintainer)
 
 
-async def _fetch(repository: str, number: int) -> History:
+async def _fetch(
+    rules: RuleSet, repository: str, number: int, comment_id: int
+) -> tuple[History, Regulars]:
     async with reading(repository) as reads:
         issue = await reads.issue(number)
-        return History.of(issue, [comment async for comment in reads.comments(number)])
+        history = History.of(issue, [comment async for comment in reads.comments(number)])
+        writers = [c.author for c in history.comments if c.id == comment_id] + [
+            history.thread.reporter
+        ]
+        opened = []
+        for person in writers if rules.reads_regulars else ():
+            numbers = (
+                await reads.first_threads_by(person.login, REGULAR_AFTER) if person.login else []
+            )
+            opened += [Thread(earlier, reporter=person) for earlier in numbers]
+        return history, Regulars(opened)
 
 
 def _marked(explained: Explanation, *, title: bool) -> Text:

@@ -6,6 +6,6 @@ fetches the answer into `Fetched` and calls again.
 
 from bot.engine.fetched import Fetched
 from bot.engine.planner import plan, relevance
-from bot.engine.revalidation import revalidate
+from bot.engine.revalidation import needs_rules, revalidate
 
-__all__ = ["Fetched", "plan", "relevance", "revalidate"]
+__all__ = ["Fetched", "needs_rules", "plan", "relevance", "revalidate"]

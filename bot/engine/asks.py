@@ -1,183 +1,157 @@
-"""Ask one person for facts, and follow the question through in a single comment."""
+"""Ask one person for facts: decide what to ask, and put the checklist into the reply."""
 
-from bot.engine import wording
+from bot.engine import checklists, wording
 from bot.engine.builder import Match, PlanBuilder, RuleSkipped
-from bot.engine.marker import find_reply, marker_of
-from bot.model import Ask, Comment, Label, Person
-from bot.model.actions import AddLabels, RemoveLabel, Reopen, ReviseComment
-from bot.model.queries import CommentById, CurrentThread, Timeline
-from bot.reading.facts import Finding
-from bot.reading.facts.answers import in_order
+from bot.model import Ask, Person
+from bot.model.actions import AddLabels
+from bot.model.queries import CurrentThread, Timeline
+from bot.rules import RuleSet
 
-MAX_ASKS = 3  # in one thread
+MAX_ASKS = 3  # in one thread, or in one round of a status label
+
+_NOTHING_TO_ASK = "nothing to ask: the facts were given, or a maintainer waived them"
 
 
 def open_ask(builder: PlanBuilder, person: Person) -> Ask | None:
     """This person's open checklist, unless its comment was never delivered."""
     for ask in builder.memory.open_asks:
-        if person.is_named(ask.login) and (ask.comment_id or ask.key == builder.event.key):
+        is_delivered = ask.comment_id or ask.key == builder.event.key
+        if is_delivered and person.is_same(ask.person(builder.event.thread)):
             return ask
     return None
 
 
+def person_asked(match: Match) -> Person:
+    named_by_command = match.requested.fact_names is not None
+    return match.event.thread.reporter if named_by_command else match.event.writer
+
+
+def check_anything_is_missing(builder: PlanBuilder, person: Person, facts: list[str]) -> None:
+    if not _missing(builder, person, facts):
+        raise RuleSkipped(_NOTHING_TO_ASK)
+
+
 def keep_only_missing(builder: PlanBuilder, match: Match) -> None:
     """Drop the facts that were given or waived. Raises `RuleSkipped` if there is nothing to ask."""
-    requested, person = match.requested, match.event.writer
+    requested, person = match.requested, person_asked(match)
+    names_are_known = _resolve_fact_names(builder.context.rules, match)
     if not requested.facts:
         return
-    requested.facts = _still_missing(builder, person, requested.facts)
+    insists = _insists(match)
+    requested.facts = _missing(builder, person, requested.facts, insists=insists)
+    if not requested.facts and not names_are_known:
+        return  # the reply about the unknown names is still wanted
     if not requested.facts:
-        raise RuleSkipped("nothing to ask: the facts were given, or a maintainer waived them")
+        raise RuleSkipped(_NOTHING_TO_ASK)
     if person.bot or not person.login:
         raise RuleSkipped("there is no person to ask")
-    if len(builder.memory.asks) >= MAX_ASKS and not open_ask(builder, person):
+    if _was_closed_since(builder) and not match.by_maintainer:
+        raise RuleSkipped("the thread was closed meanwhile")
+    this_round = [ask for ask in builder.memory.asks if not ask.earlier_round]
+    if len(this_round) >= MAX_ASKS and not (match.by_maintainer or open_ask(builder, person)):
         raise RuleSkipped(f"the thread has had its {MAX_ASKS} asks")
+    optional = [fact for fact in requested.optional_facts if fact not in requested.facts]
+    requested.optional_facts = _missing(builder, person, optional)
 
 
-def _still_missing(builder: PlanBuilder, person: Person, facts: list[str]) -> list[str]:
+def _insists(match: Match) -> bool:
+    """A maintainer's command also asks for what was waived, or answered only vaguely."""
+    return match.by_maintainer and match.is_command
+
+
+def _resolve_fact_names(rules: RuleSet, match: Match) -> bool:
+    """Request the facts that a command names. Returns whether all its names were known."""
+    requested = match.requested
+    if requested.fact_names is None:
+        return True
+    unknown = []
+    for name in requested.fact_names:
+        whole, by_word = rules.fact_named(name), [rules.fact_named(word) for word in name.split()]
+        if whole or all(by_word):
+            requested.facts += [whole] if whole else filter(None, by_word)
+        else:
+            unknown.append(name)
+    if unknown or not requested.facts:
+        requested.paragraphs = [wording.facts_unknown(unknown, list(rules.facts))]
+    return not unknown
+
+
+def _missing(
+    builder: PlanBuilder, person: Person, facts: list[str], *, insists: bool = False
+) -> list[str]:
     context = builder.context
     settled = {
         fact
         for ask in builder.memory.asks
-        if ask.state in ("answered", "ended") and person.is_named(ask.login)
+        if ask.state in ("answered", "ended") and not (ask.earlier_round or insists)
+        if person.is_same(ask.person(context.thread))
         for fact in ask.facts
+        if fact not in ask.optional or ask.state == "ended"
     }
-    wanted = [fact for fact in dict.fromkeys(facts) if fact not in settled]
-    missing = [fact for fact in wanted if not context.fact_of(person, fact)]
-    if missing and context.thread.reporter == person:
+    missing = []
+    for fact in dict.fromkeys(facts):
+        if fact not in settled:
+            found = context.fact_of(person, fact)
+            if not found or (insists and not found.sure):
+                missing.append(fact)
+    if missing and person.is_same(context.thread.reporter):
         context.get(CurrentThread())  # the opening post may have been edited since the event
     return missing
 
 
+def _was_closed_since(builder: PlanBuilder) -> bool:
+    context = builder.context
+    thread = context.fetched.get_if_fetched(CurrentThread()) or context.thread
+    return thread.state == "closed" and any(
+        change.kind == "close" and change.at >= builder.event.at and builder.event.kind != "close"
+        for change in context.get(Timeline())
+    )
+
+
 def add(builder: PlanBuilder, match: Match) -> None:
     """Start a checklist for the rule's facts, or add them to the one that this person has."""
-    requested, person, event = match.requested, match.event.writer, builder.event
+    requested, person, event = match.requested, person_asked(match), builder.event
     if not requested.facts:
         return
-    ask = open_ask(builder, person) or _start(builder, person)
-    ask.facts = list(dict.fromkeys(ask.facts + requested.facts))
+    ask = open_ask(builder, person)
+    if ask is None or (_insists(match) and ask.key != event.key):
+        # Editing a comment notifies nobody, so a maintainer's question gets a new one.
+        ask = _start(builder, person)
+    _add_facts(ask, requested.facts, requested.optional_facts)
     ask.rules = list(dict.fromkeys([*ask.rules, match.rule.id]))
-    builder.missing = list(dict.fromkeys(builder.missing + requested.facts))
+    ask.insists |= _insists(match)
+    builder.missing = list(
+        dict.fromkeys(builder.missing + requested.facts + requested.optional_facts)
+    )
     builder.tally([match.rule.id], "asked")
-    if event.thread.reporter.is_named(person.login):
+    if person.is_same(event.thread.reporter):
         ask.labels = list(dict.fromkeys(ask.labels + requested.ask_labels))
         for label in requested.ask_labels:
-            builder.request(AddLabels((label,), needs_comment=True), match)
+            # Even if a command caused the ask, its label is the App's own to take off again.
+            builder.request(AddLabels((label,), needs_comment=True), match, is_commanded=False)
     if ask.key == event.key:
         builder.checklist = wording.checklist(ask, builder.context.rules.facts, {})
-        builder.speakers.append(match.rule.id)
+        builder.speakers.append(match)
     else:
-        _revise(builder, ask, _given(builder, ask))
+        checklists.revise(builder, ask, checklists.given_facts(builder.context, ask))
+
+
+def _add_facts(ask: Ask, required: list[str], optional: list[str]) -> None:
+    newly_optional = [fact for fact in optional if fact not in ask.facts]
+    ask.facts = list(dict.fromkeys(ask.facts + required + optional))
+    ask.optional = [fact for fact in ask.optional + newly_optional if fact not in required]
 
 
 def _start(builder: PlanBuilder, person: Person) -> Ask:
-    for undelivered in builder.memory.open_asks:
-        if person.is_named(undelivered.login):
-            undelivered.state = "replaced"
-    ask = Ask(person.login, [], [], builder.event.key, builder.event.at)
+    """A new ask. It takes over the labels of any that this person had."""
+    event = builder.event
+    ask = Ask(
+        person.login, [], [], event.key, event.at, account=person.id, after_comment=event.comment_id
+    )
+    for earlier in builder.memory.open_asks:
+        if person.is_same(earlier.person(event.thread)):
+            earlier.state = "replaced"
+            if earlier.comment_id and not earlier.handed_over:
+                ask.labels += earlier.labels
     builder.memory.asks.append(ask)
     return ask
-
-
-def note_close(builder: PlanBuilder, match: Match) -> None:
-    """If the rule closes the thread for want of an answer, an answer will reopen it."""
-    thread = match.event.thread
-    waits_for_answer = match.rule.after or match.requested.facts
-    if waits_for_answer and thread.state == "open" and (ask := open_ask(builder, thread.reporter)):
-        ask.closed_thread = True
-
-
-def read_answers(builder: PlanBuilder) -> None:
-    """Update the writer's checklist. A due clock updates them all, in case a webhook was lost."""
-    event = builder.event
-    for ask in builder.memory.open_asks:
-        if event.kind == "clock" or (event.brings_text and event.actor.is_named(ask.login)):
-            if reason := _why_withdrawn(builder, ask):
-                end(builder, ask, reason)
-            else:
-                _update(builder, ask)
-
-
-def end(builder: PlanBuilder, ask: Ask, reason: str) -> None:
-    ask.state = "ended"
-    builder.memory.stop_clocks(ask.labels)
-    builder.note(f"the ask has ended: {reason}")
-
-
-def end_by_label(builder: PlanBuilder, label: Label, reason: str) -> None:
-    for ask in builder.memory.open_asks:
-        if label in ask.labels:
-            end(builder, ask, reason)
-
-
-def end_by_comment(builder: PlanBuilder, deleted: Comment) -> None:
-    marker = marker_of(deleted)
-    for ask in builder.memory.open_asks:
-        if ask.comment_id == deleted.id or (marker and marker.key == ask.key):
-            end(builder, ask, "its checklist was deleted")
-
-
-def _why_withdrawn(builder: PlanBuilder, ask: Ask) -> str | None:
-    context = builder.context
-    if not all(fact in context.rules.facts for fact in ask.facts):
-        return "the rules no longer define what it asks for"
-    if ask.comment_id and not _posted_checklist(builder, ask):
-        return "its checklist was deleted"
-    absent = {label for label in ask.labels if label not in context.thread.labels}
-    if absent and any(
-        change.kind == "unlabel" and not change.actor.this_app and change.at >= ask.asked
-        for change in context.get(Timeline())
-        if Label(change.subject) in absent
-    ):
-        return "its label was removed"
-    return None
-
-
-def _posted_checklist(builder: PlanBuilder, ask: Ask) -> Comment | None:
-    comments = builder.context.fetched.own_comments()
-    if ask.comment_id and all(comment.id != ask.comment_id for comment in comments):
-        # GitHub may list a new comment late. Only asking for it by id tells that it was deleted.
-        unlisted = builder.context.get(CommentById(ask.comment_id))
-        comments = [*comments, unlisted] if unlisted else comments
-    return find_reply(ask.key, comments)
-
-
-def _given(builder: PlanBuilder, ask: Ask) -> dict[str, Finding]:
-    context, person = builder.context, Person(ask.login)
-    answers = context.comments_by(person, since=ask.asked)
-    given = {name: found for name in ask.facts if (found := context.fact_of(person, name))}
-    lacking = (context.rules.facts[name] for name in ask.facts if name not in given)
-    if versions := [fact for fact in lacking if fact.package]:
-        for text in answers:
-            if bare := in_order(versions, text.sheet, list(given.values())):
-                return given | bare
-    return given
-
-
-def _update(builder: PlanBuilder, ask: Ask) -> None:
-    given = _given(builder, ask)
-    newly_given = [fact for fact in given if fact not in ask.given]
-    ask.given = list(given)
-    _revise(builder, ask, given)
-    if newly_given:
-        builder.note(f"the ask was answered with: {', '.join(newly_given)}")
-    if newly_given and ask.closed_thread:
-        ask.closed_thread = False
-        builder.request(Reopen())
-    if len(given) == len(ask.facts):
-        ask.state = "answered"
-        builder.tally(ask.rules, "answered")
-        builder.note("nothing is missing any more")
-        builder.memory.stop_clocks(ask.labels)
-        for label in ask.labels:
-            # The timeline may not show the App's own label yet, so it is removed in any case.
-            builder.request(RemoveLabel(builder.context.thread_now().spelling(label)))
-
-
-def _revise(builder: PlanBuilder, ask: Ask, given: dict[str, Finding]) -> None:
-    if not (posted := _posted_checklist(builder, ask)):
-        return
-    checklist = wording.checklist(ask, builder.context.rules.facts, given)
-    body = wording.revised(posted, checklist, ask.rules)
-    if body and body != posted.body:
-        builder.request_instead(ReviseComment(posted.id, body))

@@ -14,10 +14,20 @@ def assemble(builder: PlanBuilder) -> list[Action]:
     comment = replies.compose(builder)
     actions: list[Action] = [comment] if comment else []
     for request in _distinct(builder.requests):
-        if action := policy.allowed(builder, request.action):
+        action, why_not = policy.allowed(builder, request.action)
+        if why_not:
+            builder.note(why_not)
+        if action:
             _remember(builder, action, request)
             actions.append(replace(action, needs_comment=action.needs_comment and bool(comment)))
     return labels.merged(actions)
+
+
+def expected_label_actions(builder: PlanBuilder) -> list[Action]:
+    """The label changes that `assemble` would make of the requests so far."""
+    requested = (request.action for request in _distinct(builder.requests))
+    changes = (action for action in requested if isinstance(action, AddLabels | RemoveLabel))
+    return [action for action, _ in (policy.allowed(builder, a) for a in changes) if action]
 
 
 def _distinct(requests: list[Request]) -> list[Request]:
@@ -35,7 +45,7 @@ def _distinct(requests: list[Request]) -> list[Request]:
 def _remember(builder: PlanBuilder, action: Action, request: Request) -> None:
     match action:
         case AddLabels():
-            labels.remember_added(builder.memory, action.labels, request.match)
+            labels.remember_added(builder.memory, action.labels, request)
         case RemoveLabel():
             labels.forget(builder.memory, action.label)
         case Close() | Reopen():

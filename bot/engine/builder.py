@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from bot.engine.event_context import EventContext
 from bot.model import Event, Ledger, Memory, Metric, Step, Tally
-from bot.model.actions import Action
+from bot.model.actions import Action, AddLabels
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
 
@@ -20,6 +22,7 @@ class Match:
     rule: Rule
     event: Event  # for a rule with `after`, the event that started its clock
     is_command: bool  # it matched by a `command` condition
+    by_maintainer: bool  # a maintainer set it off, by a label or a command
     requested: RequestedActions
 
 
@@ -28,7 +31,8 @@ class Request:
     """An action that is wanted. `assemble` decides whether it is sent."""
 
     action: Action
-    match: Match | None  # `None` for the engine's own actions
+    rule_id: str = ""  # empty for the engine's own actions
+    is_commanded: bool = False
 
 
 @dataclass(slots=True)
@@ -42,7 +46,7 @@ class PlanBuilder:
     requests: list[Request] = field(default_factory=list)
     paragraphs: list[str] = field(default_factory=list)
     checklist: str = ""
-    speakers: list[str] = field(default_factory=list)  # the rules behind the reply
+    speakers: list[Match] = field(default_factory=list)  # the rules behind the reply
     missing: list[str] = field(default_factory=list)
     trace: list[Step] = field(default_factory=list)
     tallies: list[Tally] = field(default_factory=list)
@@ -57,10 +61,21 @@ class PlanBuilder:
     def tally(self, rules: list[str], metric: Metric) -> None:
         self.tallies += [(rule, metric) for rule in rules]
 
-    def request(self, action: Action, match: Match | None = None) -> None:
-        self.requests.append(Request(action, match))
+    def request(
+        self, action: Action, match: Match | None = None, *, is_commanded: bool = True
+    ) -> None:
+        """Without a `match`, the action is the engine's own upkeep."""
+        if isinstance(action, AddLabels):
+            action = replace(
+                action, are_statuses=all(map(self.context.rules.is_status, action.labels))
+            )
+        if match is None:
+            self.requests.append(Request(replace(action, origin="upkeep")))
+            return
+        if match.is_command or match.by_maintainer:
+            action = replace(action, origin="request")
+        self.requests.append(Request(action, match.rule.id, match.is_command and is_commanded))
 
-    def request_instead(self, action: Action) -> None:
-        """Replace any earlier request with the same purpose."""
+    def cancel(self, action: Action) -> None:
+        """Drop any request with the same purpose."""
         self.requests = [r for r in self.requests if r.action.purpose != action.purpose]
-        self.request(action)

@@ -1,14 +1,15 @@
 """Rules with `after`: start their clocks, and evaluate the rules when the clocks are due."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from bot.engine import waiting
 from bot.engine.builder import PlanBuilder, RuleSkipped
 from bot.engine.evaluate import check_conditions, evaluate
 from bot.engine.event_context import EventContext
 from bot.engine.text_cache import TooCostly
-from bot.model import Clock, Event, Label, Person
+from bot.model import Clock, Event
 from bot.model.queries import Comments
 from bot.rules import Rule
 
@@ -28,29 +29,28 @@ def start(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
         builder.note(str(reason), rule.id)
         return
     started, due = max(now, event.at) + TIMELINE_LAG, now + (rule.after or 0)
-    clock = Clock(rule.id, started, due, event.kind, event.actor, event.label, event.comment_id)
+    after_comment = _last_comment_id(builder) if rule.reads_replies else 0
+    clock = Clock(
+        rule.id,
+        started,
+        due,
+        event.kind,
+        event.actor,
+        event.label,
+        event.comment_id,
+        event.at,
+        after_comment,
+    )
     memory.clocks = [*others, clock]
     builder.note("its clock has started", rule.id)
 
 
-def own_label_starts_clocks(setter: PlanBuilder, label: Label) -> bool:
-    """Whether this label, which the App set, means that there is something to wait for."""
-    memory = setter.memory
-    ended = (ask for ask in memory.asks if ask.state != "open")
-    if setter.event.actor.this_app and any(label in ask.labels for ask in ended):
-        return False  # the webhook for an ask's label arrived after the ask had ended
-    # If a command set an ask's label, nothing was asked, so there is no answer to wait for.
-    return not (label in memory.commanded and label in setter.context.rules.ask_labels)
-
-
-def start_for_own_label(builder: PlanBuilder, label: Label, runs: Callable[[str], bool]) -> None:
-    """The App's own labels start clocks, and trigger nothing else."""
-    app = Person(bot=True, this_app=True)
-    event = replace(builder.event, kind="label", label=label, actor=app, comment=None, edit=None)
-    trigger = builder.context.for_event(event)
-    for rule in trigger.candidates():
-        if rule.after and runs(rule.id):
-            start(builder, rule, trigger)
+def _last_comment_id(builder: PlanBuilder) -> int:
+    """The comment that `replied` counts from."""
+    event = builder.event
+    if event.brings_text:
+        return event.comment_id
+    return max((c.id for c in builder.context.get(Comments()) if c.created <= event.at), default=0)
 
 
 def started_after(builder: PlanBuilder, moment: float) -> list[Clock]:
@@ -69,7 +69,7 @@ def restart_for_missed_comments(builder: PlanBuilder) -> None:
     """A clock can come due before the webhook for the reporter's comment has arrived."""
     if any(_ask_clocks(builder)):
         reporter, comments = builder.event.thread.reporter, builder.context.get(Comments())
-        written = (c.created for c in comments if c.author.is_named(reporter.login))
+        written = (c.created for c in comments if c.author.is_same(reporter))
         restart_for_reporter(builder, max(written, default=0))
 
 
@@ -109,9 +109,9 @@ def evaluate_due(builder: PlanBuilder, clock: Clock) -> None:
         builder.note("the rule no longer waits for a clock", clock.rule)
     elif not trigger:
         builder.note("the comment or label that started its clock is gone", rule.id)
-    else:
+    elif not waiting.hand_over_instead(builder, rule, clock):
         builder.since = min(builder.since, clock.started)
-        evaluate(builder, rule, context.for_event(trigger))
+        evaluate(builder, rule, EventContext(trigger, context.fetched, context.rules, clock=clock))
 
 
 def _trigger(context: EventContext, clock: Clock) -> Event | None:

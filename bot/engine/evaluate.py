@@ -1,6 +1,6 @@
 """Decide whether one rule fires, and if so add what it does to the plan."""
 
-from bot.engine import asks, labels, once, policy, replies
+from bot.engine import asks, labels, once, policy, replies, waiting
 from bot.engine.builder import Match, PlanBuilder, RuleSkipped
 from bot.engine.event_context import EventContext
 from bot.engine.text_cache import TooCostly
@@ -9,14 +9,19 @@ from bot.model.actions import Close
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
 from bot.rules.templates import RenderError
-from bot.rules.verdicts import NotDueYet, Verdict
+from bot.rules.verdicts import NotDueYet, NotFetched, Verdict
 
 
 def evaluate(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
     """`trigger` is the builder's event, or for a due clock the event that started the clock."""
     try:
-        verdict = check_conditions(builder, rule, trigger)
-        match = Match(rule, trigger.event, verdict.is_command, _render(rule, trigger, verdict))
+        verdict = _check_with_fewest_lookups(builder, rule, trigger)
+        requested = _render(rule, trigger, verdict)
+        # Who gave a command matters only if there is something to say.
+        may_speak = requested.paragraphs or requested.facts or requested.fact_names is not None
+        is_order = bool(verdict.is_command and (may_speak or requested.user_picks_labels))
+        by_maintainer = _is_set_off_by_maintainer(builder, trigger, is_command=is_order)
+        match = Match(rule, trigger.event, verdict.is_command, by_maintainer, requested)
         labels.resolve_names(builder, match)
         _check_close(builder, match)
         asks.keep_only_missing(builder, match)
@@ -29,9 +34,19 @@ def evaluate(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
     builder.trace.append(Step(rule.id, True, verdict.why or "always", spans=spans))
 
 
+def _check_with_fewest_lookups(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> Verdict:
+    """A rule that asks does not fire if nothing is missing. See to that before a costly lookup."""
+    try:
+        return check_conditions(builder, rule, trigger)
+    except NotFetched as error:
+        if error.query.is_costly and rule.asked_facts:
+            asks.check_anything_is_missing(builder, trigger.event.writer, rule.asked_facts)
+        raise
+
+
 def check_conditions(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> Verdict:
     """Raises `RuleSkipped` unless the conditions hold and the rule may still fire here."""
-    # This comes first because it needs no lookup. Whether a command matched is not known yet.
+    # This comes first because it saves lookups. Whether a command matched is not known yet.
     _check_may_fire(builder, rule, trigger, is_command=rule.condition.has_command)
     verdict = _verdict(rule, trigger)
     if not verdict.holds:
@@ -46,9 +61,21 @@ def check_conditions(builder: PlanBuilder, rule: Rule, trigger: EventContext) ->
 def _check_may_fire(
     builder: PlanBuilder, rule: Rule, trigger: EventContext, *, is_command: bool
 ) -> None:
-    if builder.ledger.muted and not is_command:
+    is_volunteered = builder.ledger.muted and not is_command
+    if is_volunteered and not _is_set_off_by_maintainer(builder, trigger, is_command=False):
         raise RuleSkipped("the thread is muted")
     once.check(builder.memory, rule.id, trigger.event, rule.once_for(is_command))
+
+
+def _is_set_off_by_maintainer(
+    builder: PlanBuilder, trigger: EventContext, *, is_command: bool
+) -> bool:
+    """By a label or a command, and not taken back by a maintainer's later mute."""
+    ledger = builder.ledger
+    set_off = trigger.clock.since if trigger.clock else trigger.event.at
+    if ledger.muted and ledger.muted_by_maintainer and ledger.muting_changed > set_off:
+        return False
+    return (is_command or trigger.event.kind in ("label", "unlabel")) and trigger.by_maintainer()
 
 
 def _verdict(rule: Rule, trigger: EventContext) -> Verdict:
@@ -80,7 +107,7 @@ def _check_reply(builder: PlanBuilder, match: Match) -> None:
         return
     once.read_markers(builder)  # a lookup, so it is left until the rule has something to say
     once.check(builder.memory, rule.id, match.event, rule.once_for(match.is_command))
-    if not requested.paragraphs and asks.open_ask(builder, match.event.writer):
+    if not requested.paragraphs and asks.open_ask(builder, asks.person_asked(match)):
         return  # it only adds to a checklist that is already there
     if not (reason := replies.why_not_reply(builder, match)):
         return
@@ -95,9 +122,9 @@ def _fire(builder: PlanBuilder, match: Match) -> None:
     once.claim(builder.memory, rule.id, match.event, rule.once_for(match.is_command))
     builder.tally([rule.id], "fired")
     replies.add_paragraphs(builder, match)
-    asks.add(builder, match)
-    labels.request_changes(builder, match)
     for action in match.requested.actions:
         builder.request(action, match)
         if isinstance(action, Close):
-            asks.note_close(builder, match)
+            waiting.note_close(builder, match)
+    asks.add(builder, match)
+    labels.request_changes(builder, match)

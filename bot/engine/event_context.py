@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from bot.engine.fetched import Fetched
 from bot.engine.text_cache import Text
-from bot.model import Comment, Event, Person, Thread
+from bot.model import Ask, Clock, Comment, Event, Person, Thread
 from bot.model.queries import Answer, Comments, CurrentThread, Query, Timeline
+from bot.reading.contents import Content
 from bot.reading.document import Scope
 from bot.reading.facts import Finding
 from bot.rules import Rule, RuleSet
@@ -23,7 +24,13 @@ class EventContext:
     """Implements `EventView`. With `waiting`, a clock is about to start: see `thread_when_due`."""
 
     def __init__(
-        self, event: Event, fetched: Fetched, rules: RuleSet, *, waiting: bool = False
+        self,
+        event: Event,
+        fetched: Fetched,
+        rules: RuleSet,
+        *,
+        waiting: bool = False,
+        clock: Clock | None = None,
     ) -> None:
         self.event = event
         self.fetched = fetched
@@ -31,6 +38,7 @@ class EventContext:
         self.actor = event.actor
         self.thread = event.thread
         self.text = self._text_of(event.comment) if event.comment else self._opening(event.thread)
+        self.clock = clock  # set if this event started a clock that is now due
         self._waiting = waiting
 
     def for_event(self, event: Event) -> "EventContext":
@@ -73,12 +81,15 @@ class EventContext:
     def own_lines(self, initial: str) -> list[tuple[int, str]]:
         """The actor's new lines that may start with `initial`; none if someone else edited them."""
         edit = self.event.edit
-        if not self.event.brings_text or (edit and edit.editor != self.actor):
+        if not self.event.brings_text or (edit and not edit.editor.is_same(self.actor)):
             return []
         return self.text.prose_lines(initial)
 
     def by_maintainer(self) -> bool:
-        return self.fetched.is_maintainer(self.actor)
+        return self.is_maintainer(self.actor)
+
+    def is_maintainer(self, person: Person) -> bool:
+        return self.fetched.is_maintainer(person)
 
     def fact(self, fact_id: str) -> Finding | None:
         return self.fact_of(self.event.writer, fact_id)
@@ -92,7 +103,49 @@ class EventContext:
             if (found := text.fact(fact_id)) and found.sure:
                 return found
             unsure = unsure or found
-        return unsure
+        return self._reply_as_fact(person, fact_id) or unsure
+
+    def _reply_as_fact(self, person: Person, fact_id: str) -> Finding | None:
+        """Nobody repeats a heading when they are asked for what belongs under it."""
+        if not self.rules.facts[fact_id].is_free_text:
+            return None
+        for ask in self.fetched.asks:
+            is_theirs = fact_id in ask.facts and person.is_same(ask.person(self.thread))
+            if is_theirs and (replies := self.replies_to(ask)):
+                return Finding(replies[0].own_words, replies[0].own_words)
+        return None
+
+    def replies_to(self, ask: Ask, since: float = 0) -> list[Text]:
+        """What the person asked has written since, newest first. A bare command is no reply."""
+        last_before = max(ask.after_comment, ask.comment_id)
+        comments = self._comments_of(ask.person(self.thread))
+        later = (c for c in comments if c.is_after(max(ask.asked, since), last_before))
+        return [text for text in map(self._text_of, later) if text.own_words]
+
+    def earlier_commenters(self) -> list[Person]:
+        if self._waiting:
+            raise NotDueYet
+        event, clock = self.event, self.clock
+        if clock:
+            comments = [
+                c for c in self.get(Comments()) if c.is_after(clock.since, clock.after_comment)
+            ]
+        elif event.kind == "open" and not event.edit:
+            comments = []
+        elif event.comment and not event.edit:
+            comments = [c for c in self.get(Comments()) if event.comment.is_after(c.created, c.id)]
+        else:
+            comments = [
+                c
+                for c in self.get(Comments())
+                if c.created <= event.at and c.id != event.comment_id
+            ]
+        return list(dict.fromkeys(comment.author for comment in comments if not comment.author.bot))
+
+    def writer_has(self, kind: Content) -> bool:
+        if self._waiting:
+            raise NotDueYet
+        return any(kind in text.contents for text in self._written_by(self.event.writer))
 
     def variables(self, rule: Rule, verdict: Verdict) -> dict[str, Any]:
         """What the rule's templates see."""
@@ -115,28 +168,31 @@ class EventContext:
         }
 
     def comments_by(self, person: Person, since: float = 0) -> list[Text]:
+        return [self._text_of(c) for c in self._comments_of(person) if c.updated >= since]
+
+    def _comments_of(self, person: Person) -> list[Comment]:
         """Newest first, with the event's own even if GitHub does not list it yet."""
-        comments = {c.id: c for c in self.get(Comments()) if c.author.is_named(person.login)}
-        if self.event.brings_text and (own := self.event.comment) and own.author == person:
-            listed = comments.get(own.id, own)
-            comments[own.id] = listed if listed.updated > own.updated else own
-        texts, size = [], 0
-        for comment in sorted(comments.values(), key=lambda c: (c.updated, c.id), reverse=True):
-            if size < MAX_HISTORY and comment.updated >= since:
-                texts.append(self._text_of(comment))
+        by_id = {c.id: c for c in self.get(Comments()) if c.author.is_same(person)}
+        if self.event.brings_text and (own := self.event.comment) and own.author.is_same(person):
+            listed = by_id.get(own.id, own)
+            by_id[own.id] = listed if listed.updated > own.updated else own
+        comments, size = [], 0
+        for comment in sorted(by_id.values(), key=lambda c: (c.updated, c.id), reverse=True):
+            if size < MAX_HISTORY:
+                comments.append(comment)
             size += len(comment.body)
-        return texts
+        return comments
 
     def _written_by(self, person: Person) -> Iterator[Text]:
         """Newest first. If the event's own text has the fact, the comments are never fetched."""
         event = self.event
-        own_text = event.brings_text and event.writer == person
+        own_text = event.brings_text and (event.writer == person or event.writer.is_same(person))
         if own_text and (self.fetched.get_if_fetched(Comments()) is None or not person.login):
             yield self.text
         if not person.login:
             return
         texts = self.comments_by(person)
-        if self.thread.reporter.is_named(person.login):
+        if self.thread.reporter.is_same(person):
             just_edited = own_text and event.edit and not event.comment
             texts.insert(0 if just_edited else len(texts), self._latest_opening())
         yield from texts

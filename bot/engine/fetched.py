@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.engine.text_cache import TextCache
-from bot.model import Comment, Ledger, Person
+from bot.model import Ask, Comment, Ledger, Person
 from bot.model.queries import Answer, Comments, Query, Role
 from bot.rules.verdicts import NotFetched
 
@@ -27,10 +27,16 @@ class Fetched:
     def get_if_fetched(self, query: Query[Answer]) -> Answer | None:
         return self.answers.get(query)
 
+    @property
+    def asks(self) -> list[Ask]:
+        """Those made before this event. The simulated thread has the shadow rules' too."""
+        is_simulated = self.simulated_comments is not None
+        return self.ledger.live.asks + (self.ledger.shadow.asks if is_simulated else [])
+
     def own_comments(self) -> list[Comment]:
         if self.simulated_comments is not None:
             return self.simulated_comments
         return [comment for comment in self.get(Comments()) if comment.author.this_app]
 
     def is_maintainer(self, person: Person) -> bool:
-        return bool(person.login) and self.get(Role(person.login)).is_maintainer
+        return bool(person.login) and not person.bot and self.get(Role(person.login)).is_maintainer

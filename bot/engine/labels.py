@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from bot.engine import policy, wording
-from bot.engine.builder import Match, PlanBuilder
-from bot.model import Label, Memory
+from bot.engine.builder import Match, PlanBuilder, Request
+from bot.model import Label, Memory, Person
 from bot.model.actions import Action, AddLabels, RemoveLabel
 from bot.model.queries import ExistingLabels
 from bot.rules.effects import RequestedLabel
@@ -32,15 +32,20 @@ def resolve_names(builder: PlanBuilder, match: Match) -> None:
     if match.is_command and (unknown or barred):
         requested.paragraphs.append(wording.labels_refused(unknown, barred))
     if requested.unlabels:
+        thread = builder.context.thread_now()
+        if match.event.actor.this_app:  # it also sees the labels that this event is about to set
+            thread = thread.with_labels(match.event.thread.labels)
         requested.unlabels = [
             RequestedLabel(label)
-            for label in builder.context.thread_now().labels
+            for label in thread.labels
             if any(unlabel.names(label) for unlabel in requested.unlabels)
         ]
 
 
 def _is_barred(builder: PlanBuilder, label: Label) -> bool:
-    overruled = policy.is_overruled(builder, AddLabels((label,)))
+    overruled = policy.is_overruled(
+        builder, AddLabels((label,), builder.context.rules.is_status(label))
+    )
     return overruled and label not in builder.context.thread_now().labels
 
 
@@ -48,32 +53,40 @@ def request_changes(builder: PlanBuilder, match: Match) -> None:
     """A command is a person's decision, so other rules do not put back a label that it removed."""
     requested, dismissed = match.requested, builder.memory.removed_by_command
     for label in (r.name for r in requested.unlabels):
+        if match.event.actor.this_app:  # a label of this same event may have triggered the rule
+            builder.cancel(AddLabels((label,)))
         builder.request(RemoveLabel(label), match)
-        if match.is_command:
+        if match.is_command and not builder.context.rules.is_status(label):
             dismissed.add(label)
     for label in (r.name for r in requested.labels):
         if match.is_command:
             dismissed.discard(label)
         # The event's labels save a lookup, unless a command or a removal may have outdated them.
-        may_be_off = label not in builder.event.thread.labels or requested.unlabels
+        may_be_off = (
+            label not in builder.event.thread.labels
+            or requested.unlabels
+            or match.event.actor.this_app
+        )
         if label in dismissed:
             builder.note(f"label {label}: left out, because a person has decided otherwise")
         elif may_be_off or match.is_command:
             builder.request(AddLabels((label,)), match)
 
 
-def note_removal_by_person(builder: PlanBuilder, label: Label) -> None:
-    builder.memory.removed_by_person.add(label)
-    if rule := builder.memory.labelled.get(label):
-        builder.tally([rule], "taken_back")
+def note_removal(builder: PlanBuilder, label: Label, by: Person) -> None:
+    """A person's removal is a verdict on the label, unless it is a status."""
+    if not (by.bot or builder.context.rules.is_status(label)):
+        builder.memory.removed_by_person.add(label)
+        if rule := builder.memory.labelled.get(label):
+            builder.tally([rule], "taken_back")
     forget(builder.memory, label)
 
 
-def remember_added(memory: Memory, labels: Iterable[Label], match: Match | None) -> None:
+def remember_added(memory: Memory, labels: Iterable[Label], request: Request) -> None:
     for label in labels:
         forget(memory, label)
-        memory.labelled[label] = match.rule.id if match else ""
-        if match and match.is_command:
+        memory.labelled[label] = request.rule_id
+        if request.is_commanded:
             memory.commanded.add(label)
 
 
@@ -90,7 +103,7 @@ def merged(actions: list[Action]) -> list[Action]:
             if (
                 isinstance(action, AddLabels)
                 and isinstance(earlier, AddLabels)
-                and action.needs_comment == earlier.needs_comment
+                and replace(action, labels=earlier.labels) == earlier
             ):
                 result[position] = replace(earlier, labels=earlier.labels + action.labels)
                 break

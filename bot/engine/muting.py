@@ -32,6 +32,7 @@ def obey(builder: PlanBuilder) -> None:
         return
     if command == "mute" and not ledger.muted:
         builder.tally(ledger.live.last_speakers, "muted")
+    ledger.muted_by_maintainer = not event.actor.is_same(event.thread.reporter)
     ledger.muted, ledger.muting_changed = command == "mute", event.at
     builder.note("the thread is now muted" if ledger.muted else "the thread is no longer muted")
     builder.request(React("+1", event.comment_id))
@@ -40,7 +41,7 @@ def obey(builder: PlanBuilder) -> None:
 def is_muted_now(event: Event, fetched: Fetched) -> bool:
     """Also counts a mute that is still queued behind this event."""
     return fetched.ledger.muted or any(
-        comment.created > event.at
+        comment.is_after(event.at, event.comment_id)
         and comment.updated > fetched.ledger.muting_changed
         and _says_mute(comment)
         and _may_mute(comment.author, event, fetched)
@@ -49,7 +50,7 @@ def is_muted_now(event: Event, fetched: Fetched) -> bool:
 
 
 def _may_mute(person: Person, event: Event, fetched: Fetched) -> bool:
-    return person.is_named(event.thread.reporter.login) or fetched.is_maintainer(person)
+    return person.is_same(event.thread.reporter) or fetched.is_maintainer(person)
 
 
 def _says_mute(comment: Comment) -> bool:

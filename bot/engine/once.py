@@ -6,35 +6,50 @@ from bot.model import Event, Memory
 from bot.rules.ruleset import Once
 
 
-def _claim(rule_id: str, event: Event, once: Once) -> str:
+def _claims(rule_id: str, event: Event, once: Once) -> set[str]:
     match once:
         case "thread":
-            return rule_id
-        case "author":
-            return _author_claim(rule_id, event.actor.login)
+            return {rule_id}
+        case "author":  # markers know a person by login, which can change
+            by_id = {f"{rule_id}@#{event.actor.id}"} if event.actor.id else set()
+            return {_login_claim(rule_id, event.actor.login), *by_id}
         case "event":  # a post and its edits count as one event
             post = event.comment.id if event.comment else "open"
-            return f"{rule_id}#{post if event.brings_text else event.key}"
+            return {f"{rule_id}#{post if event.brings_text else event.key}"}
 
 
-def _author_claim(rule_id: str, login: str) -> str:
+def _login_claim(rule_id: str, login: str) -> str:
     return f"{rule_id}@{login.casefold()}"
 
 
 def check(memory: Memory, rule_id: str, event: Event, once: Once) -> None:
-    if _claim(rule_id, event, once) in memory.claims:
+    if not memory.claims.isdisjoint(_claims(rule_id, event, once)):
         raise RuleSkipped(f"once: it has already fired for this {once}")
 
 
 def claim(memory: Memory, rule_id: str, event: Event, once: Once) -> None:
     """The thread and the author are always claimed, in case the rule's `once` is changed later."""
     for kind in ("thread", "author", once):
-        memory.claims.add(_claim(rule_id, event, kind))
+        memory.claims |= _claims(rule_id, event, kind)
+
+
+def release(memory: Memory, rule_id: str, now: float) -> None:
+    """Let the rule fire again in this thread, though not for an event that it has fired for."""
+    memory.claims = {claim for claim in memory.claims if claim.partition("@")[0] != rule_id}
+    memory.released[rule_id] = now
 
 
 def read_markers(builder: PlanBuilder) -> None:
-    """Add the claims that the App's own comments show, in case the database has lost them."""
-    for marker in filter(None, map(marker_of, builder.context.fetched.own_comments())):
-        builder.memory.answered_events.add(marker.key)
+    """Add the claims of those of the App's comments that the ledger does not know of."""
+    memory = builder.memory
+    for comment in builder.context.fetched.own_comments():
+        marker = marker_of(comment)
+        if not marker or marker.key in memory.answered_events:
+            continue
+        memory.answered_events.add(marker.key)
         for rule_id in marker.rules:
-            builder.memory.claims |= {rule_id, _author_claim(rule_id, marker.login)}
+            if (
+                comment.created > memory.released.get(rule_id, -1)
+                or marker.key == builder.event.key
+            ):
+                memory.claims |= {rule_id, _login_claim(rule_id, marker.login)}

@@ -1,28 +1,37 @@
 """From an event to a plan."""
 
-from collections.abc import Callable
 from typing import Any
 
-from bot.engine import asks, clocks, labels, muting, policy, shadow
+from bot.engine import (
+    checklists,
+    clocks,
+    labels,
+    muting,
+    own_labels,
+    policy,
+    rounds,
+    shadow,
+    waiting,
+)
 from bot.engine.assembly import assemble
 from bot.engine.builder import PlanBuilder
 from bot.engine.evaluate import evaluate
 from bot.engine.event_context import EventContext
 from bot.engine.fetched import Fetched
-from bot.model import Clock, Event, Label, Plan, Relevance
-from bot.model.actions import Action, AddLabels, RemoveLabel
+from bot.engine.own_labels import LabelChange, RuleFilter
+from bot.model import Clock, Event, Plan, Relevance
+from bot.model.actions import Action
 from bot.model.codec import deep_copy
 from bot.model.queries import Query
 from bot.rules import Rule, RuleSet
 from bot.rules.verdicts import NotFetched
 
-RuleFilter = Callable[[str], bool]
-"""Says of a rule's id whether the rule takes part."""
-
 
 def relevance(event: Event, rules: RuleSet) -> Relevance:
     """A quick upper bound on what `plan` could decide, without parsing Markdown or lookups."""
-    if _is_by_bot(event):
+    if event.kind == "label" and rules.is_status(event.label):
+        return Relevance.SOME
+    if _is_by_ignored_bot(event, rules):
         if event.kind == "label" and any(rule.after for rule in _candidates(event, rules)):
             return Relevance.SOME
         may_end_an_ask = event.kind in ("unlabel", "delete_comment")
@@ -37,8 +46,12 @@ def _candidates(event: Event, rules: RuleSet) -> list[Rule]:
     return rules.candidates(event.kind, event.label, patterns)
 
 
-def _is_by_bot(event: Event) -> bool:
-    return event.by_bot and event.kind != "gone"
+def _is_by_ignored_bot(event: Event, rules: RuleSet) -> bool:
+    if not event.by_bot or event.kind == "gone":
+        return False
+    slug = event.actor.login.lower().removesuffix("[bot]")
+    is_trusted = slug in rules.labels_from and slug != "self" and not event.actor.this_app
+    return not (is_trusted and event.kind in ("label", "unlabel"))
 
 
 def plan(
@@ -64,7 +77,8 @@ class _Planner:
         self._dry_run = dry_run
         self._thorough = thorough
         self._read_only = policy.why_read_only(event)
-        self._answers_person = not (self._read_only or _is_by_bot(event) or event.kind == "clock")
+        is_ignored = self._read_only or _is_by_ignored_bot(event, context.rules)
+        self._answers_person = not is_ignored and event.kind != "clock"
         self._ledger = ledger = deep_copy(context.fetched.ledger)
         since = event.at if event.brings_text else event.at + clocks.TIMELINE_LAG
         self._live = PlanBuilder(context, ledger, ledger.live, since)
@@ -77,23 +91,25 @@ class _Planner:
         simulated.context = shadow.simulate(self._context, simulated.memory)
         if self._answers_person:
             muting.obey(simulated if self._dry_run else live)
-        elif self._event.kind != "clock" and not self._own_label_echo():
+        elif self._event.kind != "clock" and not self._echo():
             live.note(self._read_only or "bots are not answered")
 
         if not self._dry_run:
             self._read_answers(live)
         due = self._advance_clocks(live)
         self._apply_rules(live, self._is_live, [c for c in due if self._is_live(c.rule)])
+        own_labels.trigger_rules(live, self._is_live, [])
         actions = assemble(live)
-        added = _labels_that_start_clocks(live, actions, self._own_label_echo())
-        _follow_labels(live, added, _removed_labels(actions), self._is_live)
+        changes = own_labels.changes_in(actions)
+        timed = own_labels.that_start_clocks(live, changes + self._echo())
+        own_labels.follow(live, self._is_live, timed)
 
         # What the live rules do happens on the simulated thread too.
         shadow.stop_clocks_of_finished_asks(before, self._ledger)
-        _follow_labels(simulated, added, _removed_labels(actions), self._is_shadow)
+        own_labels.follow(simulated, self._is_shadow, timed)
         # A clock that started live comes due in shadow mode if its rule was switched to that. One
         # that started in shadow mode stays there, even if its rule is live now.
-        shadow_actions = self._plan_shadow([c for c in due if self._is_shadow(c.rule)])
+        shadow_actions = self._plan_shadow(changes, [c for c in due if self._is_shadow(c.rule)])
 
         if not live.trace and not simulated.trace:
             live.note("no rule can match")
@@ -108,13 +124,14 @@ class _Planner:
             ledger=self._ledger if self._ledger != before else None,
         )
 
-    def _plan_shadow(self, due_from_live: list[Clock]) -> list[Action]:
+    def _plan_shadow(self, live_changes: list[LabelChange], live_due: list[Clock]) -> list[Action]:
         builder = self._shadow
         self._read_answers(builder)
-        self._apply_rules(builder, self._is_shadow, due_from_live + self._advance_clocks(builder))
+        self._apply_rules(builder, self._is_shadow, live_due + self._advance_clocks(builder))
+        own_labels.trigger_rules(builder, self._is_shadow, live_changes)
         actions = assemble(builder)
-        added = _labels_that_start_clocks(builder, actions, None)
-        _follow_labels(builder, added, _removed_labels(actions), lambda rule_id: True)
+        timed = own_labels.that_start_clocks(builder, own_labels.changes_in(actions))
+        own_labels.follow(builder, lambda rule_id: True, timed)
         return actions
 
     def _is_shadow(self, rule_id: str) -> bool:
@@ -123,15 +140,17 @@ class _Planner:
     def _is_live(self, rule_id: str) -> bool:
         return not self._is_shadow(rule_id)
 
-    def _own_label_echo(self) -> Label | None:
+    def _echo(self) -> list[LabelChange]:
         """GitHub also sends a webhook for each label that the App sets."""
         event = self._event
         is_echo = event.kind == "label" and event.actor.this_app and not self._read_only
-        return event.label if is_echo else None
+        return [LabelChange("label", event.label)] if is_echo else []
 
     def _read_answers(self, builder: PlanBuilder) -> None:
         if self._answers_person or (self._event.kind == "clock" and not self._read_only):
-            asks.read_answers(builder)
+            given_before = waiting.given_so_far(builder)
+            checklists.read_answers(builder)
+            waiting.reopen_for_reply(builder, given_before)
 
     def _advance_clocks(self, builder: PlanBuilder) -> list[Clock]:
         """Restart the clocks that wait for the reporter, and return those that are due."""
@@ -141,7 +160,7 @@ class _Planner:
                 clocks.restart_for_missed_comments(builder)
             return clocks.take_due(builder)
         is_new_comment = self._answers_person and event.kind == "comment" and not event.edit
-        if is_new_comment and event.actor.is_named(event.thread.reporter.login):
+        if is_new_comment and event.actor.is_same(event.thread.reporter):
             clocks.restart_for_reporter(builder, self._context.fetched.now)
         return []
 
@@ -173,44 +192,18 @@ def _observe(builder: PlanBuilder) -> None:
     if event.kind == "gone":
         memory.clocks = []
         for ask in memory.open_asks:
-            asks.end(builder, ask, "the thread was moved or deleted")
+            checklists.end(builder, ask, "the thread was moved or deleted")
+    elif event.kind == "label" and not event.actor.this_app:
+        rounds.start(builder, event.label)
     elif event.kind == "unlabel" and not event.actor.this_app:
         # Webhooks can arrive out of order. If the label was set again after this removal, keep
         # the newer clock.
         newer = clocks.started_after(builder, event.at)
-        _label_removed(builder, event.label, "its label was removed")
+        memory.stop_clocks([event.label])
+        checklists.end_by_label(builder, event.label, "its label was removed")
         memory.clocks += [clock for clock in newer if clock not in memory.clocks]
-        if not event.actor.bot:
-            labels.note_removal_by_person(builder, event.label)
+        labels.note_removal(builder, event.label, event.actor)
     elif event.kind == "delete_comment" and event.comment:
-        asks.end_by_comment(builder, event.comment)
+        checklists.end_by_comment(builder, event.comment)
     elif event.kind in ("close", "reopen") and not event.actor.bot:
-        memory.closed = False
-
-
-def _labels_that_start_clocks(
-    builder: PlanBuilder, actions: list[Action], echo: Label | None
-) -> list[Label]:
-    added = [label for a in actions if isinstance(a, AddLabels) for label in a.labels]
-    own_labels = [*added, echo] if echo else added
-    return [label for label in own_labels if clocks.own_label_starts_clocks(builder, label)]
-
-
-def _removed_labels(actions: list[Action]) -> list[Label]:
-    return [action.label for action in actions if isinstance(action, RemoveLabel)]
-
-
-def _follow_labels(
-    builder: PlanBuilder, added: list[Label], removed: list[Label], runs: RuleFilter
-) -> None:
-    """Start and stop clocks for the labels that the App itself changes."""
-    for label in removed:
-        labels.forget(builder.memory, label)
-        _label_removed(builder, label, "a rule removed its label")
-    for label in added:
-        clocks.start_for_own_label(builder, label, runs)
-
-
-def _label_removed(builder: PlanBuilder, label: Label, reason: str) -> None:
-    builder.memory.stop_clocks([label])
-    asks.end_by_label(builder, label, reason)
+        memory.closed = memory.closed_unanswered = False

@@ -14,24 +14,26 @@ def why_read_only(event: Event) -> str | None:
 
 def is_overruled(builder: PlanBuilder, action: Action) -> bool:
     # The timeline can lag behind the webhook that told us of a label's removal.
-    if isinstance(action, AddLabels) and builder.memory.removed_by_person.issuperset(action.labels):
+    if (
+        isinstance(action, AddLabels)
+        and not action.are_statuses
+        and builder.memory.removed_by_person.issuperset(action.labels)
+    ):
         return True
     return action.remaining(builder.context.get(Timeline()), builder.since) is None
 
 
-def allowed(builder: PlanBuilder, action: Action) -> Action | None:
-    """The part of the action that is still needed and that no person has overruled."""
+def allowed(builder: PlanBuilder, action: Action) -> tuple[Action | None, str]:
+    """The part of the action that is still needed and not overruled; or nothing, and why."""
     if action.undone_by is None:
-        return action
+        return action, ""
     if action.is_already_so(builder.context.thread_now()):
-        return None
+        return None, ""
     if isinstance(action, Reopen) and not _was_closed_by_app(builder):
-        builder.note("not reopened: it was not this App that closed the thread")
-        return None
+        return None, "not reopened: it was not this App that closed the thread"
     if is_overruled(builder, action):
-        builder.note(f"{action}: left out, because a person has decided otherwise")
-        return None
-    return action.remaining(builder.context.get(Timeline()), builder.since)
+        return None, f"{action}: left out, because a person has decided otherwise"
+    return action.remaining(builder.context.get(Timeline()), builder.since), ""
 
 
 def _was_closed_by_app(builder: PlanBuilder) -> bool:

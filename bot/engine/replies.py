@@ -5,18 +5,20 @@ from bot.engine.builder import Match, PlanBuilder
 from bot.engine.marker import Marker
 from bot.model.actions import PostComment
 
-MAX_COMMENTS = 10  # by the App, in one thread
+MAX_COMMENTS = 10  # that the App volunteers in one thread
 MAX_PARAGRAPHS = 5  # replies in one comment
 MAX_LENGTH = 20_000  # with the longest checklist, still under GitHub's 65,536 characters
 
 
 def why_not_reply(builder: PlanBuilder, match: Match) -> str | None:
+    memory = builder.memory
     paragraphs = builder.paragraphs + match.requested.paragraphs
-    if builder.ledger.muted:
+    volunteered = memory.answered_events - memory.requested_events
+    if builder.ledger.muted and not match.by_maintainer:
         return "the thread is muted"
-    if builder.event.key in builder.memory.answered_events:
+    if builder.event.key in memory.answered_events:
         return "this event was answered already"
-    if len(builder.memory.answered_events) >= MAX_COMMENTS:
+    if len(volunteered) >= MAX_COMMENTS and not match.by_maintainer:
         return f"the thread has had its {MAX_COMMENTS} comments"
     if len(paragraphs) > MAX_PARAGRAPHS or sum(map(len, paragraphs)) > MAX_LENGTH:
         return "the comment is long enough already"
@@ -26,7 +28,7 @@ def why_not_reply(builder: PlanBuilder, match: Match) -> str | None:
 def add_paragraphs(builder: PlanBuilder, match: Match) -> None:
     if paragraphs := match.requested.paragraphs:
         builder.paragraphs += [text for text in paragraphs if text not in builder.paragraphs]
-        builder.speakers.append(match.rule.id)
+        builder.speakers.append(match)
 
 
 def compose(builder: PlanBuilder) -> PostComment | None:
@@ -34,8 +36,12 @@ def compose(builder: PlanBuilder) -> PostComment | None:
     paragraphs = builder.paragraphs + ([builder.checklist] if builder.checklist else [])
     if not paragraphs:
         return None
-    event, rules = builder.event, list(dict.fromkeys(builder.speakers))
-    builder.memory.answered_events.add(event.key)
-    builder.memory.last_speakers = rules
-    marker = Marker(event.key, event.actor.login, tuple(rules))
-    return PostComment(wording.comment(paragraphs, marker))
+    event, memory = builder.event, builder.memory
+    rules = list(dict.fromkeys(match.rule.id for match in builder.speakers))
+    is_requested = any(match.by_maintainer for match in builder.speakers)
+    memory.answered_events.add(event.key)
+    if is_requested:
+        memory.requested_events.add(event.key)
+    memory.last_speakers = rules
+    body = wording.comment(paragraphs, Marker(event.key, event.actor.login, tuple(rules)))
+    return PostComment(body, origin="request" if is_requested else "rule")

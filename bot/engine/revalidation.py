@@ -4,50 +4,124 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine import muting, wording
+from bot.engine import checklists, muting, wording
+from bot.engine.event_context import EventContext
 from bot.engine.fetched import Fetched
-from bot.model import Event, Person, Report, Task
-from bot.model.actions import Action, Close, PostComment
-from bot.model.queries import Comments, Query, Timeline
+from bot.model import Ask, Event, Report, Task
+from bot.model.actions import Action, AddLabels, Close, PostComment, ReviseComment
+from bot.model.queries import CommentById, Comments, CurrentThread, Query, Timeline
+from bot.rules import RuleSet
 from bot.rules.verdicts import NotFetched
 
 
-def revalidate(event: Event, report: Report, task: Task, fetched: Fetched) -> Task | Query[Any]:
-    """The pending task, skipped or reduced if need be; or a query that is needed first."""
-    # A clock's event is stored without the thread's details.
-    event = replace(event, thread=replace(event.thread, reporter=Person(report.reporter)))
+class _Outdated(Exception):
+    """The action is not to be sent. The message says why."""
+
+
+def needs_rules(task: Task) -> bool:
+    """Only what belongs to an ask depends on the rules, which define its facts."""
+    action = task.action
+    if isinstance(action, PostComment):
+        return wording.has_checklist(action.body)
+    return isinstance(action, ReviseComment) or (
+        isinstance(action, AddLabels) and action.needs_comment
+    )
+
+
+def revalidate(
+    event: Event, report: Report, task: Task, fetched: Fetched, rules: RuleSet
+) -> Task | Query[Any]:
+    """The pending task, skipped or changed if need be; or a query that is needed first."""
     try:
-        return _revalidated(task, event, report, fetched)
+        if event.kind == "clock":  # it is stored with only the thread's number
+            event = replace(event, thread=fetched.get(CurrentThread()) or event.thread)
+        _check_still_wanted(task.action, event, fetched)
+        action = _not_overruled(task.action, report, fetched)
+        if needs_rules(task):
+            action = _for_ask_as_it_is(action, event, fetched, rules)
     except NotFetched as error:
         return error.query
+    except _Outdated as reason:
+        return task.skipped(str(reason))
+    return replace(task, action=action)
 
 
-def _revalidated(task: Task, event: Event, report: Report, fetched: Fetched) -> Task:
-    if isinstance(task.action, PostComment):
-        reason = _why_not_post(task.action, event, report, fetched)
-        return task.skipped(reason) if reason else task
-    if action := _remaining(task.action, report, fetched):
-        return replace(task, action=action)
-    return task.skipped("a person has decided otherwise since")
+def _check_still_wanted(action: Action, event: Event, fetched: Fetched) -> None:
+    if action.origin == "upkeep":
+        return
+    if event.kind == "comment" and _was_deleted(event, fetched):
+        raise _Outdated("the comment that caused it was deleted")
+    if event.kind == "clock":
+        reporter = event.thread.reporter
+        if any(
+            c.created >= event.at and c.author.is_same(reporter) for c in fetched.get(Comments())
+        ):
+            raise _Outdated("the reporter has written since the clock came due")
+        if isinstance(action, PostComment) and _was_closed_since(event, fetched):
+            raise _Outdated("the thread was closed since")
+    if action.origin == "rule" and muting.is_muted_now(event, fetched):
+        raise _Outdated("the thread was muted since")
 
 
-def _remaining(action: Action, report: Report, fetched: Fetched) -> Action | None:
+def _was_deleted(event: Event, fetched: Fetched) -> bool:
+    is_listed = any(comment.id == event.comment_id for comment in fetched.get(Comments()))
+    return not is_listed and fetched.get(CommentById(event.comment_id)) is None
+
+
+def _was_closed_since(event: Event, fetched: Fetched) -> bool:
+    thread = fetched.get(CurrentThread())
+    if thread is None or thread.state == "open" or event.kind == "close":
+        return False
+    return any(c.kind == "close" and c.at >= event.at for c in fetched.get(Timeline()))
+
+
+def _not_overruled(action: Action, report: Report, fetched: Fetched) -> Action:
+    if isinstance(action, PostComment):
+        for close in (task.action for task in report.tasks if isinstance(task.action, Close)):
+            if not close.remaining(fetched.get(Timeline()), report.since):
+                raise _Outdated("it announces a close, and a person has reopened the thread since")
     if action.undone_by is None:
         return action
-    return action.remaining(fetched.get(Timeline()), report.since)
+    if remaining := action.remaining(fetched.get(Timeline()), report.since):
+        return remaining
+    raise _Outdated("a person has decided otherwise since")
 
 
-def _why_not_post(
-    comment: PostComment, event: Event, report: Report, fetched: Fetched
-) -> str | None:
-    closes = (task.action for task in report.tasks if isinstance(task.action, Close))
-    if any(_remaining(close, report, fetched) is None for close in closes):
-        return "it announces a close, and a person has reopened the thread since"
-    if wording.has_checklist(comment.body) and not fetched.ledger.live.ask_under(event.key):
-        return "its ask is no longer open"
-    if event.kind == "clock" and any(
-        later.created > event.at and later.author.is_named(report.reporter)
-        for later in fetched.get(Comments())
-    ):
-        return "the reporter has written since the clock came due"
-    return "the thread was muted since" if muting.is_muted_now(event, fetched) else None
+def _for_ask_as_it_is(action: Action, event: Event, fetched: Fetched, rules: RuleSet) -> Action:
+    """A checklist, its revision or its label, in the light of what has been answered since."""
+    ask = _ask_of(action, event, fetched)
+    if ask is None or not rules.facts.keys() >= set(ask.facts):
+        raise _Outdated("its ask is no longer open")
+    now = replace(
+        event,
+        kind="clock",
+        thread=fetched.get(CurrentThread()) or event.thread,
+        comment=None,
+        edit=None,
+    )
+    context = EventContext(now, fetched, rules)
+    given = checklists.given_facts(context, ask)
+    if isinstance(action, ReviseComment):
+        if revision := checklists.revision_of(context, ask, given):
+            return revision
+        raise _Outdated("the checklist is up to date")
+    if ask.is_answered_by(given):
+        raise _Outdated("what it asks for has been given since")
+    if _was_closed_since(event, fetched):
+        raise _Outdated("the thread was closed since")
+    if isinstance(action, PostComment):
+        remaining = replace(ask, facts=[fact for fact in ask.facts if fact not in given])
+        checklist = wording.checklist(remaining, rules.facts, {})
+        return replace(action, body=wording.with_checklist(action.body, checklist))
+    return action
+
+
+def _ask_of(action: Action, event: Event, fetched: Fetched) -> Ask | None:
+    memory = fetched.ledger.live
+    if isinstance(action, ReviseComment):
+        current = (ask for ask in memory.asks if ask.state in ("open", "answered"))
+        return next((ask for ask in current if ask.comment_id == action.comment_id), None)
+    if isinstance(action, AddLabels):
+        waiting = (ask for ask in memory.open_asks if not ask.handed_over)
+        return next((ask for ask in waiting if action.labels[0] in ask.labels), None)
+    return memory.ask_under(event.key)

@@ -34,7 +34,8 @@ def _deliver_checklists(memory: Memory) -> list[Comment]:
 def stop_clocks_of_finished_asks(before: Ledger, after: Ledger) -> None:
     """A shadow rule may be waiting on a live ask's label. It stops when that ask is over."""
     for earlier, ask in zip(before.live.asks, after.live.asks, strict=False):
-        if earlier.state == "open" and ask.state in ("answered", "ended"):
+        was_waiting = earlier.state == "open" and not earlier.handed_over
+        if was_waiting and (ask.state in ("answered", "ended") or ask.handed_over):
             after.shadow.stop_clocks(ask.labels)
 
 

@@ -1,8 +1,10 @@
 """Texts that were read already, so that planning again after a lookup does not parse them again."""
 
+import re
 from functools import cached_property
 
-from bot.reading.document import Document, Scope
+from bot.reading.contents import Content, contents_of
+from bot.reading.document import GAP, Document, Scope
 from bot.reading.facts import Fields, Finding, Reading, Sheet
 from bot.reading.facts.answers import beside_question
 from bot.rules import RuleSet
@@ -10,6 +12,8 @@ from bot.rules.patterns import Hit, Pattern
 
 SEARCH_BUDGET = 1_000_000_000
 """Characters times pattern size, for one text. Real rules use a fraction on the longest comment."""
+
+_COMMAND_LINE = re.compile(r"^ *+/followup\s[^\n]*+", re.IGNORECASE | re.MULTILINE)
 
 
 class TooCostly(Exception):
@@ -45,6 +49,16 @@ class Text:
     @cached_property
     def _fields(self) -> Fields:
         return Fields(self.sheet)
+
+    @cached_property
+    def contents(self) -> set[Content]:
+        return contents_of(self.sheet)
+
+    @cached_property
+    def own_words(self) -> str:
+        """The start of what the writer says here, apart from quotes and commands."""
+        words = " ".join(_COMMAND_LINE.sub("", self.sheet.text).replace(GAP, " ").split())[:200]
+        return words or ("an attachment" if self.contents else "")
 
     def prose_lines(self, initial: str) -> list[tuple[int, str]]:
         if initial not in self._lines:

@@ -29,12 +29,8 @@ def _footer(marker: Marker) -> str:
 
 def checklist(ask: Ask, facts: Mapping[str, Fact], given: Mapping[str, Finding]) -> str:
     wanted = [facts[name] for name in ask.facts]
-    understood = {
-        fact.id: f"**{fact.title}**: {as_prose(given[fact.id].value[:80])}"
-        for fact in wanted
-        if fact.id in given
-    }
-    if len(understood) == len(wanted):
+    understood = {fact.id: _understood(fact, given[fact.id]) for fact in wanted if fact.id in given}
+    if ask.is_answered_by(given):
         lines = [f"@{ask.login} gave us what we asked for. {'; '.join(understood.values())}"]
     else:
         lines = [f"@{ask.login}, to look into this we need a few more details:", ""]
@@ -45,25 +41,38 @@ def checklist(ask: Ask, facts: Mapping[str, Fact], given: Mapping[str, Finding])
     return "\n".join([_OPEN, *lines, _CLOSE])
 
 
+def _understood(fact: Fact, found: Finding) -> str:
+    return f"**{fact.title}**: {as_prose(found.value[:80])}"
+
+
+def with_checklist(body: str, new_checklist: str) -> str:
+    return _CHECKLIST.sub(lambda _: new_checklist, body)
+
+
 def revised(posted: Comment, new_checklist: str, rules: Sequence[str]) -> str | None:
     """The comment with this checklist and these rules named; `None` if its checklist is gone."""
     marker = marker_of(posted)
-    if not (marker and (old := _CHECKLIST.search(posted.body))):
+    if not (marker and _CHECKLIST.search(posted.body)):
         return None
-    body = posted.body[: old.start()] + new_checklist + posted.body[old.end() :]
     footer = _footer(replace(marker, rules=tuple(dict.fromkeys([*marker.rules, *rules]))))
-    return _FRAME.sub(lambda _: footer, body)
+    return _FRAME.sub(lambda _: footer, with_checklist(posted.body, new_checklist))
 
 
 def has_checklist(body: str) -> bool:
     return _OPEN in body
 
 
-def labels_refused(unknown: Sequence[str], barred: Sequence[str]) -> str:
-    def listed(names: Sequence[str]) -> str:
-        return " or ".join(f"`{as_code(name[:50])}`" for name in names[:10])
+def _listed(names: Sequence[str]) -> str:
+    return " or ".join(f"`{as_code(name[:50])}`" for name in names[:10])
 
-    sentences = [f"This repository has no label named {listed(unknown)}."] if unknown else []
+
+def facts_unknown(unknown: Sequence[str], known: Sequence[str]) -> str:
+    problem = f"I cannot ask for {_listed(unknown)}." if unknown else "Name what I should ask for."
+    return f"{problem} I know: {', '.join(f'`{name}`' for name in known)}."
+
+
+def labels_refused(unknown: Sequence[str], barred: Sequence[str]) -> str:
+    sentences = [f"This repository has no label named {_listed(unknown)}."] if unknown else []
     if barred:
-        sentences.append(f"I don't put back {listed(barred)}, as a person took that off here.")
+        sentences.append(f"I don't put back {_listed(barred)}, as a person took that off here.")
     return " ".join(sentences)

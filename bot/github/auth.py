@@ -17,7 +17,7 @@ from msgspec import Struct
 from bot.github import wire
 from bot.github.api import Api, ETags, convert
 from bot.github.transport import Server, Transport
-from bot.model import MINUTE, Access, Person
+from bot.model import DAY, MINUTE, Access, Person
 from bot.model.errors import TransientError
 
 PERMISSIONS = {
@@ -114,6 +114,10 @@ class Installation:
         self.api = Api(Transport(app.server, self, ETags()))
         self.uncached_api = Api(Transport(app.server, self))
         self.roles: TTLCache[tuple[str, str], Access] = TTLCache(1000, MINUTE, app.server.now)
+        # By repository and login: their first threads, and the thread for which that was fetched.
+        self.first_threads: TTLCache[tuple[str, str], tuple[list[int], int]] = TTLCache(
+            1000, DAY, app.server.now
+        )
         self._id = installation_id
         self._grants: TTLCache[int, _Grant] = TTLCache(1, 50 * MINUTE, app.server.now)
         self._minting = asyncio.Lock()

@@ -55,6 +55,13 @@ class Reads:
         """Issues and pull requests, newest first."""
         return self._api.items(wire.Issue, f"{self._root}/issues?state=all")
 
+    async def first_threads_by(self, login: str, count: int) -> list[int]:
+        """The numbers of the first issues and pull requests that this person opened."""
+        url = self._root + "/issues?state=all&sort=created&direction=asc{&creator,per_page}"
+        # A few more are read, because a transferred issue is older than its number says.
+        issues = await self._api.item(list[wire.Issue], url, creator=login, per_page=count + 8)
+        return sorted(issue.number for issue in issues)[:count]
+
     def comments(self, number: int) -> AsyncIterator[wire.Comment]:
         return self._api.items(wire.Comment, f"{self._root}/issues/{number}/comments")
 

@@ -7,6 +7,7 @@ from bot.github.auth import Installation
 from bot.github.reads import Reads, unless_gone
 from bot.model import Access, Change, Comment, Label, Thread
 from bot.model.conversation import ChangeKind
+from bot.model.queries import REGULAR_AFTER
 
 _CHANGES: dict[str, ChangeKind] = {
     "labeled": "label",
@@ -55,6 +56,14 @@ class GitHubSource:
         if (role := roles.get(key)) is None:
             role = roles[key] = await self._reads.role(login)
         return role
+
+    async def is_regular(self, login: str) -> bool:
+        cache, key = self._installation.first_threads, (self._repository, login)
+        numbers, up_to = cache.get(key, ([], 0))
+        if len(numbers) < REGULAR_AFTER and up_to < self._number:  # they may have opened more since
+            numbers = await self._reads.first_threads_by(login, REGULAR_AFTER)
+            cache[key] = numbers, self._number
+        return len(numbers) == REGULAR_AFTER and numbers[-1] < self._number
 
     async def _converted(self, comment: wire.Comment) -> Comment:
         this_app = await self._is_this_app(comment.user, comment.performed_via_github_app)

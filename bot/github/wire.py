@@ -46,12 +46,14 @@ class Identified(Struct):
 class User(Struct):
     login: str = ""
     type: str = "User"
+    id: int = 0
 
 
 def person(user: User | None, *, this_app: bool = False) -> model.Person:
     if user is None or user.login == "ghost":
         return model.Person()
-    return model.Person(user.login, user.type == "Bot" or user.login.endswith("[bot]"), this_app)
+    is_bot = user.type == "Bot" or user.login.endswith("[bot]")
+    return model.Person(user.login, is_bot, this_app, user.id)
 
 
 def looks_like_maintainer(association: str | None) -> bool:

@@ -30,6 +30,9 @@ class BaseAction(Struct, frozen=True, omit_defaults=True, kw_only=True):
     needs_comment: bool = False
     """Send it only once the plan's comment, if there is one, is delivered."""
 
+    origin: Literal["rule", "request", "upkeep"] = "rule"
+    """A rule volunteers it; a command or a maintainer requested it; or it keeps an ask in order."""
+
     @property
     def name(self) -> str:
         return str(self.__struct_config__.tag)
@@ -42,7 +45,7 @@ class BaseAction(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def purpose(self) -> Hashable:
         """A plan has at most one action for each purpose."""
-        return replace(self, needs_comment=False)
+        return self.name, tuple(Label(detail) for detail in self.details)
 
     def __str__(self) -> str:
         return f"{self.name} {', '.join(self.details)}".strip()
@@ -112,6 +115,7 @@ class AddLabels(BaseAction, frozen=True, tag="label"):
     undone_by = "unlabel"
 
     labels: tuple[Label, ...]
+    are_statuses: bool = False  # then an earlier removal does not keep them off
 
     @property
     def details(self) -> Sequence[str]:
@@ -126,7 +130,11 @@ class AddLabels(BaseAction, frozen=True, tag="label"):
     def remaining(self, timeline: Iterable[Change], since: float) -> Self | None:
         """A label that a person removed stays off, however long ago that was."""
         removals = self._undoing(timeline)
-        removed = {Label(c.subject) for c in removals if c.at > since or not c.actor.bot}
+        removed = {
+            Label(change.subject)
+            for change in removals
+            if change.at > since or not (change.actor.bot or self.are_statuses)
+        }
         labels = tuple(label for label in self.labels if label not in removed)
         return replace(self, labels=labels) if labels else None
 
@@ -157,6 +165,10 @@ class React(BaseAction, frozen=True, tag="react"):
     @property
     def details(self) -> Sequence[str]:
         return [self.reaction]
+
+    @property
+    def purpose(self) -> Hashable:
+        return self.name, self.reaction, self.comment_id
 
 
 class Reopen(BaseAction, frozen=True, tag="reopen"):

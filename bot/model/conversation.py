@@ -16,9 +16,13 @@ class Person(Struct, frozen=True, omit_defaults=True):
     login: str = ""
     bot: bool = False
     this_app: bool = False
+    id: int = 0  # unlike the login it never changes; 0 if it is not known
 
     def is_named(self, login: str) -> bool:
         return bool(login) and self.login.casefold() == login.casefold()
+
+    def is_same(self, other: "Person") -> bool:
+        return self.id == other.id if self.id and other.id else self.is_named(other.login)
 
 
 class Access(IntEnum):
@@ -51,6 +55,10 @@ class Comment(Struct, frozen=True, omit_defaults=True):
     body: str = ""
     created: float = 0
     updated: float = 0
+
+    def is_after(self, moment: float, comment_id: int) -> bool:
+        """GitHub's times are whole seconds. Within the same second, the ids tell the order."""
+        return self.created > moment or (self.created == moment and self.id > comment_id)
 
 
 ChangeKind = Literal["label", "unlabel", "close", "reopen", "unassign", "unlock"]

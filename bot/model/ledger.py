@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from bot.model.conversation import Person
+from bot.model.conversation import Person, Thread
 from bot.model.events import EventKind
 from bot.model.label import NO_LABEL, Label
 
@@ -22,7 +22,22 @@ class Ask(Struct, omit_defaults=True):
     labels: list[Label] = []
     given: list[str] = []
     state: Literal["open", "answered", "ended", "replaced"] = "open"
-    closed_thread: bool = False  # the App closed the thread while it waited for the answer
+    closed_thread: bool = False  # as `Memory.closed_unanswered`; only version 1.0 set it
+    account: int = 0  # the person's id
+    after_comment: int = 0  # the id of the comment that caused the ask
+    optional: list[str] = []  # those of the facts that do not keep it open
+    insists: bool = False  # a maintainer asked, so an earlier vague answer does not count
+    edited: float = 0  # when the person last edited a post of theirs
+    handed_over: bool = False  # they replied but were not understood, so it is left to people
+    earlier_round: bool = False  # a status label has been set since it was finished
+
+    def person(self, thread: Thread) -> Person:
+        """Only the reporter's ask has labels. That identifies them if `account` was not stored."""
+        is_reporters = self.labels and not self.account and thread.reporter.login
+        return thread.reporter if is_reporters else Person(self.login, id=self.account)
+
+    def is_answered_by(self, given: Collection[str]) -> bool:
+        return all(fact in given or fact in self.optional for fact in self.facts)
 
 
 class Clock(Struct, omit_defaults=True):
@@ -35,6 +50,12 @@ class Clock(Struct, omit_defaults=True):
     actor: Person
     label: Label = NO_LABEL
     comment_id: int = 0
+    event_at: float = 0  # when that event happened
+    after_comment: int = 0  # the id of the last comment before it, where that matters
+
+    @property
+    def since(self) -> float:
+        return self.event_at or self.started - 1
 
     def was_started_by(self, labels: Collection[Label]) -> bool:
         return self.kind == "label" and self.label in labels
@@ -45,6 +66,8 @@ class Memory(Struct, omit_defaults=True):
 
     claims: set[str] = set()  # what `once` has used up
     answered_events: set[str] = field(default_factory=set, name="comments")  # their keys
+    requested_events: set[str] = set()  # those of them where a maintainer asked for the reply
+    released: dict[str, float] = {}  # rule -> when a status label last released its claims
     asks: list[Ask] = []
     clocks: list[Clock] = []
     labelled: dict[Label, str] = {}  # each label that the App set, and the rule that set it
@@ -53,6 +76,7 @@ class Memory(Struct, omit_defaults=True):
     removed_by_command: set[Label] = field(default_factory=set, name="dismissed")
     last_speakers: list[str] = field(default_factory=list, name="spoke")  # rules in the last reply
     closed: bool = False  # the App closed the thread, and nobody has changed its state since
+    closed_unanswered: bool = False  # it did so for want of an answer
 
     @property
     def open_asks(self) -> list[Ask]:
@@ -73,6 +97,7 @@ class Ledger(Struct, omit_defaults=True):
     live: Memory = field(default_factory=Memory)
     shadow: Memory = field(default_factory=Memory)
     muted: bool = False
+    muted_by_maintainer: bool = False  # rather than by the reporter
     muting_changed: float = 0  # when the latest mute or unmute was written
 
     @property
@@ -82,4 +107,5 @@ class Ledger(Struct, omit_defaults=True):
     @property
     def watching(self) -> bool:
         """Whether an event that matches no rule could still matter."""
-        return any(memory.open_asks or memory.clocks for memory in (self.live, self.shadow))
+        memories = self.live, self.shadow
+        return any(m.open_asks or m.clocks or m.closed_unanswered for m in memories)

@@ -6,7 +6,7 @@ lacks the method.
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Generic, Protocol, TypeVar
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -14,6 +14,8 @@ from bot.model.conversation import Access, Change, Comment, Thread
 from bot.model.label import Label
 
 Answer = TypeVar("Answer")
+
+REGULAR_AFTER = 2  # threads
 
 
 class Source(Protocol):
@@ -31,9 +33,14 @@ class Source(Protocol):
 
     async def role(self, login: str) -> Access: ...
 
+    async def is_regular(self, login: str) -> bool: ...
+
 
 class Query(Struct, Generic[Answer], frozen=True):
     """A lookup. Equal queries have the same answer, so each is fetched once for an event."""
+
+    is_costly: ClassVar[bool] = False
+    """A costly lookup is made only when no other could decide the rule."""
 
     @abstractmethod
     async def fetch(self, source: Source) -> Answer: ...
@@ -85,3 +92,14 @@ class Role(Query[Access], frozen=True):
 
     async def fetch(self, source: Source) -> Access:
         return await source.role(self.login)
+
+
+class IsRegular(Query[bool], frozen=True):
+    """Whether a person opened two or more of the repository's threads before this one."""
+
+    is_costly = True
+
+    login: str
+
+    async def fetch(self, source: Source) -> bool:
+        return await source.is_regular(self.login)

@@ -26,7 +26,9 @@ _LINK_TARGET = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_HTML_ADDRESS = re.compile(r"""\b(?:href|src)=["']([^"'\s]{1,2000}+)""")
+_HTML_ADDRESS = re.compile(
+    r"""<(a|img|video)\s[^<>]{0,2000}?\b(?:href|src)=["']([^"'\s]{1,2000}+)"""
+)
 _RUN = re.compile(b"|".join(re.escape(bytes([region])) + b"+" for region in Region))
 
 
@@ -122,14 +124,14 @@ class Document:
         self.title = normalise(title)
         if ignore:
             self.body, self.title = ignore(self.body), ignore(self.title)
-        self._opening = opening
+        self.is_opening = opening
         self._views: dict[Scope, list[View]] = {}
         self._bodies: dict[frozenset[int], View] = {}
 
     @cached_property
     def regions(self) -> bytearray:
         # Only comments can be sent by e-mail.
-        return classify(self.body, may_be_mail=not self._opening)
+        return classify(self.body, may_be_mail=not self.is_opening)
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -150,13 +152,13 @@ class Document:
     def is_markup(self, at: int) -> bool:
         return self.regions[at] == Region.MARKUP
 
-    def html_addresses(self) -> list[str]:
-        """Those of the <a> and <img> tags, which no view but `raw` shows."""
+    def html_addresses(self) -> list[tuple[str, str]]:
+        """The name and address of each tag such as <a> and <img>. Only `raw` shows those."""
         return [
-            found[1]
+            (found[1], found[2])
             for found in islice(_HTML_ADDRESS.finditer(self.body), 300)
             if self.is_markup(found.start())
-            and (self._opening or not self._is_quoted_line(found.start()))
+            and (self.is_opening or not self._is_quoted_line(found.start()))
         ]
 
     def _is_quoted_line(self, at: int) -> bool:
@@ -203,8 +205,8 @@ class Document:
     def _regions_of(self, parts: Iterable[str]) -> frozenset[int]:
         # An opening post has nobody to quote: people set logs and remarks off that way.
         regions: dict[str, list[int]] = {
-            "prose": [Region.PROSE, Region.QUOTE] if self._opening else [Region.PROSE],
-            "code": [Region.CODE, Region.QUOTED_CODE] if self._opening else [Region.CODE],
+            "prose": [Region.PROSE, Region.QUOTE] if self.is_opening else [Region.PROSE],
+            "code": [Region.CODE, Region.QUOTED_CODE] if self.is_opening else [Region.CODE],
             "quote": [Region.QUOTE, Region.QUOTED_CODE],
         }
         return frozenset(region for part in parts for region in regions.get(part, ()))

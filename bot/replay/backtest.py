@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from bot.model import Event, Plan, Repository, Thread
 from bot.reading.document import Document
 from bot.replay.history import History, Replay
+from bot.replay.regulars import Regulars
 from bot.replay.review import counted
 from bot.replay.simulation import REPOSITORY
 from bot.rules import RuleSet
@@ -17,7 +18,7 @@ _ALWAYS_UNKNOWN = (
     "History does not tell when a text was edited or a label was set, so texts are read as they "
     "last stood, threads start without labels, and no rule that waits for a person's label fires. "
     "Any label that a command names is taken to exist, and maintainers are guessed from their "
-    "association."
+    "association. A regular is known only by the threads in this history."
 )
 _GAPS = {
     "anonymous": "Comments without an author: {:,}. Each is a new bystander's and answers no ask.",
@@ -45,7 +46,14 @@ class RuleScore:
 
 
 class Backtest:
-    def __init__(self, rules: RuleSet, now: float, repository: Repository = REPOSITORY) -> None:
+    def __init__(
+        self,
+        rules: RuleSet,
+        now: float,
+        repository: Repository = REPOSITORY,
+        regulars: Regulars | None = None,
+    ) -> None:
+        self._regulars = regulars
         self.rules = rules
         self.threads = self.events = self.replies = self.asks = self.answered = 0
         self.replies_by_clock = 0
@@ -55,7 +63,7 @@ class Backtest:
         self._repository = repository
 
     def add(self, history: History) -> list[Firing]:
-        replay = Replay(history, self.rules, self._repository)
+        replay = Replay(history, self.rules, self._repository, self._regulars)
         firings = []
         for event, plan in replay.plans(self._now):
             self.events += event.brings_text

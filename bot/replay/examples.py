@@ -28,7 +28,7 @@ class ExampleResults:
 
 
 def run_examples(rules: RuleSet, out_of_time: Callable[[], bool]) -> ExampleResults:
-    """Each rule is tried alone and live. For one with `after`, nothing happens during the wait."""
+    """Each rule is tried alone and live. During a wait, only `replied` happens."""
     results = ExampleResults()
     for rule in rules.rules.values():
         if not rule.examples:
@@ -50,7 +50,9 @@ def run_examples(rules: RuleSet, out_of_time: Callable[[], bool]) -> ExampleResu
 def _problem(rule: Rule, example: Example, rules: RuleSet) -> str | None:
     simulation, event = stage(rules, example)
     plans = [simulation.run(event, thorough=True)]
-    plans += [plan for _, plan in simulation.clocks_until(rule.after or 0)]
+    if rule.after:
+        simulation.add_replies(example.replied, at=1)
+        plans += [plan for _, plan in simulation.clocks_until(rule.after + 1)]
     fired = any(plan.fired for plan in plans)
     steps = [step for plan in plans for step in plan.trace if step.rule]
     why = next((step for step in steps if step.fired), steps[-1]).why if steps else ""

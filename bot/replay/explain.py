@@ -9,6 +9,7 @@ from bot.reading.document import Document
 from bot.reading.facts import Fact, Finding, Reading
 from bot.reading.regions import Region
 from bot.replay.history import History, Replay
+from bot.replay.regulars import Regulars
 from bot.replay.simulation import Simulation, stage
 from bot.rules import Example, RuleSet
 
@@ -83,10 +84,10 @@ def explain_event(rules: RuleSet, event: Event, *, by_maintainer: bool) -> Expla
 
 
 def explain_post(
-    rules: RuleSet, history: History, repository: Repository, comment_id: int
+    rules: RuleSet, history: History, repository: Repository, comment_id: int, regulars: Regulars
 ) -> Explanation | None:
     """A comment in the light of what came before it, or with id 0 the opening post."""
-    replay = Replay(history, rules, repository)
+    replay = Replay(history, rules, repository, regulars)
     for event, plan in replay.plans(now=0, thorough=True):
         if (event.comment.id if event.comment else 0) == comment_id:
             return _explanation(replay.simulation, event, plan)

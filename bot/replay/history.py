@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.github import wire
 from bot.model import Comment, Event, Person, Plan, Repository, Thread
+from bot.replay.regulars import Regulars
 from bot.replay.simulation import REPOSITORY, Simulation
 from bot.rules import RuleSet
 
@@ -53,12 +54,18 @@ class Replay:
     """The thread as it was opened, growing by one event at a time."""
 
     def __init__(
-        self, history: History, rules: RuleSet, repository: Repository = REPOSITORY
+        self,
+        history: History,
+        rules: RuleSet,
+        repository: Repository = REPOSITORY,
+        regulars: Regulars | None = None,
     ) -> None:
         thread = history.thread
+        logins = {thread.reporter.login, *(comment.author.login for comment in history.comments)}
+        known = [login for login in logins if regulars and regulars.includes(login, thread.number)]
         opened = replace(thread, labels=(), state="open", locked=False, updated=thread.created)
         self.simulation = Simulation(
-            rules, opened, maintainers=history.maintainers, repository=repository
+            rules, opened, maintainers=history.maintainers, regulars=known, repository=repository
         )
         self._history = history
 

@@ -12,12 +12,15 @@ APP = Person("followup[bot]", bot=True, this_app=True)
 
 
 class MemoryThread:
-    def __init__(self, thread: Thread, maintainers: Iterable[str] = ()) -> None:
+    def __init__(
+        self, thread: Thread, maintainers: Iterable[str] = (), regulars: Iterable[str] = ()
+    ) -> None:
         self.now = 0.0
         self.current = thread
         self.posted: dict[int, Comment] = {}  # by id, oldest first
         self.changes: list[Change] = []  # examples and exports tell of none
         self._maintainers = set(maintainers)
+        self._regulars = set(regulars)
         self._ids = count(-1, -1)  # no real comment has a negative id
 
     async def thread(self) -> Thread:
@@ -38,6 +41,9 @@ class MemoryThread:
 
     async def role(self, login: str) -> Access:
         return Access.WRITE if login in self._maintainers else Access.READ
+
+    async def is_regular(self, login: str) -> bool:
+        return login in self._regulars
 
     async def prepare(self) -> None:
         """Nothing precedes a write in memory."""

@@ -13,6 +13,7 @@ class Review:
     faults: list[Fault]
     rules: RuleSet | None  # if they load, even though an example may fail
     examples: ExampleResults = field(default_factory=ExampleResults)
+    warnings: list[Fault] = field(default_factory=list)
 
     @property
     def summary(self) -> str:
@@ -20,7 +21,8 @@ class Review:
             return counted(len(self.faults), "fault")
         rules = self.rules.rules.values()
         examples = counted(sum(len(rule.examples) for rule in rules), "example")
-        return f"{counted(len(rules), 'rule')} and {examples}, no faults"
+        warnings = f", {counted(len(self.warnings), 'warning')}" if self.warnings else ""
+        return f"{counted(len(rules), 'rule')} and {examples}, no faults{warnings}"
 
 
 def counted(number: int, noun: str) -> str:
@@ -34,4 +36,7 @@ def review(files: Sequence[RulesFile], out_of_time: Callable[[], bool] = lambda:
     except RulesError as error:
         return Review(error.faults, None)
     examples = run_examples(rules, out_of_time)
-    return Review(sorted({*faults, *examples.faults}), None if faults else rules, examples)
+    all_faults = sorted({*faults, *examples.faults})
+    faulty_places = {fault.at for fault in faults}
+    warnings = sorted({w for w in faults.warnings if w.at not in faulty_places})
+    return Review(all_faults, None if faults else rules, examples, warnings)

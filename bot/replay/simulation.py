@@ -27,10 +27,11 @@ class Simulation:
         thread: Thread,
         *,
         maintainers: Iterable[str] = (),
+        regulars: Iterable[str] = (),
         repository: Repository = REPOSITORY,
     ) -> None:
         self.rules = rules
-        self.thread = MemoryThread(thread, maintainers)
+        self.thread = MemoryThread(thread, maintainers, regulars)
         self.ledger = Ledger()
         self._repository = repository
         self._texts = TextCache()
@@ -51,6 +52,13 @@ class Simulation:
         self.ledger = journal.ledger
         return journal.plan
 
+    def add_replies(self, roles: Iterable[str], at: float) -> None:
+        """Put a comment by each of these people on the thread, without running the rules on it."""
+        for role in roles:
+            author = self.thread.current.reporter if role == "reporter" else Person(role)
+            comment = Comment(len(self.thread.posted) + 2, author, "A reply.", at, at)
+            self.thread.posted[comment.id] = comment
+
     def clocks_until(self, moment: float) -> Iterator[tuple[Event, Plan]]:
         """Let time pass, and run each clock that comes due."""
         while (due := self.ledger.next_due) is not None and due <= moment:
@@ -59,7 +67,7 @@ class Simulation:
 
     def readings(self, event: Event) -> dict[str, Reading]:
         """For each fact, what the event's writer has said so far, and what lost in this text."""
-        fetched = Fetched(texts=self._texts)
+        fetched = Fetched(ledger=self.ledger, texts=self._texts)
         fetched.answers[Comments()] = list(self.thread.posted.values())
         context = EventContext(event, fetched, self.rules)
         readings = {}
@@ -95,12 +103,13 @@ def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event]:
         number=1,
         title=example.title,
         body="" if kind == "comment" else example.text,
-        reporter=actor if kind == "open" else Person("reporter"),
+        reporter=actor if kind == "open" or example.author == "regular" else Person("reporter"),
         kind=example.kind,
         state="closed" if kind == "close" else example.state,
         labels=tuple(map(Label, example.labels)),
     )
     thread = thread.with_labels([label]) if kind == "label" else thread.without_label(label)
-    simulation = Simulation(rules, thread, maintainers=["maintainer"])
+    simulation = Simulation(rules, thread, maintainers=["maintainer"], regulars=["regular"])
+    simulation.add_replies(example.replied, at=-1)
     comment = Comment(1, actor, example.text) if kind == "comment" else None
     return simulation, simulation.event(kind, actor, 0, comment=comment, label=label)

@@ -4,13 +4,16 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
-from typing import ClassVar, TypeVar
+from typing import ClassVar, TypeVar, get_args
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from bot.model import Span
+from bot.model import Person, Span
+from bot.model.queries import IsRegular
+from bot.reading.contents import Content
 from bot.reading.document import Scope, unescape
 from bot.reading.facts import Finding
+from bot.rules import lint
 from bot.rules.arguments import MAX_ARGS, split_arguments
 from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, one_or_many
 from bot.rules.nodes import Node
@@ -132,13 +135,14 @@ class Command(Leaf):
 
 @condition("author")
 class Author(Leaf):
-    """Who acted: reporter, maintainer or "@login"."""
+    """Who acted: reporter, maintainer, regular or "@login"."""
 
-    ROLES = ("reporter", "maintainer")
+    ROLES = ("reporter", "maintainer", "regular")
     schema = one_or_many({"anyOf": [enum(ROLES), {"type": "string", "pattern": "^@."}]})
 
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._who = context.each(node, self._read)
+        context.lookups |= {"regular"} & set(self._who)
 
     def _read(self, node: Node) -> str:
         if "/" in node.text():
@@ -149,12 +153,62 @@ class Author(Leaf):
 
     def check(self, view: EventView) -> Verdict:
         for who in self._who:
-            login = view.thread.reporter.login if who == "reporter" else who[1:]
-            if who != "maintainer" and view.actor.is_named(login):
+            if who.startswith("@") and view.actor.is_named(who[1:]):
                 return Verdict(True, f"author: is {who}")
+        if "reporter" in self._who and view.actor.is_same(view.thread.reporter):
+            return Verdict(True, "author: is reporter")
         if "maintainer" in self._who and view.by_maintainer():
             return Verdict(True, "author: is maintainer")
+        is_person = view.actor.login and not view.actor.bot
+        if "regular" in self._who and is_person and view.get(IsRegular(view.actor.login)):
+            return Verdict(True, "author: is regular")
         return Verdict(False, f"author: is not {' or '.join(self._who)}")
+
+
+@condition("replied")
+class Replied(Leaf):
+    """The reporter, a maintainer or a bystander has commented already, or during the wait."""
+
+    ROLES = ("reporter", "maintainer", "bystander")
+    cost = 2
+    schema = one_or_many(enum(ROLES))
+
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
+        self._roles = context.each(node, lambda item: item.choice("role", self.ROLES))
+        context.lookups.add("replied")
+
+    def check(self, view: EventView) -> Verdict:
+        wanted = " or ".join(self._roles)
+        if any(self._counts(person, view) for person in view.earlier_commenters()):
+            return Verdict(True, f"replied: a {wanted} has commented")
+        return Verdict(False, f"replied: no {wanted} has commented")
+
+    def _counts(self, person: Person, view: EventView) -> bool:
+        if person.is_same(view.thread.reporter):
+            return "reporter" in self._roles
+        maintainers, bystanders = "maintainer" in self._roles, "bystander" in self._roles
+        if maintainers == bystanders:  # then their role need not be looked up
+            return maintainers
+        return view.is_maintainer(person) == maintainers
+
+
+@condition("has")
+class Has(Leaf):
+    """The writer's posts hold a block of code, a link or an image."""
+
+    cost = 2
+    schema = one_or_many(enum(get_args(Content)))
+
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
+        self._kinds: list[Content] = context.each(
+            node, lambda item: item.choice("content", get_args(Content))
+        )
+
+    def check(self, view: EventView) -> Verdict:
+        for kind in self._kinds:
+            if view.writer_has(kind):
+                return Verdict(True, f"has: found {kind}")
+        return Verdict(False, f"has: no {' or '.join(self._kinds)}")
 
 
 @condition("label")
@@ -163,6 +217,7 @@ class HasLabel(Leaf):
 
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._globs = context.each(node, context.label)
+        context.tested_labels += self._globs
 
     def check(self, view: EventView) -> Verdict:
         for label in view.thread_when_due().labels:
@@ -208,6 +263,7 @@ class Missing(Leaf):
 
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._facts = context.fact_ids(node)
+        context.tested_facts.update(self._facts)
 
     def check(self, view: EventView) -> Verdict:
         if missing := [fact for fact in self._facts if not view.fact(fact)]:
@@ -231,6 +287,9 @@ class FactFits(Leaf):
             with context.faults.collecting():
                 fact = context.fact(name, mapping.keys[name])
                 self._wanted[fact] = context.each(value, self._read)
+                for item in value.each() if fact == "os" else ():
+                    if isinstance(self._read(item), str):
+                        context.faults.warnings += lint.of_system_name(item)
 
     @staticmethod
     def _read(node: Node) -> SpecifierSet | str:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, TypeVar
 
 from bot.model import Label, actions
 from bot.model.actions import Action
+from bot.rules import lint
 from bot.rules.grammar import (
     TEXTS,
     Key,
@@ -44,6 +45,8 @@ class RequestedActions:
     comment_id: int  # of the comment that set the rule off, or 0
     paragraphs: list[str] = field(default_factory=list)
     facts: list[str] = field(default_factory=list)
+    optional_facts: list[str] = field(default_factory=list)
+    fact_names: list[str] | None = None  # more facts, as a command names them
     ask_labels: list[Label] = field(default_factory=list)
     labels: list[RequestedLabel] = field(default_factory=list)
     unlabels: list[RequestedLabel] = field(default_factory=list)
@@ -83,13 +86,25 @@ class Reply(Effect):
         self._templates = context.each(node, context.template)
         if any(text.source in ("null", "~", "false") for text in self._templates):
             raise node.invalid("this word would be posted; for no reply, remove the key")
+        for item in node.each():
+            context.faults.warnings += lint.of_reply(item)
 
     def add_to(self, requested: RequestedActions, variables: Variables) -> None:
         requested.paragraphs += filter(None, (text.render(variables) for text in self._templates))
 
 
+def _read_asked(node: Node, context: LoadContext) -> list[str | Template]:
+    """Each item is a fact's id, or a template that names facts."""
+
+    def read(item: Node) -> str | Template:
+        return context.template(item) if "{" in item.text() else context.fact(item.text(), item.at)
+
+    return context.each(node, read)
+
+
 ASK_KEYS = {
-    "for": Key(TEXTS, lambda node, context: context.fact_ids(node)),
+    "for": Key(TEXTS, _read_asked),
+    "also": Key(TEXTS, lambda node, context: context.fact_ids(node)),
     "label": Key(TEXTS, lambda node, context: context.each(node, context.label)),
 }
 
@@ -105,12 +120,19 @@ class AskFor(Effect):
         values = read_keys(keys, "key of `ask`", ASK_KEYS, context)
         if "for" not in keys.values:
             raise node.invalid("`ask` needs `for`, with the facts to ask for")
-        self.facts: list[str] = values.get("for", [])
+        asked = values.get("for", [])
+        self.facts = [item for item in asked if isinstance(item, str)]
+        self.named_by_command = [item for item in asked if isinstance(item, Template)]
+        self.optional_facts: list[str] = values.get("also", [])
         self.labels: list[Label] = values.get("label", [])
 
     def add_to(self, requested: RequestedActions, variables: Variables) -> None:
         requested.facts += self.facts
+        requested.optional_facts += self.optional_facts
         requested.ask_labels += self.labels
+        for template in self.named_by_command:
+            names = (part.strip() for name in template.names(variables) for part in name.split(","))
+            requested.fact_names = [*(requested.fact_names or ()), *filter(None, names)]
 
 
 class _LabelEffect(Effect):

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from bot.rules.conditions import Author, Kind, State
+from bot.rules.conditions import Author, Kind, Replied, State
 from bot.rules.grammar import (
     TEXT,
     TEXTS,
@@ -39,6 +39,10 @@ def _read_author(node: Node, context: LoadContext) -> str:
     return node.text() if node.text().startswith("@") else node.choice("author", ROLES)
 
 
+def _read_repliers(node: Node, context: LoadContext) -> tuple[str, ...]:
+    return tuple(item.choice("role", Replied.ROLES) for item in node.each())
+
+
 def _read_facts(node: Node, context: LoadContext) -> tuple[str, ...]:
     return tuple(context.fact_ids(node)) if node.each() else ()
 
@@ -51,6 +55,7 @@ EXAMPLE_KEYS = {
     "labels": Key(TEXTS, lambda node, _: tuple(node.texts())),
     "kind": Key(enum(Kind.KINDS), lambda node, _: node.choice("kind", Kind.KINDS)),
     "state": Key(enum(State.STATES), lambda node, _: node.choice("state", State.STATES)),
+    "replied": Key(one_or_many(enum(Replied.ROLES)), _read_repliers),
     "missing": Key(TEXTS, _read_facts),
 }
 

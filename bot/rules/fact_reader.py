@@ -10,6 +10,7 @@ from bot.reading.facts.candidates import Candidate, Extractor
 from bot.reading.facts.catalogue import Extract, in_section, version_of
 from bot.reading.facts.fields import Field, Fields, answer
 from bot.reading.facts.packages import Package
+from bot.rules import lint
 from bot.rules.faults import Faults, Invalid
 from bot.rules.grammar import TEXT, TEXTS, Key, LoadContext, PatternBudget, read_keys
 from bot.rules.nodes import Mapping, Node
@@ -29,6 +30,13 @@ def _read_words(node: Node, context: LoadContext) -> str:
 
 def _read_names(node: Node, context: LoadContext) -> list[str]:
     return context.each(_limited(node), _read_name)
+
+
+def _read_package_names(node: Node, context: LoadContext) -> list[str]:
+    names = _read_names(node, context)
+    for item in node.each():
+        context.faults.warnings += lint.of_package_name(item)
+    return names
 
 
 def _read_headings(node: Node, context: LoadContext) -> list[str]:
@@ -55,7 +63,7 @@ def _limited(node: Node) -> Node:
 FACT_KEYS = {
     "title": Key(TEXT, _read_words),
     "help": Key(TEXT, _read_words),
-    "version_of": Key(TEXTS, _read_names),
+    "version_of": Key(TEXTS, _read_package_names),
     "regex": Key(TEXTS, _read_patterns),
     "section": Key(TEXTS, _read_names),
     "field": Key(TEXTS, _read_headings),
@@ -98,11 +106,13 @@ def _read_fact(base: Fact, node: Mapping, context: LoadContext, is_project: bool
     if patterns := values.get("regex"):
         fact = replace(fact, extractors=(_matching(patterns),))
     elif headings := values.get("section"):
-        fact = replace(fact, extractors=(in_section(headings),))
+        fact = replace(fact, extractors=(in_section(headings),), is_free_text=True)
     elif names := values.get("version_of"):
         package = Package(names, is_project=is_project)
         title = base.title if base.id in BUILT_IN or "version" in base.id else f"{base.id} version"
         fact = replace(fact, title=title, extractors=(version_of(package),), package=package)
+    elif base.id not in BUILT_IN:  # it has only a `field`
+        fact = replace(fact, is_free_text=True)
     title, how = values.get("title", fact.title), values.get("help", fact.help)
     return replace(fact, title=title[:100], help=how[:500])
 
@@ -112,7 +122,8 @@ def _matching(patterns: list[Pattern]) -> Extract:
 
     def extract(sheet: Sheet, fields: Fields, declared: Sequence[Field]) -> Iterator[Candidate]:
         text = sheet.without_hints(0, len(sheet.text))
-        view = View([(0, "\n".join([text, *sheet.document.html_addresses()]))])
+        addresses = (address for _, address in sheet.document.html_addresses())
+        view = View([(0, "\n".join([text, *addresses]))])
         for hit in filter(None, (pattern.search(view) for pattern in patterns)):
             if value := answer(hit.groups.get("value") or hit.first_group or hit.text):
                 yield Candidate(Extractor.TOOL_OUTPUT, value, (hit.span.start, hit.span.end))

@@ -44,6 +44,12 @@ class Invalid(Exception):
 
 
 class Faults(list[Fault]):
+    """The faults found so far. A warning does not keep a file from loading."""
+
+    def __init__(self, faults: Iterable[Fault] = ()) -> None:
+        super().__init__(faults)
+        self.warnings: list[Fault] = []
+
     def add(self, at: Position, message: str) -> None:
         self.append(Fault(at, message))
         if len(self) >= MAX_FAULTS:

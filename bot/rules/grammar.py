@@ -65,6 +65,9 @@ class LoadContext:
     patterns: list[Pattern] = field(default_factory=list)
     labels: list[tuple[Label, Position]] = field(default_factory=list)  # named without wildcards
     templates: list[Template] = field(default_factory=list)
+    tested_labels: list[Label] = field(default_factory=list)  # by `label` conditions
+    tested_facts: set[str] = field(default_factory=set)  # by `missing` conditions
+    lookups: set[str] = field(default_factory=set)  # "regular" and "replied", if they are used
 
     def each(self, node: Node, read: Callable[[Node], T]) -> list[T]:
         """Read every item of a list. One that is at fault is noted and left out."""

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from bot.rules import nodes
+from bot.reading.facts import Fact
+from bot.rules import lint, nodes
 from bot.rules.fact_reader import FACT_KEYS, first_package, read_facts
-from bot.rules.faults import Faults, Position, RulesError
+from bot.rules.faults import Fault, Faults, Position, RulesError, unknown
 from bot.rules.grammar import (
     TEXTS,
     LoadContext,
@@ -25,11 +26,14 @@ from bot.rules.ruleset import RuleSet
 PARENT = r"default|[A-Za-z0-9_-]+/(?!\.\.?$)[A-Za-z0-9_.-]+"
 MAX_RULES = 5_000
 MAX_IGNORED = 20_000
+MAX_LISTED = 100
 
 FILE_KEYS = {
     "version": enum([1, "1"]),
     "extends": matching(PARENT),
     "ignore": TEXTS,
+    "status_labels": TEXTS,
+    "labels_from": TEXTS,
     "facts": {"type": "object", "additionalProperties": schema_of(FACT_KEYS)},
     "rules": one_or_many(reference("rule")),
 }
@@ -42,6 +46,7 @@ class RulesFile:
         self.name = name
         self.faults = Faults()
         self.extends = ""
+        self.is_detached = False
         self.extends_at = Position(name)
         self.entries: dict[str, Node] = {}
         root = parse(source, name, self.faults)
@@ -54,7 +59,7 @@ class RulesFile:
             del root.values[key]
         entries = root.entries("key", FILE_KEYS, self.faults)
         self.entries = {key: value for key, value in entries.items() if not _is_empty(value)}
-        if not root.values.keys() - {"version", "ignore", "facts"}:
+        if not root.values.keys() - {"version", "ignore", "facts", "status_labels", "labels_from"}:
             self.faults.add(root.at, "there is no `rules:` here; for no rules, write `rules: []`")
         with self.faults.collecting():
             if (version := entries.get("version")) and version.text() not in ("1", "1.0"):
@@ -67,6 +72,7 @@ class RulesFile:
 
     def detach(self) -> None:
         """Use the file without its parent, by dropping the rules that only adjust the parent's."""
+        self.is_detached = True
         self.extends = ""
         if rules := self.entries.get("rules"):
             kept = [r for r in rules.each() if not isinstance(r, Mapping) or "then" in r.values]
@@ -105,39 +111,68 @@ def load_rules(source: bytes | str, name: str = "rules.yaml") -> RuleSet:
 
 
 def check_rules(files: Sequence[RulesFile]) -> tuple[Faults, RuleSet]:
-    """The faults, and those rules that have none."""
-    faults = Faults(fault for file in files for fault in file.faults)
+    """The faults and warnings, and those rules that have no fault."""
+    faults, top = Faults(fault for file in files for fault in file.faults), Position(files[0].name)
     if files[-1].extends:
         faults.add(files[-1].extends_at, f"{files[-1].extends!r} cannot be extended from here")
-    definitions = Mapping(Position(files[0].name))
-    project: str | None = None
-    ignored: list[str] = []
-    merged: dict[str, Mapping] = {}
+    merged, ignored = _merged_rules(files, faults), _joined(files, "ignore", faults)
+    if len(merged) > MAX_RULES or sum(map(len, ignored)) > MAX_IGNORED:
+        limits = f"{MAX_RULES:,} rules or {MAX_IGNORED:,} characters under `ignore`"
+        faults.add(top, f"over the limit of {limits}")
+        raise RulesError(faults)
+    facts = _merged_facts(files, faults)
+    rules, budget = [], PatternBudget()
+    for node in merged:
+        faults_before = len(faults)
+        rule = read_rule(node, LoadContext(facts, faults, budget))
+        if len(faults) == faults_before:
+            rules.append(rule)
+    statuses = [name.strip() for name in _joined(files, "status_labels", faults)]
+    apps = {
+        slug.strip().lower().removesuffix("[bot]") for slug in _joined(files, "labels_from", faults)
+    }
+    if max(len(statuses), len(apps)) > MAX_LISTED:
+        faults.add(top, f"`status_labels` and `labels_from` take up to {MAX_LISTED} items each")
+    try:
+        rule_set = RuleSet(rules, facts, remover(ignored), statuses[:MAX_LISTED], apps)
+    except ValueError as error:
+        faults.add(top, str(error))
+        raise RulesError(faults) from None
+    faults.warnings += lint.of_statuses(rule_set)
+    return faults, rule_set
+
+
+def _joined(files: Sequence[RulesFile], key: str, faults: Faults) -> list[str]:
+    """A list to which each file adds."""
+    texts: list[str] = []
+    for file in files:
+        with faults.collecting():
+            texts += file.entries[key].texts() if key in file.entries else []
+    return texts
+
+
+def _merged_facts(files: Sequence[RulesFile], faults: Faults) -> dict[str, Fact]:
+    definitions, project = Mapping(Position(files[0].name)), None
     for file in reversed(files):
         with faults.collecting():
             if "facts" in file.entries:
                 own = file.entries["facts"].mapping()
                 definitions = definitions.under(own)
                 project = first_package(own) or project  # the nearest file's comes last, and wins
-        with faults.collecting():
-            ignored += file.entries["ignore"].texts() if "ignore" in file.entries else []
+    return read_facts(definitions, project, faults)
+
+
+def _merged_rules(files: Sequence[RulesFile], faults: Faults) -> list[Mapping]:
+    """A rule with `then` replaces the inherited one. Without, its keys adjust that rule."""
+    merged: dict[str, Mapping] = {}
+    for file in reversed(files):
+        inherited = list(merged)
         for key, node in file.rules(faults).items():
-            # A whole rule replaces the inherited one. A few keys, such as `mode`, adjust it.
-            merged[key] = node if "then" in node.values else merged.get(key, node).under(node)
-    top = Position(files[0].name)
-    if len(merged) > MAX_RULES or sum(map(len, ignored)) > MAX_IGNORED:
-        limits = f"{MAX_RULES:,} rules or {MAX_IGNORED:,} characters under `ignore`"
-        faults.add(top, f"over the limit of {limits}")
-        raise RulesError(faults)
-    facts = read_facts(definitions, project, faults)
-    rules, budget = [], PatternBudget()
-    for node in merged.values():
-        faults_before = len(faults)
-        rule = read_rule(node, LoadContext(facts, faults, budget))
-        if len(faults) == faults_before:
-            rules.append(rule)
-    try:
-        return faults, RuleSet(rules, facts, remover(ignored))
-    except ValueError as error:
-        faults.add(top, str(error))
-        raise RulesError(faults) from None
+            if "then" in node.values:
+                merged[key] = node
+                continue
+            if key not in merged:
+                message = f"this changes nothing: {unknown('rule', key, inherited)}"
+                faults.warnings.append(Fault(node.at, message))
+            merged[key] = merged.get(key, node).under(node)
+    return list(merged.values())

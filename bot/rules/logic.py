@@ -79,14 +79,18 @@ def _check_until(decisive: bool, parts: list[Condition], view: EventView) -> lis
         try:
             verdicts.append(part.check(view))
         except Unknown as error:
-            if not isinstance(unknown, NotFetched):  # the first lookup is the one to make
-                unknown = error
+            unknown = min(unknown or error, error, key=_urgency)
             continue
         if verdicts[-1].holds == decisive:
             return verdicts
     if unknown:
         raise unknown
     return verdicts
+
+
+def _urgency(unknown: Unknown) -> int:
+    """Which unknown to settle first: a lookup, then a costly one, which may then not be needed."""
+    return int(unknown.query.is_costly) if isinstance(unknown, NotFetched) else 2
 
 
 def read_condition(node: Node, context: LoadContext, scope: Scope) -> Condition:

@@ -1,9 +1,10 @@
 """Read one rule."""
 
 import re
+from dataclasses import replace
 from typing import get_args
 
-from bot.model import DAY, HOUR, MINUTE
+from bot.model import DAY, HOUR, MINUTE, Label
 from bot.reading.document import Scope
 from bot.rules.conditions import Condition
 from bot.rules.effects import EFFECTS, Effect
@@ -49,7 +50,9 @@ def _read_when(node: Node, context: LoadContext) -> Condition:
 
 
 def _read_unless(node: Node, context: LoadContext) -> Condition:
-    return Unless(read_condition(node, context, Scope()))
+    # What an exception tests is not what the rule waits for, so it is gathered apart.
+    apart = replace(context, tested_labels=[], tested_facts=set())
+    return Unless(read_condition(node, apart, Scope()))
 
 
 def _read_effects(node: Node, context: LoadContext) -> list[Effect]:
@@ -101,5 +104,9 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         examples=[Example(**{"on": example_trigger} | e) for e in values.get("examples", [])],
         patterns=context.patterns,
         labels=context.labels,
+        watched_labels=[*(Label(t.label) for t in on if t.label), *context.tested_labels],
+        awaited_facts=frozenset(context.tested_facts),
+        reads_replies="replied" in context.lookups,
+        reads_regulars="regular" in context.lookups,
         shown_facts=frozenset(fact for text in context.templates for fact in text.facts),
     )

@@ -1,7 +1,7 @@
 """Compiled rules, indexed so that an event is checked only against those that could fire."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Collection, Container, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,6 +36,7 @@ class Example:
     labels: tuple[str, ...] = ()
     kind: Literal["issue", "pull_request"] = "issue"
     state: Literal["open", "closed"] = "open"
+    replied: tuple[str, ...] = ()
     missing: tuple[str, ...] | None = None
     fires: bool = True
     at: Position = field(default=Position(""))
@@ -56,6 +57,21 @@ class Rule:
     patterns: Sequence[Pattern] = ()
     labels: Sequence[tuple[Label, Position]] = ()
     shown_facts: frozenset[str] = frozenset()
+    watched_labels: Sequence[Label] = ()  # named in `on` or `when`, perhaps with wildcards
+    awaited_facts: frozenset[str] = frozenset()  # named by `missing` in `when`
+    reads_replies: bool = False
+    reads_regulars: bool = False
+
+    @property
+    def asked_facts(self) -> list[str]:
+        """One of these must be missing for the rule to fire. Empty if a command names them."""
+        asks = [effect for effect in self.effects if isinstance(effect, AskFor)]
+        if any(ask.named_by_command for ask in asks):
+            return []
+        return [fact for ask in asks for fact in ask.facts]
+
+    def watches(self, label: Label) -> bool:
+        return any(map(label.fits, self.watched_labels))
 
     def listens_to(self, kind: EventKind, label: Label) -> bool:
         return any(on.kind == kind and label.fits(on.label) for on in self.on)
@@ -70,10 +86,14 @@ class RuleSet:
         rules: Sequence[Rule],
         facts: dict[str, Fact],
         ignore: Callable[[str], str] | None = None,
+        status_labels: Sequence[str] = (),
+        labels_from: Collection[str] = (),
     ) -> None:
         self.rules = {rule.id: rule for rule in rules}
         self.facts = facts
         self.ignore = ignore
+        self.status_labels = status_labels
+        self.labels_from = labels_from  # slugs of Apps, in lower case, and perhaps "self"
         active = [rule for rule in rules if rule.mode != "off"]
         self.index = PatternIndex(pattern for rule in active for pattern in rule.patterns)
         self.ask_labels = {
@@ -95,8 +115,22 @@ class RuleSet:
                     self._ungated[trigger.kind].add(rule)
 
     def with_rules(self, rules: Sequence[Rule]) -> "RuleSet":
-        """Other rules, with the same facts."""
-        return RuleSet(rules, self.facts, self.ignore)
+        """Other rules, with the same facts and settings."""
+        return RuleSet(rules, self.facts, self.ignore, self.status_labels, self.labels_from)
+
+    @property
+    def reads_regulars(self) -> bool:
+        return any(rule.reads_regulars and rule.mode != "off" for rule in self.rules.values())
+
+    def is_status(self, label: Label) -> bool:
+        return any(map(label.fits, self.status_labels))
+
+    def fact_named(self, name: str) -> str | None:
+        """The id of the fact with this id or title, in any case."""
+        wanted = " ".join(name.casefold().split())
+        by_id = (fact for fact in self.facts if fact.casefold() == wanted)
+        by_title = (fact.id for fact in self.facts.values() if fact.title.casefold() == wanted)
+        return next(by_id, None) or next(by_title, None)
 
     def named_labels(self) -> list[tuple[Label, Position]]:
         """The labels that rules name outright, and where."""
@@ -112,3 +146,6 @@ class RuleSet:
         rules = {rule for pattern in patterns for rule in self._gated.get(pattern, ())}
         rules.update(self._ungated.get(kind, ()))
         return sorted((r for r in rules if r.listens_to(kind, label)), key=self._order.__getitem__)
+
+
+NO_RULES = RuleSet([], {})

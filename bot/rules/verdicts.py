@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from bot.model import Person, Thread
 from bot.model.queries import Answer, Query
+from bot.reading.contents import Content
 from bot.reading.document import Scope
 from bot.reading.facts import Finding
 from bot.rules.patterns import Hit, Pattern
@@ -52,5 +53,12 @@ class EventView(Protocol):
         """The lines that could hold this command, with their offsets."""
 
     def by_maintainer(self) -> bool: ...
+
+    def is_maintainer(self, person: Person) -> bool: ...
+
+    def earlier_commenters(self) -> list[Person]:
+        """Who has commented before this event; or for a due clock, since it started."""
+
+    def writer_has(self, kind: Content) -> bool: ...
 
     def fact(self, fact_id: str) -> Finding | None: ...

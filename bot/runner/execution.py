@@ -18,7 +18,7 @@ async def execute(
 ) -> Outcome:
     """Do all that can be done now. An action that fails does not hold up the independent ones.
 
-    `resumption` is given if the plan is from an earlier attempt.
+    `resumption` is given if the plan is from an earlier attempt, or its event is late.
     """
     waits: list[Wait] = []
     for stored in report.tasks:

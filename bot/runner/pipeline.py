@@ -1,37 +1,37 @@
 """The steps of one attempt at an event, in order."""
 
-from collections.abc import Awaitable, Callable
-
 from bot.model import Event, Report
 from bot.model.codec import deep_copy
 from bot.model.errors import GitHubError
 from bot.model.queries import Source
-from bot.rules import RuleSet
 from bot.runner.attempts import Attempt, Outcome
 from bot.runner.execution import execute
-from bot.runner.ports import Journal, Writer
-from bot.runner.resolve import decide
+from bot.runner.ports import Journal, LoadRules, Writer
+from bot.runner.resolve import decide, is_late
 from bot.runner.resumption import Resumption
 
 
 async def process(
     event: Event,
-    load_rules: Callable[[], Awaitable[RuleSet]],
+    load_rules: LoadRules,
     source: Source,
     writer: Writer,
     journal: Journal,
     attempt: Attempt,
 ) -> Outcome:
     """Plan the event and commit the plan, or take up the stored plan. Then send its actions."""
-    if journal.report is None:
+    report = journal.report
+    may_be_outdated = report is not None or is_late(event, attempt)
+    if report is None:
         try:
             plan = await decide(event, await load_rules(), journal.ledger, source, attempt)
         except GitHubError as error:
             return Outcome.of_error(error, None, attempt)
-        outcome = await execute(await journal.commit(plan), writer, journal, attempt)
-    else:
-        resumption = Resumption(event, journal.ledger, source, attempt)
-        outcome = await execute(journal.report, writer, journal, attempt, resumption)
+        report = await journal.commit(plan)
+    resumption = (
+        Resumption(event, load_rules, journal.ledger, source, attempt) if may_be_outdated else None
+    )
+    outcome = await execute(report, writer, journal, attempt, resumption)
     await _record_checklist(event, outcome.report, journal)
     return outcome
 

@@ -1,9 +1,14 @@
 """What the runner needs from its caller, besides a `Source`."""
 
+from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 from bot.model import Ledger, Plan, Report
 from bot.model.actions import Action
+from bot.rules import RuleSet
+
+LoadRules = Callable[[], Awaitable[RuleSet]]
+"""Returns the rules in force. A stored plan is usually finished without them."""
 
 
 class Writer(Protocol):

@@ -18,23 +18,29 @@ _LONG_IN_QUEUE = MINUTE
 _OLD = 5 * MINUTE  # by GitHub's clock, which may differ from ours
 
 
+def is_late(event: Event, attempt: Attempt) -> bool:
+    """Whether people have had time to act since the event. A clock reads the thread anyway."""
+    now = attempt.now()
+    has_waited = now - attempt.received > _LONG_IN_QUEUE or now - event.at > _OLD
+    return has_waited and event.kind not in ("clock", "gone")
+
+
 async def decide(
     event: Event, rules: RuleSet, ledger: Ledger, source: Source, attempt: Attempt
 ) -> Plan:
     fetched = Fetched(attempt.now(), ledger, texts=attempt.texts)
     planner = partial(plan, dry_run=attempt.dry_run, thorough=attempt.thorough)
-    waited = fetched.now - attempt.received > _LONG_IN_QUEUE
     if event.kind == "clock":  # it has only the thread's number
         thread = await _fetch(CurrentThread(), fetched, source)
         event = replace(event, thread=thread) if thread else replace(event, kind="gone")
-    elif event.kind != "gone" and (waited or fetched.now - event.at > _OLD):
-        # The event is late. If it can lead to anything, see what has happened since.
+    elif is_late(event, attempt):
+        # If it can lead to anything, see what has happened since.
         first = await attempt.compute(
             partial(planner, event, fetched, rules), _length(event, fetched)
         )
         if isinstance(first, Plan) and not first.actions:
             return first
-        if waited and await _was_deleted(event, fetched, source):
+        if await _was_deleted(event, fetched, source):
             return Plan.nothing("the comment was deleted meanwhile")
         event = await _with_current_state(event, fetched, source)
     return await resolve(partial(planner, event, fetched, rules), event, fetched, source, attempt)

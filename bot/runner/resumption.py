@@ -1,19 +1,24 @@
-"""Take up a stored plan: before each task is sent, check it against the thread as it is now."""
+"""Before each task of a stored or delayed plan is sent, check it against the thread as it is."""
 
 from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine import Fetched, revalidate
+from bot.engine import Fetched, needs_rules, revalidate
 from bot.engine.marker import find_reply
 from bot.model import Event, Ledger, Report, Task
 from bot.model.queries import Comments, Source
+from bot.rules.ruleset import NO_RULES
 from bot.runner.attempts import Attempt
+from bot.runner.ports import LoadRules
 from bot.runner.resolve import resolve
 
 
 class Resumption:
-    def __init__(self, event: Event, ledger: Ledger, source: Source, attempt: Attempt) -> None:
+    def __init__(
+        self, event: Event, load_rules: LoadRules, ledger: Ledger, source: Source, attempt: Attempt
+    ) -> None:
+        self._load_rules = load_rules
         self._event = event
         self._source = source
         self._attempt = attempt
@@ -25,7 +30,8 @@ class Resumption:
             task = await self._look_for_comment(task)
         if task.state != "pending" or task.unsure_until:
             return task
-        engine = partial(revalidate, self._event, report, task, self._fetched)
+        rules = await self._load_rules() if needs_rules(task) else NO_RULES
+        engine = partial(revalidate, self._event, report, task, self._fetched, rules)
         return await resolve(engine, self._event, self._fetched, self._source, self._attempt)
 
     async def _look_for_comment(self, task: Task) -> Task:

@@ -38,6 +38,7 @@ class GitHub:
         self.tokens: dict[str, tuple[int, float]] = {}  # installation and expiry
         self.personal_token = "ghp_sandbox"  # reads everything, writes nothing
         self.manifests: dict[str, Json] = {}  # by one-time code
+        self.account_ids: dict[str, int] = {}  # of logins that have changed hands
         self.ids = count(1001)
         self.site = ""
         self.console_url = ""  # linked from the issue page
@@ -48,7 +49,7 @@ class GitHub:
 
     @property
     def shapes(self) -> Shapes:
-        return Shapes(self.app, self.site, self.api_url)
+        return Shapes(self.app, self.site, self.api_url, self.account_ids)
 
     def environment(self) -> dict[str, str]:
         """The variables that point a service here."""
@@ -77,6 +78,15 @@ class GitHub:
         repo.name = name
         self.repos[name.lower()] = repo
 
+    def rename_account(self, old: str, new: str) -> None:
+        """Its posts show the new login, and the old one is free for someone else."""
+        self.account_ids |= {new: self.shapes.account_id(old), old: next(self.ids)}
+        for repo in self.repos.values():
+            for issue in repo.issues.values():
+                posts: list[Issue | Comment] = [issue, *issue.comments]
+                for post in posts:
+                    post.author = new if post.author == old else post.author
+
     def uninstall(self, owner: str) -> None:
         installation = {"id": self.installations.pop(owner)}
         self.hooks.emit("installation", {"action": "deleted", "installation": installation})
@@ -95,14 +105,18 @@ class GitHub:
         body: str | None = "",
         *,
         files: Mapping[str, str | bytes | None] | None = None,
+        labels: Iterable[str] = (),
     ) -> Issue:
-        """With `files`, a pull request that changes them."""
+        """With `files`, a pull request that changes them. `labels` are set as by an issue form."""
         now = self.now()
         issue = Issue(next(self.ids), repo, len(repo.issues) + 1, author, title, body, now, now)
         if files is not None:
             issue.head, issue.changed_files = self._commit(repo, files), list(files)
         repo.issues[issue.number] = issue
+        issue.labels = list(labels)
         self._announce(issue, "opened", author)
+        for label in issue.labels:
+            self.record(issue, "labeled", author or "ghost", label)
         return issue
 
     def comment(self, issue: Issue, author: str | None, body: str | None) -> Comment:

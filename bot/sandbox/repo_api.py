@@ -116,6 +116,10 @@ async def list_issues(request: web.Request) -> web.Response:
     github, repo = _repo(request)
     state = request.query.get("state", "open")
     issues = [i for i in reversed(repo.issues.values()) if state in ("all", i.state)]
+    if creator := request.query.get("creator"):
+        issues = [i for i in issues if (i.author or "").lower() == creator.lower()]
+    if request.query.get("direction") == "asc":
+        issues.reverse()
     return page(request, [i for i in issues if not (i.deleted or i.moved_to)], github.shapes.issue)
 
 

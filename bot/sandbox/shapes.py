@@ -37,17 +37,21 @@ def _node(number: int, **urls: str) -> Json:
 
 
 class Shapes:
-    def __init__(self, app: App, site: str, api: str) -> None:
+    def __init__(self, app: App, site: str, api: str, account_ids: dict[str, int]) -> None:
+        self._account_ids = account_ids
         self._app = app
         self._site = site
         self._api = api
+
+    def account_id(self, login: str) -> int:
+        return self._account_ids.get(login, zlib.crc32(login.encode()))
 
     def user(self, login: str | None) -> Json | None:
         if login is None:
             return None
         path = login.replace("[", "%5B").replace("]", "%5D")
         url = f"{self._api}/users/{path}"
-        return _node(zlib.crc32(login.encode()), url=url, html_url=f"{self._site}/{path}") | {
+        return _node(self.account_id(login), url=url, html_url=f"{self._site}/{path}") | {
             "login": login,
             "type": "Bot" if login.endswith("[bot]") else "User",
             "gravatar_id": "",

@@ -14,6 +14,7 @@ from bot.model.errors import TransientError
 from bot.replay.backtest import Backtest, Difference
 from bot.replay.download import recent_threads
 from bot.replay.history import History
+from bot.replay.regulars import Regulars
 from bot.replay.review import Review, review
 from bot.rules import Fault, RulesError, RuleSet
 from bot.rules.quoting import as_code, as_prose
@@ -45,9 +46,10 @@ async def plan_check(
         return Plan.nothing("the rules file is not changed")
     if not (found := await _review(context, repository_rules, in_force, work)):
         return Plan.nothing("this commit has no rules file")
-    warnings, sections = [], [_listed("Faults", found.faults)]
+    warnings: list[Fault] = []
+    sections = [_listed("Faults", found.faults)]
     if found.rules:
-        warnings = _absent_labels(found.rules, await reads.labels())
+        warnings = found.warnings + _absent_labels(found.rules, await reads.labels())
         sections += [_listed("Warnings", warnings), f"### Examples\n{found.examples.summary}"]
         sections.append(await _backtest(context, repository, in_force.rules, found.rules))
     if not found.rules:
@@ -126,8 +128,9 @@ async def _backtest(
             reads = context.reads(repository, cached=False)
             async for issue, comments in recent_threads(reads, THREADS, most_comments=100):
                 histories.append(History.of(issue, comments))
-    test = Backtest(new, context.now(), repository)
-    change = Difference(Backtest(old, context.now(), repository))
+    regulars = Regulars(history.thread for history in histories)
+    test = Backtest(new, context.now(), repository, regulars)
+    change = Difference(Backtest(old, context.now(), repository, regulars))
 
     def run() -> None:
         deadline = monotonic() + SECONDS

@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from bot.model import HOUR, Repository
 from bot.rules import RulesError, RuleSet, compile_rules
+from bot.rules.ruleset import NO_RULES
 from bot.service import inheritance
 from bot.service.context import ServiceContext
 from bot.service.server_rules import ServerRules
@@ -19,7 +20,6 @@ from bot.store.rulebooks import Rulebook, StoredFile
 FRESH = 6 * HOUR
 """How long fetched rules are used. A push ends that at once, unless its webhook is lost."""
 
-_NO_RULES = RuleSet([], {})
 _CACHED_BYTES = 8_000_000
 
 
@@ -95,14 +95,14 @@ class RepositoryRules:
         except RulesError as error:  # the server's file has changed under one that extends it
             rulebook = Rulebook(rulebook.sources, self._report(error))
             earlier = self._in_force.get(repository.id)
-            rules = earlier.rules if earlier else _NO_RULES
+            rules = earlier.rules if earlier else NO_RULES
         return InForce(rules, rulebook, revision, default)
 
     async def _compile(
         self, repository: Repository, sources: tuple[StoredFile, ...] | None
     ) -> RuleSet:
         if not sources:
-            return _NO_RULES if sources is None else self.server.rules
+            return NO_RULES if sources is None else self.server.rules
         key = sources, self.server.content
         if not (rules := self._compiled.get(key)):
             rules = self._compiled[key] = await self._context.cpu_pool.run(

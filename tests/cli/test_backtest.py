@@ -176,3 +176,31 @@ async def test_a_repository_is_read_once_through_pages_and_limits(world):
         result = json.loads(run.out)
         assert (result["threads"], result["events"], result["rules"]) == (130, 240, {"hint": 1})
         assert {call.method for call in github.calls} == ({"GET"} if calls_expected else set())
+
+
+async def test_replies_lists_each_live_comment(world):
+    world.rules_file.write_text(RULES)
+    (world.folder / "export.jsonl").write_text(LINES)
+    comments = json.loads((await world.run("backtest", "export.jsonl", "--json", "--replies")).out)[
+        "comments"
+    ]
+    assert [(c["number"], c["on"], c["rules"]) for c in comments] == [
+        (1, "open", ["ask"]),
+        (1, "clock", ["remind"]),
+        (2, "comment", ["hint"]),
+        (3, "open", ["hint"]),
+    ]
+    assert comments[1]["text"].startswith("Any news")
+    assert (
+        "#2 comment: hint\n@ben see"
+        in (await world.run("backtest", "export.jsonl", "--replies")).out
+    )
+
+
+@pytest.mark.parametrize("source", ["export.jsonl", "/dev/stdin"])
+async def test_a_regular_is_one_from_their_third_thread_on_in_any_order(world, source):
+    world.rules_file.write_text("rules: {id: r, unless: {author: regular}, then: {reply: Welcome}}")
+    export = "\n".join(json.dumps(thread(n, post("ada", "Hi", 1))) for n in (9, 2, 7, 5))
+    (world.folder / "export.jsonl").write_text(export)
+    run = await world.run("backtest", source, "--json", "--replies", stdin=export.encode())
+    assert [comment["number"] for comment in json.loads(run.out)["comments"]] == [2, 5]

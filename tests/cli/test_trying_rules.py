@@ -114,3 +114,22 @@ async def test_explain_shows_why_other_values_lost(world):
     run = await world.run("explain", "-", stdin=b"Works with Python 3.8.\n\nPython version: 3.12")
     assert "python: 3.12  from “Python version: 3.12” (key: value line)" in run.out
     assert "not 3.8, from “Python 3.8”: it is the last good one" in run.out
+
+
+async def test_a_warning_fails_check_only_with_strict(world):
+    await world.run("init", "new.yaml")
+    lenient, strict = [await world.run("check", "new.yaml", *flags) for flags in ([], ["--strict"])]
+    assert (lenient.status, strict.status) == (0, 1)
+    assert "warning: replace `my-package`" in lenient.out
+    assert (await world.run("check", "new.yaml", "--format", "github")).out.startswith("::warning ")
+    assert (await world.run("check", "--strict")).status == 0
+
+
+async def test_explain_can_state_a_regular_and_who_has_replied(world):
+    world.rules_file.write_text(
+        "rules: {id: r, when: {author: regular, replied: maintainer}, then: {lock: yes}}"
+    )
+    for options, fired in [(["--author", "regular", "--replied", "maintainer"], ["r"]), ([], [])]:
+        assert (
+            json.loads((await world.run("explain", "--json", *options, "-")).out)["fired"] == fired
+        )

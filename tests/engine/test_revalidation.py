@@ -6,6 +6,7 @@ from bot.model.actions import AddLabels, Assign, Close, Lock, PostComment, Remov
 from bot.model.queries import Comments, CurrentThread, Role, Timeline
 from bot.replay.memory_thread import APP
 from bot.replay.simulation import REPOSITORY
+from bot.rules.ruleset import NO_RULES
 
 ADA, BEN = Person("ada"), Person("ben")
 BUG, DOCS = Label("bug"), Label("docs")
@@ -24,7 +25,7 @@ def revalidated(*actions, kind="open", timeline=(), comments=(), ledger=None):
         Role("ben"): Access.READ,
     }
     fetched = Fetched(200, ledger or Ledger(), answers)
-    tasks = [revalidate(event, report, task, fetched) for task in report.tasks]
+    tasks = [revalidate(event, report, task, fetched, NO_RULES) for task in report.tasks]
     return [str(task.action) for task in tasks if task.state == "pending"]
 
 
@@ -68,5 +69,5 @@ def test_a_reminder_yields_to_the_reporter(author, sent):
 
 def test_only_what_is_needed_is_looked_up():
     event = Event("k", "open", REPOSITORY, THREAD)
-    task = Task(Close())
-    assert revalidate(event, Report(tasks=[task]), task, Fetched()) == Timeline()
+    task = Task(Close(origin="request"))
+    assert revalidate(event, Report(tasks=[task]), task, Fetched(), NO_RULES) == Timeline()

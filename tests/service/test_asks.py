@@ -164,9 +164,9 @@ async def test_silence_brings_a_reminder_then_a_close_and_an_answer_reopens(worl
     await world.wait(DAY)
     assert (len(world.replies(issue)), issue.state_reason) == (3, "not_planned")
     await world.say(issue, "ada", "Why closed?")
-    assert issue.state == "closed"
+    assert (issue.state, issue.labels) == ("open", [])
     await world.say(issue, "ada", ANSWER)
-    assert (len(world.replies(issue)), issue.state, issue.labels) == (3, "open", [])
+    assert (len(world.replies(issue)), boxes(world.replies(issue)[0])) == (3, [])
 
 
 async def test_a_persons_close_is_never_undone(world, issue):
@@ -176,14 +176,18 @@ async def test_a_persons_close_is_never_undone(world, issue):
     assert (issue.state, len(world.replies(issue))) == ("closed", 1)
 
 
-@pytest.mark.parametrize(("author", "replies"), [("ada", 1), ("ben", 2)])
-async def test_only_the_reporters_comment_restarts_the_clock(world, issue, author, replies):
+@pytest.mark.parametrize(
+    ("author", "replies", "labels"), [("ada", 1, []), ("ben", 2, ["needs-info"])]
+)
+async def test_after_the_reporters_reply_the_clock_restarts_and_only_takes_the_label_off(
+    world, issue, author, replies, labels
+):
     await world.wait(6 * DAY)
     await world.say(issue, author, "Still looking")
     await world.wait(2 * DAY)
-    assert len(world.replies(issue)) == replies
+    assert (len(world.replies(issue)), issue.labels) == (replies, ["needs-info"])
     await world.wait(5 * DAY)
-    assert len(world.replies(issue)) == 2
+    assert (len(world.replies(issue)), issue.labels) == (replies, labels)
 
 
 async def test_after_downtime_the_reminder_still_gets_its_full_notice(world, issue):

@@ -242,7 +242,7 @@ async def test_a_failing_delivery_log_does_not_stop_the_service(world, monkeypat
 
 @pytest.mark.parametrize(
     ("failing", "replies", "labels"),
-    [("events", 1, []), ("comments", 0, ["docs"]), ("followup.yaml", 1, ["docs"])],
+    [("events", 1, []), ("comments", 0, []), ("followup.yaml", 1, ["docs"])],
 )
 async def test_a_read_that_fails_on_a_retry_holds_up_only_what_needs_it(
     world, issue, failing, replies, labels

@@ -30,6 +30,7 @@ class Fact:
     extractors: tuple[Extract, ...] = ()
     package: Package | None = None  # set if it is a version; a bare "1.2.3" can then answer it
     headings: tuple[str, ...] = ()  # of the form fields that hold it
+    is_free_text: bool = False  # then any reply to a question about it is the answer
 
     def read(self, sheet: Sheet, fields: Fields) -> Reading:
         declared = _fields_named(self.headings, fields)

@@ -52,7 +52,8 @@ _IN_SENTENCE = re.compile(
 )
 _MAJOR_ALONE = re.compile(
     rf"""
-    (?: \ | (?P<marked> \ ?v | \ version\ | (?:[-\ ]release|(?<=release))[\ _] ) ) (?P<value>{MAJOR})
+    (?: \ | (?P<marked> \ ?v | \ version\ | (?:[-\ ]release|(?<=release))[\ _] ) )
+    (?P<value>{MAJOR})
     (?P<counted> \ (?:of|[a-z]+[^\Wsi]s)\b )?                          # a count
     """,
     re.VERBOSE,

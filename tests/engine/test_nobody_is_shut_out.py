@@ -1,0 +1,109 @@
+import pytest
+
+from bot.model import DAY
+from tests.engine.conversation import Conversation
+
+RULES = """
+facts:
+  steps: {section: Steps}
+rules:
+  - {id: ask, when: {words: crash}, then: {ask: {for: FACT, label: needs-info}}}
+  - {id: remind, on: {label: needs-info}, after: 7d, then: {reply: Any news}}
+  - {id: close, on: {label: needs-info}, after: 21d, then: {reply: Closing, close: yes}}
+"""
+STEPS, SYSTEM = RULES.replace("FACT", "steps"), RULES.replace("FACT", "os")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Click twice.",
+        "1. Open\n2. Click",
+        "https://example.com/demo",
+        "```\nrun()\n```",
+        '<img src="https://example.com/1.png">',
+    ],
+)
+def test_any_reply_answers_a_question_about_a_section(reply):
+    thread = Conversation(STEPS, "A crash")
+    thread.say("ada", reply)
+    assert (thread.labels, "gave us what we asked for" in thread.replies[0]) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("login", "text"),
+    [("ben", "Click twice."), ("ada", "> - [ ] **steps**"), ("ada", "/followup unmute")],
+)
+def test_a_bystander_a_bare_quote_or_a_command_answers_nothing(login, text):
+    thread = Conversation(STEPS, "A crash")
+    thread.say(login, text)
+    assert thread.labels == ["needs-info"]
+
+
+def test_the_comment_that_caused_the_ask_does_not_answer_it():
+    thread = Conversation(STEPS)
+    thread.say("ada", "A crash")
+    assert [plan.fired for plan in thread.wait(8 * DAY)] == [["remind"]]
+
+
+@pytest.mark.parametrize("how", ["comment", "edit"])
+def test_after_a_reply_that_was_not_understood_the_label_comes_off_instead(how):
+    thread = Conversation(SYSTEM, "A crash")
+    if how == "comment":
+        thread.say("ada", "It is the usual one")
+    else:
+        thread.edit("A crash on the usual one")
+    assert thread.labels == ["needs-info"]
+    thread.wait(60 * DAY)
+    assert (len(thread.replies), thread.labels, thread.state) == (1, [], "open")
+    thread.say("ada", "Debian, I mean")
+    assert "Debian" in thread.replies[0]
+
+
+def test_that_holds_for_a_clock_that_no_label_started():
+    thread = Conversation("""
+        rules:
+          - {id: ask, on: open, then: {ask: os}}
+          - {id: close, on: open, after: 7d, when: {missing: os}, then: {close: yes}}
+    """)
+    thread.say("ada", "It is the usual one")
+    thread.wait(8 * DAY)
+    assert thread.state == "open"
+
+
+def test_a_maintainer_who_sets_the_label_again_starts_the_wait_again():
+    thread = Conversation(SYSTEM, "A crash")
+    thread.say("ada", "It is the usual one")
+    thread.wait(8 * DAY)
+    thread.label("needs-info")
+    assert [plan.fired for plan in thread.wait(8 * DAY)] == [["remind"]]
+
+
+@pytest.mark.parametrize("close", ["close: yes", "close: yes, unlabel: needs-info"])
+@pytest.mark.parametrize(("login", "state"), [("ada", "open"), ("ben", "closed")])
+def test_any_comment_by_the_reporter_reopens(close, login, state):
+    thread = Conversation(SYSTEM.replace("close: yes", close), "A crash")
+    thread.wait(22 * DAY)
+    thread.say(login, "Hello?")
+    assert thread.state == state
+
+
+def test_a_close_for_another_reason_is_not_undone_by_a_comment():
+    thread = Conversation("rules: {id: r, when: {words: spam}, then: {close: yes}}", "spam")
+    thread.say("ada", "Hello?")
+    assert thread.state == "closed"
+
+
+def test_a_label_that_a_person_had_set_first_stays_on():
+    thread = Conversation(SYSTEM)
+    thread.label("needs-info")
+    thread.say("ada", "A crash")
+    thread.say("ada", "On Debian")
+    assert thread.labels == ["needs-info"]
+
+
+def test_a_label_that_a_person_set_to_cause_the_ask_comes_off():
+    thread = Conversation("rules: {id: r, on: {label: info}, then: {ask: {for: os, label: info}}}")
+    thread.label("info")
+    thread.say("ada", "On Debian")
+    assert thread.labels == []
