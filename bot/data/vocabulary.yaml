@@ -63,7 +63,7 @@ linking_words: ['versions?', ver, is, was, are, release, library, lib, package, 
 # Words that are followed by a number without being the name of what it is a version of.
 function_words: [a, about, affects, after, against, also, an, and, are, as, at, be, been, before, between,
   both, but, by, current, currently, downgraded, for, from, have, i, in, installed, into, is, it, latest,
-  like, m, my, new, not, now, of, official, old, "on", only, or, our, released, run, running, runs, since,
+  like, m, meant, my, new, not, now, of, official, old, "on", only, or, our, released, run, running, runs, since,
   stable, still, tested, testing, than, that, the, this, through, to, tried, try, under, until, upgraded,
   use, used, uses, using, vs, was, when, while, with]
 
@@ -78,6 +78,7 @@ distinct_channels: ['master(?! (?:machine|node|host|server|proc|pod|and (?:slave
 vague_versions:
   - '\b(?:latest|newest|most recent|current|last) (?:stable |official |docker )?(?:version|release|build|commit|code|source|stable)s?\b'
   - '\b(?:on|using|with|to|running|from) (?:the )?latest\b(?! [a-z])'
+  - '\b(?:updat|upgrad)\w+ to (?:the )?(?:latest|newest)\b'
   - '最新的?版|最新の?バージョン|последн\w+ верси'
 
 # What follows a number that is a quantity.
@@ -93,13 +94,16 @@ before:
     - '(?:\bnot|n''t|\bnever) (?:yet )?(?:tried|tested|using|have)(?: it| this)?(?: on| with| an?)?'
     - '(?:''m|\bam) not on|(?:,|\band|\bbut|^) ?not(?: on| in| with| under)?'
     - '\bwhether(?: to)?(?: \w+)?|\bif (?:you(?:''re| are)? )?(?:on|using|use|running)'
+    - '\b(?:generated (?:by|with)|(?:added|available|stabili[sz]ed|documented|changed) (?:in|since)|msrv(?: is)?|reported (?:against|for)|(?:colleague|friend|coworker)\b[^.]{0,20})'
+    - '^(?:does|will|would|could|can) (?:this|it|that|you)\b[^.]{0,50}\b(?:on|in|with)'
     - '#\d+ (?:reported|describe[sd]|mention(?:s|ed)|was)\b[^.]{0,40}\b(?:for|in|on|with|against)'
   last_good:
     - '(?<!not )(?<!n''t )(?<!nt )(?<!longer )(?<!never )(?<!stopped )(?<!stops )(?<!to )\b(?:work(?:s|ed|ing)|used to work|pass(?:es|ed))(?: (?:just )?(?:fine|well|ok|okay|correctly|perfectly|great|as expected|for me|back))* (?:with|in|on|under|until|up to|up until|before)'
     - '\b(?:fine|ok|okay|no (?:such )?(?:problems?|issues?|errors?)) (?:with|in|on|under)'
     - '(?:\bnot|n''t) (?:happen|occur|appear|reproduce|reproducible|present|see (?:it|this)|the case|an issue)\w* (?:with|in|on|under)'
     - '\blast (?:known )?(?:good|working)(?: version| release)?(?: is| was)?|\bprevious(?:ly)?(?: on| used| version| was)*'
-    - '\b(?:(?:up|down)grad|updat|migrat|mov|switch|bump)\w+(?: \S+)? from|\b(?:regression from|compared (?:to|with)|prior to|back to|revert\w* to)'
+    - '\b(?:(?:up|down)grad|updat|migrat|mov|switch|bump)\w+(?: \S+){0,3} from|\b(?:regression from|compared (?:to|with)|prior to|back to|revert\w* to|downgrading to|workaround\b[^.]{0,30})'
+    - '\b(?:was|were) (?:on|using|running)|\b(?:expected|good|before)(?: version)?(?=[ ]?[:(])|found existing installation|uninstall(?:ing|ed)|✅|✔️?'
   first_bad:
     - '\b(?:since|as of|introduced (?:in|by|with)|start(?:ed|ing) (?:with|in|from)|first (?:saw|seen|noticed)(?: this| it)? (?:in|on|with)|regressed in|(?:newer|later|greater|higher) than)'
   # The writer says that this is the one they have.
@@ -111,10 +115,12 @@ before:
 
 # What the words just after one say about it.
 after:
-  mentioned: ['support\b']
+  mentioned: ['(?:support|tutorial|docs|documentation|guide)\b']
   last_good:
     - '(?:still |also )?(?:works|worked|(?:is|was) (?:fine|ok|okay|working|unaffected|not affected))\b(?! (?:not|incorrectly|badly|slow|only|differently))'
-    - '(?:does|did)(?: not|n''t) have (?:this|the|that)'
+    - '(?:ok|fine|good|pass(?:es|ed)?)(?=[ ]*(?:[|,.)\n]|$))|✅|✔'
+    - '[^\n,.]{0,6}(?:(?<!不)正常|是好的|没有?(?:这个|此)?问题)|では(?:動|問題な)|[^\n,.]{0,12}(?<!не )работал'
+    - '(?:does|did)(?: not|n''t) have (?:this|the|that)|ha[sd] no (?:such )?(?:problem|issue)|fixe[sd] (?:it|this)'
   first_bad: ['\+(?![\w.])', '(?:and|or) (?:later|newer|above|up|higher)\b', 'onwards?\b', '以上|之后|以后']
 
 # Words in a field's name that make its answer the last good version.
@@ -149,7 +155,7 @@ hints:
 # A whole answer that says nothing.
 non_answers: [no response, none, 'n/?a', 'n\.a', nil, 'null', 'no', unknown, 'tb[da]', todo, idk,
   'not (?:found|sure|applicable|relevant|installed|available)', could not collect, 'see (?:above|below)',
-  '(?:i )?do(?:n''?t| not) know', ':\w+:', 'x+(?:\.[xyz]+)*', '(?:\(.*\))?(?: ?\d\.(?!\d))*',
+  '(?:i )?do(?:n''?t| not) know', ':\w+:', 'x+(?:\.[xyz]+)*', '(?:\(.*\))?(?: ?\d\.(?!\d)[ .…]*)*', '!\[uploading [^\]]*\]\(',
   '(?:please|paste|enter|insert|your|replace|fill (?:in|me|this|out)|put|add|type|write)\b.*\b(?:here|below|me)',
   '(?:please|paste|enter|insert|your|replace) .*', 'fill(?: in| me| this)*', 'output goes here',
   无, 没有, 不知道, なし, 不明, нет, не знаю]
@@ -159,7 +165,9 @@ dumps:
   - start: '-{3}(?P<owner>\w+) info-{3}'  # MXNet's diagnose.py
     spans_paragraphs: true
   - start: '\bname ?: (?P<owner>\S+)(?=\s+version ?:)'  # pip show
-  - start: '^package: (?P<owner>\S+)$'  # dpkg -s, apt show
+  - start: '^\W{0,4}(?:package|extension|plugin|module|add-?on)(?: name)?\W{0,2}: (?P<owner>[^\n]{1,60})(?=\n\W{0,4}version)'
+  - start: '\bname"?(?: =|:) "(?P<owner>[^"\n]{1,80})",?(?=\s+"?version)'  # Cargo.toml, package.json
+  - start: '\boutput of `(?P<owner>[\w.-]+) (?:-{0,2}version|-{0,2}info|env)\b[^\n]{0,30}\s*(?:```\w*)?'
   - start: '^ *[$>%#] ?(?:sudo )?(?P<owner>[\w.-]+) (?:-{0,2}version|-{0,2}info|env)\b[^\n]{0,30}$'
   - {start: '^installed versions\n-+', owner: pandas}
   - {start: '^homebrew_version:', owner: homebrew}
@@ -175,7 +183,7 @@ template_headings: [actual, additional, alternative, anything else, 'behaviou?r'
   would you, are you, 期望, 预期, 实际, 环境, 版本, 期待, 環境, バージョン, ожида, верси]
 
 # Fields that ask for the operating system, and fields that may name it among other things.
-system_fields: '^(?:(?:host|target|what|which|your|client|server|desktop) )?(?:os\b(?!\.)|operating system|distro|distribution$)|uname|操作系统|系统环境|系统版本|^osの|операционн|\bос$'
+system_fields: '^(?:(?:the|host|target|what|which|your|client|server|desktop) )?(?:os\b(?!\.)|distro|distribution$)|^[\w ]{0,20}operating system|uname|操作系统|系统环境|系统版本|^osの|операционн|\bос$'
 platform_fields: 'platform|system|^host$|goos$|^description$|environment|^machine$|^rid$|\bdevice|系统|平台|环境|環境'
 
 # Name, family, spellings.
@@ -201,13 +209,21 @@ systems:
   - [Pop!_OS, Linux, 'pop!?[_ ]?os']
   - [Raspberry Pi OS, Linux, 'raspbian|raspberry ?pi os']
   - [ChromeOS, Linux, 'chrome ?os|chromebook']
+  - [Unraid, Linux, unraid]
+  - [TrueNAS, Linux, 'truenas(?: scale)?']
+  - [Proxmox, Linux, 'proxmox(?: ve)?']
+  - [Synology DSM, Linux, 'synology(?: dsm)?']
+  - [OpenWrt, Linux, openwrt]
+  - [Home Assistant OS, Linux, 'home assistant os|haos']
+  - [Void Linux, Linux, void linux]
+  - [Kali, Linux, 'kali(?: linux)?']
   - [WSL, Linux, 'wsl2?']
   - [Linux, Linux, 'linux|линукс']
   - [macOS, macOS, 'mac ?os ?x|mac ?os|os ?x|macbook|imac|mac(?! addr| count| op)|darwin']
   - [macOS, macOS, 'el capitan|high sierra|mojave|catalina|big sur|monterey|ventura|sonoma|sequoia']
   - [Windows, Windows, 'windows(?:_nt| server)?|win(?= ?(?:7|8|10|11|32|64|xp)(?![\d%]))|виндо?[уву]с']
   - [Android, Android, 'android|安卓|андроид|lineage ?os|graphene ?os']
-  - [iOS, iOS, 'ios|ipados|iphone|ipad']
+  - [iOS, iOS, 'ios|ipados|tvos|watchos|iphone|ipad']
   - [HarmonyOS, HarmonyOS, 'harmony ?os|鸿蒙']
   - [FreeBSD, BSD, freebsd]
   - [OpenBSD, BSD, openbsd]

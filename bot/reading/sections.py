@@ -12,7 +12,8 @@ _HEADING = re.compile(
     r"""
     ^\ {0,3} (?P<hashes>\#{1,6}+) (?:[\ \t]++|(?<=\#\#)(?=[^\W\d]))     # "### Name", or "###Name"
       (?P<atx>[^\n]++)
-    | ^\ {0,3} \*\* (?P<bold>[^\n*]{1,200}+) \*\* :? [\ \t]*+ $         # a line in bold
+    | ^\ {0,3} (?::\w+:\ |[^\w\0-\x7f]{1,3}\ ?)?                        # an emoji, and
+      \*\* (?P<bold>[^\n*]{1,200}+) \*\* :? [\ \t]*+ $                # a line in bold
     | ^ (?P<setext>[^\n]{1,200}+) \n (?P<rule>={3,}+|-{3,}+) [\ \t]*+ $   # an underlined line
     | < (?P<tag>h[1-6]|summary) (?:\ [^<>]{0,200}+)? >                  # <h3> or <summary>
       (?P<html> (?:[^<]|</?(?:b|code|em|i|strong)>){1,200}+ ) </(?P=tag)>
@@ -25,7 +26,8 @@ _FLATTENED_HEADING = re.compile(r"(?:^| )(#{2,6}) ")
 _ASIDE = re.compile(r"\([^()]*+\)")
 _EMOJI = re.compile(r":[a-z0-9_+-]+:")
 _NUMBER = re.compile(
-    r"\W*(?:step )?\d{1,2}(?:\.\d{1,2})*(?:[.):、]|\ufe0f?\u20e3| )\s*(?=\D)", re.IGNORECASE
+    r"\W*(?:step )?(?:\d{1,2}(?:\.\d{1,2})*|[ivx]{1,4}(?=\.))(?:[.):、]|\ufe0f?\u20e3| )\s*(?=\D)",
+    re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W_]+")
 _TEMPLATE_HEADING = re.compile(rf"(?<![a-z]){any_of(VOCABULARY.template_headings)}")

@@ -51,7 +51,13 @@ def _stands_alone(view: View, start: int, end: int) -> bool:
     """1.18 is a word of "1.18.2", which is in that series, but not of "43.1.18"."""
     text = view.text
     ends_a_number = start > 1 and _INSIDE_NUMBER.match(text, start - 2)
-    is_part = continues_word(text, start) or continues_word(text, end) or ends_a_number
+    # The v of "v1.18" is no part of the number.
+    has_v = text[start - 1 : start] in ("v", "V") and text[start].isdigit()
+    is_part = (
+        continues_word(text, start - 1 if has_v else start)
+        or continues_word(text, end)
+        or ends_a_number
+    )
     return not is_part and not view.is_link_target(start)
 
 

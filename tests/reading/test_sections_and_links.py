@@ -85,7 +85,7 @@ def test_words_skips_a_links_hidden_target_and_the_other_conditions_do_not(text,
 
 
 @pytest.mark.parametrize(
-    ("text", "found"), [("7.2.14", False), ("2.14.1", True), ("v. 2.14.", True)]
+    ("text", "found"), [("7.2.14", False), ("2.14.1", True), ("v2.14.", True), ("dev2.14", False)]
 )
 def test_a_number_is_no_word_at_the_end_of_a_longer_one(text, found):
     assert matches("{words: '2.14'}", text) == found

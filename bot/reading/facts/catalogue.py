@@ -42,10 +42,13 @@ class Fact:
 
 def version_of(package: Package) -> Extract:
     def extract(sheet: Sheet, fields: Fields, declared: Sequence[Field]) -> Iterator[Candidate]:
-        yield from version_fields.from_fields(package, sheet, fields, declared)
-        yield from named_versions.from_names(package, sheet)
+        named = [
+            *version_fields.from_fields(package, sheet, fields, declared),
+            *named_versions.from_names(package, sheet),
+        ]
+        yield from named
         if package.is_project:
-            yield from unnamed_versions.from_unnamed(package, sheet, fields)
+            yield from unnamed_versions.from_unnamed(package, sheet, fields, named)
 
     return extract
 

@@ -125,7 +125,8 @@ class Fields:
     def _other_answers(self) -> list[Range]:
         others = [field.value for field in self.all if field.is_about_other_version]
         # A number right under "Foo version" is for that field to judge.
-        starts = [field.value[0] for field in self._form if "version" in field.key]
+        labels = (f for f in self.all if f.layout is Extractor.FORM_FIELD or f.key == "version")
+        starts = [field.value[0] for field in labels if "version" in field.key][:MAX_MENTIONS]
         return others[:MAX_MENTIONS] + [(start, start + 4) for start in starts]
 
     def dump_at(self, offset: int) -> DumpRange | None:
@@ -168,6 +169,7 @@ class Fields:
         """`key: value` lines. One that is indented under another is nested in it."""
         text = self._text
         above: list[tuple[int, str]] = []  # the indentation and key of each possible parent
+        previous_key = ""
         for line in islice(_LINE.finditer(text), _MAX_LINES):
             indent = len(line["indent"])
             while above and above[-1][0] >= indent:
@@ -179,6 +181,9 @@ class Fields:
             parents = tuple(parent for _, parent in reversed(above[-5:]))
             if dump := self.dump_at(row.start()):
                 parents += (dump.owner,)
+            if previous_key == "browser":  # GitHub's sample template puts "Version" right after it
+                parents = ("the line above", *parents)
+            previous_key = key
             above.append((indent, _key(f"{key} {row['value'][:40]}")))
             value, below = self._value_of(row)
             layout = (

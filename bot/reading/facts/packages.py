@@ -10,6 +10,7 @@ _PREFIX = rf"(?:{any_of(VOCABULARY.package_prefixes)}[-_]?)?"
 _VARIANTS = rf"(?:[-_]{any_of(VOCABULARY.package_variants)}(?![a-z])){{0,3}}"
 _WILDCARD = r"(?:[a-z][a-z0-9]{0,30}(?:[-_][a-z][a-z0-9]{0,30}){0,3})?"
 _JOINED_TO_WORD = re.compile(r"[a-z0-9][-_]?$")
+_OWNER = re.compile(r"@[\w.-]+/$|[a-z][\w.-]*\.$")
 _PREFIXED = re.compile(rf"(?<![a-z0-9_-]){_PREFIX}$")
 _OTHER_NAMES = [*map(re.escape, VOCABULARY.other_products), *(s for *_, s in VOCABULARY.systems)]
 
@@ -47,9 +48,17 @@ class Package:
             if count == most:
                 break
             before = text[max(0, found.start() - 12) : found.start()]
-            if not _JOINED_TO_WORD.search(before) or _PREFIXED.search(before):
+            is_joined = _JOINED_TO_WORD.search(before) and not _PREFIXED.search(before)
+            if not (is_joined or self._extends_another(text, found)):
                 mentions.append(found)
         return mentions
+
+    def _extends_another(self, text: str, found: re.Match[str]) -> bool:
+        """As in `@types/NAME` and `plugin.NAME`; but not in `@NAMEjs/NAME` or `org.NAME:`."""
+        owner = _OWNER.search(text, max(0, found.start() - 40), found.start())
+        if not owner or self._name.search(owner[0]):
+            return False
+        return owner[0].startswith("@") or not owner[0].startswith(("org.", "com.", "io."))
 
     def find_whole(self, text: str) -> re.Match[str] | None:
         """The first mention in a short text that is not the start of a longer name."""

@@ -5,10 +5,12 @@ but no value can be told. Otherwise it is *absent*, and only then is it asked fo
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from bot.reading.facts.candidates import Candidate, Emphasis, Extractor, Naming, Precision, Role
 from bot.reading.facts.sheet import Sheet
+from bot.reading.facts.version_syntax import numbers_of
 
 _STRENGTH = {extractor: -position for position, extractor in enumerate(Extractor)}
 _FIELDS = (Extractor.FORM_FIELD, Extractor.KEY_VALUE, Extractor.TABLE)
@@ -52,7 +54,13 @@ def _is_stated_outright(candidate: Candidate) -> bool:
     return candidate.naming > Naming.UNNAMED or candidate.extractor is Extractor.FORM_FIELD
 
 
-_CRITERIA: list[tuple[Callable[[Candidate], int], str]] = [
+def _recency(candidate: Candidate) -> tuple[int, ...]:
+    """Of an older and a newer version outside a field, the newer is nearly always at fault."""
+    in_passing = candidate.extractor in (Extractor.PROSE, Extractor.PACKAGE_LIST)
+    return numbers_of(candidate.value) if in_passing else ()
+
+
+_CRITERIA: list[tuple[Callable[[Candidate], Any], str]] = [
     (lambda c: c.role in _CURRENT, "it is the last good one"),
     (lambda c: c.sure, "it is not certain to be this fact"),
     (lambda c: c.precision > Precision.WORDS, "no value can be told from it"),
@@ -64,8 +72,9 @@ _CRITERIA: list[tuple[Callable[[Candidate], int], str]] = [
     (lambda c: c.extractor is not Extractor.PATH, "a path is the weakest evidence"),
     (lambda c: c.precision, "it is less exact"),
     (lambda c: c.emphasis, "the writer says which one they have"),
+    (_recency, "a newer version is in use too"),
     (lambda c: _STRENGTH[c.extractor], "it was found in a less certain place"),
-    (lambda c: -c.span[0], "it comes later"),
+    (lambda c: -c.span[0], "another was given first"),
 ]
 """Candidates are compared by each of these in turn. The text says why the lesser one lost."""
 
@@ -82,6 +91,8 @@ def rank(candidates: Iterable[Candidate], sheet: Sheet) -> Reading:
     if winner is None:
         return Reading(losers=tuple(reversed(losers.values())))
     finding = _finding(winner, eligible, sheet)
+    for value in losers.keys() & set(finding.versions):
+        losers[value] = replace(losers[value], why=f"{losers[value].why}; `fact` still counts it")
     return Reading(finding, winner.extractor, tuple(reversed(losers.values())))
 
 
@@ -95,7 +106,7 @@ def _why_excluded(candidate: Candidate) -> str:
 
 def _why_lost(loser: Candidate, winner: Candidate | None) -> str:
     reasons = (why for key, why in _CRITERIA if winner and key(loser) < key(winner))
-    return next(reasons, "it comes later")
+    return next(reasons, "another was given first")
 
 
 def _finding(winner: Candidate, eligible: list[Candidate], sheet: Sheet) -> Finding:

@@ -12,7 +12,7 @@ _CLAUSE_START = re.compile(r".*(?:[.!?;] |\n)", re.DOTALL)
 _LEAD_IN = r"(?: (?:the|an?|my|version|release))*[ :*`(\[]*v?$"  # "works with *the version* 1.2"
 _BEFORE = {name: re.compile(any_of(cues) + _LEAD_IN) for name, cues in VOCABULARY.before.items()}
 _AFTER = {
-    name: re.compile(r"[*`]*[ (]{0,2}" + any_of(cues)) for name, cues in VOCABULARY.after.items()
+    name: re.compile(r"[*`]*[ (:|]{0,3}" + any_of(cues)) for name, cues in VOCABULARY.after.items()
 }
 _CODE_COMMENT = re.compile(r"\s*(?:#|//)(?!define)(?:\W*[a-z]+){2}")
 

@@ -24,6 +24,7 @@ from bot.reading.facts.version_syntax import (
     DISTINCT_CHANNEL,
     MAJOR,
     RELEASE,
+    numbers_of,
 )
 from bot.reading.vocabulary import VOCABULARY, any_of
 
@@ -59,9 +60,14 @@ _OF_SOMETHING = re.compile(r"(?: branch| build| version| release)? of (?:the )?[
 _VAGUE = re.compile(any_of(VOCABULARY.vague_versions))
 
 
-def from_unnamed(package: Package, sheet: Sheet, fields: Fields) -> Iterator[Candidate]:
+def from_unnamed(
+    package: Package, sheet: Sheet, fields: Fields, named: list[Candidate]
+) -> Iterator[Candidate]:
     """Versions in sentences that do not say what they are a version of: "since v1.6"."""
     text, handled = sheet.lower, 0
+    own = [c for c in named if c.naming is Naming.EXACT and c.role is not Role.HINT]
+    none_in_use = all(candidate.role is not Role.IN_USE for candidate in own)
+    majors = {numbers[0] for c in own if (numbers := numbers_of(c.value))}
     for found in islice(_UNNAMED.finditer(text), MAX_MENTIONS):
         start, value = found.start(), found["value"]
         if start < handled or _is_unrelated(sheet, fields, found):
@@ -73,8 +79,12 @@ def from_unnamed(package: Package, sheet: Sheet, fields: Fields) -> Iterator[Can
         if owner and not _may_be_project(package, owner):
             continue
         cue = _cue(text, found, candidates[0])
+        is_alike = not owner and _is_near(value, majors)
+        # "Worked in widget 2.1, broken in 2.4", and "widget 2.1 (sorry, I meant 2.4)".
+        if cue is not None and is_alike and (none_in_use or candidates[0].emphasis):
+            yield from candidates
         # A number such as 0.5 can be anything. One such as 1.6.0 is nearly always a version.
-        if cue is not None or value.count(".") > 1:
+        elif cue is not None or value.count(".") > 1 or (is_alike and not value.startswith("0.")):
             is_sure = bool(cue) and not (owner or value.isdigit() or _is_in_log(sheet, found))
             for candidate in candidates:
                 yield replace(candidate, naming=Naming.UNNAMED, sure=is_sure)
@@ -93,6 +103,12 @@ def from_unnamed(package: Package, sheet: Sheet, fields: Fields) -> Iterator[Can
                 precision=Precision.WORDS,
                 sure=False,
             )
+
+
+def _is_near(value: str, majors: set[int]) -> bool:
+    """Whether it looks like a version of the same product as one with these major versions."""
+    numbers = numbers_of(value)
+    return bool(numbers) and any(abs(numbers[0] - major) <= max(1, major // 4) for major in majors)
 
 
 def _is_unrelated(sheet: Sheet, fields: Fields, found: re.Match[str]) -> bool:
@@ -119,7 +135,7 @@ def _is_in_log(sheet: Sheet, found: re.Match[str]) -> bool:
 
 def _may_be_project(package: Package, word: str) -> bool:
     """Whether an unknown name may be another spelling of the project's, such as "WidgetAndroid"."""
-    return "-" not in word and "_" not in word and package.is_part_of(word)
+    return word.isalnum() and package.is_part_of(word)
 
 
 def _cue(text: str, found: re.Match[str], candidate: Candidate) -> bool | None:
@@ -132,6 +148,8 @@ def _cue(text: str, found: re.Match[str], candidate: Candidate) -> bool | None:
         or cue_after.match(text, found.end())
     ):
         return True
+    if candidate.emphasis is Emphasis.CORRECTED:
+        return False
     if not _PREPOSITION.search(before):
         in_unspaced_text = before[-1:] > "\u3000" and candidate.precision is Precision.RELEASE
         return False if in_unspaced_text else None

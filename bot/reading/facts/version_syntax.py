@@ -33,9 +33,9 @@ DISTINCT_CHANNEL = rf"""(?:
 _FOLLOWING = re.compile(
     rf"""
     [*`]* (?:\ ?\([^()\n]{{0,40}}\))?
-    (?: (?P<replaces> \ to\  | \ ?(?:-+>|=>|→)\ ? )               # from 1.5 to 1.6
-      | ,?\ (?:and|or|&)\  | \ ?[,/]\ ? | \ [-~]\  )              # 1.5, 1.6 and master
-    [*`]* v? (?P<value> {RELEASE} | {DISTINCT_CHANNEL} )
+    (?: (?P<replaces> \ (?:to|до)\  | \ ?(?:-+>|=>|→|升级到|更新到|から)\ ? )   # from 1.5 to 1.6
+      | ,?\ (?:and|or|&|through)\  | \ ?[,/]\ ? | \ [-~]\  )              # 1.5, 1.6 and master
+    [*`]* v? (?P<value> {RELEASE} | {DISTINCT_CHANNEL} | (?:main|develop)(?=[`*]*(?:[.,)\n]|$)) )
     """,
     re.VERBOSE,
 )
@@ -66,3 +66,9 @@ def precision_of(value: str) -> Precision:
     if _RELEASE.match(value):
         return Precision.SERIES if re.fullmatch(r"\d+\.x.*", value) else Precision.RELEASE
     return Precision.SERIES if value.isdigit() and len(value) <= 4 else Precision.BUILD
+
+
+def numbers_of(value: str) -> tuple[int, ...]:
+    """(1, 7, 0) for "1.7.0.post1", and () for anything that is not a release."""
+    found = re.match(r"\d{1,8}(?:\.\d{1,8})+", value)
+    return tuple(map(int, found[0].split("."))) if found else ()
