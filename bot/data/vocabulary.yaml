@@ -4,7 +4,8 @@
 # Words: what may be joined to a package's name without making it another package.
 package_prefixes: [incubator, apache, python, python3, py, lib, node, ruby, php]
 package_variants: [gpu, cpu, 'cu\d{2,3}(?:mkl)?', mkl, nightly, headless, contrib, python, macos, lite,
-  base, qt, sdk, cli, bin, git, desktop, app, weekly, release, dev, insiders, canary]
+  base, qt, sdk, cli, bin, git, desktop, app, weekly, release, dev, insiders, canary,
+  '(?<=_)2\.1[0-3]']  # the last is the Scala version in an artifact's name
 
 # Words: other names of a package. A fact that has the first name gets the others too.
 aliases:

@@ -57,6 +57,9 @@ def fits(text, wanted, fact="app", top=TOP):
         ("Glide 4.2: works\nGlide 5.0: fails", "5.0"),
         ("Glide 4.1 (sorry, I meant 5.1)", "5.1"),
         ("从glide2.4升级到2.6.1之后报错", "2.6.1"),
+        ("## Versions\n\nnumpy              : 1.26.0\nglide              : 0.25.1", "0.25.1"),
+        ("```\ncom.acme:glide_2.12:4.1.0\n```", "4.1.0"),
+        ("Glide Python version: 4.8", "4.8"),
         ("glide-core 0.1.7 with glide 0.2.3", "0.2.3"),
     ],
 )

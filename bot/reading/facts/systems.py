@@ -35,7 +35,7 @@ _NAME_BEFORE = re.compile(r"[\\._@=-]$|(?:^|\s)\S*/\S*/$|(?:^|\s)[.~]?/$")
 _NAME_GOES_ON = re.compile(r"[\\_@]|\((?!\d)|\.\w|::|/\S*[/.]\w|-(?:gnu|x|amd|arm|aarch|cpu|gpu)")
 # "windows" in lower case can also be the plural of window.
 _WINDOWS_BEFORE = re.compile(
-    r"(?:\b(?:on|under|for|in|my|use|using|runs?|with|ms|microsoft|and|or)|[,:]) $|^$|[^\0-\x7f]$"
+    r"(?:\b(?:on|under|for|in|my|use|using|runs?|with|ms|microsoft|and|or)|[,:/]) $|^$|[^\0-\x7f]$"
 )
 _WINDOWS_AFTER = re.compile(r" (?:laptop|machine|pc|box|instance|system|user|build)")
 _PANES_AFTER = re.compile(r" (?:of|size|with size|are|that|which)\b")

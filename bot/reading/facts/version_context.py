@@ -20,7 +20,7 @@ from bot.reading.vocabulary import VOCABULARY
 
 REACH = 300  # how far a list of versions is followed
 
-_WORD_BEFORE = re.compile(r"([a-z][a-z0-9+#.-]*+)[ \t*`'\"(\[:=@|_,^~]{0,6}+v?\.?$")
+_WORD_BEFORE = re.compile(r"([a-z][a-z0-9+#.-]*+)[ \t*`'\"(\[:=@|_,^~]{0,40}+v?\.?$")
 _JOINING_WORDS = ("is", "was", "to")  # "scipy is 1.2", "updated scipy to 1.2"
 _SKIPPED_WORDS = (
     VOCABULARY.version_words | VOCABULARY.neutral_words | VOCABULARY.function_words | {"v"}
@@ -31,7 +31,7 @@ def word_before(text: str, at: int, floor: int = 0) -> str:
     """The name that stands before a version on its line: "scipy" in "scipy version 1.2"."""
     end = at
     for _ in range(4):
-        found = _WORD_BEFORE.search(text, max(floor, end - 50), end)
+        found = _WORD_BEFORE.search(text, max(floor, end - 80), end)
         if not found or found[1].endswith("."):
             return ""
         word = found[1].rstrip("-").removesuffix("-v")

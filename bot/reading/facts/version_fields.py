@@ -22,7 +22,7 @@ _VERSION_WORD = re.compile(
     any_of([*map(re.escape, VOCABULARY.version_words), "installed", "build"])
 )
 _CONJUNCTION = re.compile(r"\band\b|[/&,+]")
-_NUMBER = re.compile(rf"(?<![\d.])(?<![a-z]_){RELEASE}", re.VERBOSE)
+_NUMBER = re.compile(rf"(?<!\d)(?<!\d\.)(?<![a-z]_){RELEASE}", re.VERBOSE)
 _OTHER_VALUE = re.compile(
     rf"""
     (?<![\w.:-]) (?: {COMMIT} | {BUILD} | {CHANNEL} )
@@ -90,7 +90,8 @@ def _question(package: Package, field: Field, sheet: Sheet, fields: Fields) -> _
         return _named_question(package, key, name, explicit)
     if field.layout is Extractor.COMMAND and package.is_abbreviated_as(key.split()[0]):
         return _Question(Naming.EXACT, key.split()[0])
-    if not (explicit or key == "installed") or OTHER_PRODUCT.search(key):
+    is_dumps_title = field.layout is Extractor.FORM_FIELD and fields.dump_at(field.start)
+    if not (explicit or key == "installed") or OTHER_PRODUCT.search(key) or is_dumps_title:
         return None
     unknown = _unknown_words(key)
     if unknown and field.role is not Role.LAST_GOOD:
@@ -116,10 +117,13 @@ def _named_question(
     if other and explicit and _CONJUNCTION.search(key):
         return replace(question, shared_with=other[0], comes_first=other.start() > len(before))
     next_word = _WORD.findall(after)[:1]
-    if next_word and _unknown_words(next_word[0]):  # "Kubeflow Pipelines version"
-        is_question = explicit and package.is_project and not other
+    is_variant = next_word and next_word[0] in VOCABULARY.package_variants  # "OpenCV Python"
+    if (
+        next_word and _unknown_words(next_word[0]) and not is_variant
+    ):  # "Kubeflow Pipelines version"
+        is_question = package.is_project and not other
         return replace(question, sure=False, explicit=False) if is_question else None
-    if not explicit and _unknown_words(f"{before} {after}"):
+    if not (explicit or is_variant) and _unknown_words(f"{before} {after}"):
         return None  # a sentence that happens to hold a colon
     return question
 
@@ -157,7 +161,8 @@ def _answers(
         return
     words = fields.answer_to(field) if question.explicit and not field.below else ""
     is_about_the_other = question.shared_with and OTHER_PRODUCT.match(words.lower())
-    if words and not is_about_the_other:
+    is_impossible = package.shape and _NUMBER.match(words)  # there is no Python 4.8
+    if words and not (is_about_the_other or is_impossible):
         yield Candidate(
             field.layout, words[:80], field.value, precision=Precision.WORDS, sure=False
         )
