@@ -2,6 +2,7 @@
 # Followup's rules for Apache MXNet. The grammar is in docs/rules.md.
 version: 1
 
+# Taking this label off ends a question, and a later one may set it again.
 status_labels: [Pending Requester Info]
 
 # Lines of MXNet's issue templates that people leave standing.
@@ -49,20 +50,32 @@ x-shared:
     state: open
     author: reporter
     contains: [Traceback (most recent, Segmentation fault, MXNetError, No MXNet installed]
+  - &found-the-cause
+    in: prose
+    regex:
+      - '/(blob|commit)/\S+#L\d'
+      - '\b(root cause|the fix is|a fix would be|(open|send|submit|create) an? (PR|pull request))\b'
   - &nothing-to-ask
     - *not-stuck
     - *not-a-bug
+    - *found-the-cause
     # With no installation, there is no version to give.
     - {regex: '(can.?t|cannot|unable to|fail\w* to) install|No module named', in: title}
+    # The developers start their titles with a component, and work on master.
+    - {regex: '^\[(numpy|operator|op|test|large tensor|mxnet[ -]?\d)', in: title}
+    - author: regular
 
 rules:
   # Asking for the environment
 
+  # Only a missing version causes a question. The system and Python are asked for along with it.
   - id: missing-environment
     when: *crash
-    unless: *nothing-to-ask
+    unless:
+      - *nothing-to-ask
+      - replied: maintainer
     then:
-      ask: {for: [mxnet, os], label: Pending Requester Info}
+      ask: {for: mxnet, also: os, label: Pending Requester Info}
     examples:
       fires:
         - text: Training ends in a segmentation fault after one epoch.
@@ -71,29 +84,33 @@ rules:
           missing: [mxnet]
         - {text: "Segmentation fault. Has anyone solved this?", title: Crash in feature extraction}
       quiet:
-        - Segmentation fault with mxnet-cu101 1.6.0 on CentOS 7.
+        - Segmentation fault with mxnet-cu101 1.6.0.
         - "> Segmentation fault\n\nWhich batch size was that?"
         - {text: It should raise an MXNetError., title: "[Feature request] Check shapes early"}
         - {text: Segmentation fault, author: bystander}
+        - {text: Segmentation fault, author: regular}
         - Thanks, no more segmentation fault!
+        - Segmentation fault. The root cause is a missing check.
 
   - id: missing-python-environment
     when: *crash
     unless:
       - *nothing-to-ask
+      - replied: maintainer
       - any:
           - {words: [C++, cpp, C API, Scala, Java, Julia, Clojure, Perl], in: [title, prose]}
           - {regex: '(?-i)\bR\b|\bMXPred[A-Z]|c_predict_api|mxnet::cpp|mxnet-cpp|\.(cpp|scala|jl)\b', in: [title, prose]}
           - regex: 'mxnet::cpp|mxnet-cpp|c_predict_api|MXPredCreate|org\.apache\.mxnet|ml\.dmlc|library\(mxnet\)'
         unless: {contains: [Traceback (most recent, import mxnet, Python Info]}
     then:
-      ask: {for: python, label: Pending Requester Info}
+      ask: {for: mxnet, also: python, label: Pending Requester Info}
     examples:
       fires:
-        - "Traceback (most recent call last):\n  File \"train.py\", line 3"
+        - text: "Traceback (most recent call last):\n  File \"train.py\", line 3"
+          missing: [mxnet, python]
       quiet:
         - Segmentation fault in my C++ program when it frees the executor.
-        - Segmentation fault with py3.8.
+        - Segmentation fault with MXNet 1.9.1.
 
   - id: same-here-environment
     on: comment
@@ -101,8 +118,9 @@ rules:
     when:
       kind: issue
       state: open
-      # Only a bare "me too", on a report of something going wrong.
-      regex: '(?s)\A.{0,60}\b(same (here|issue|problem|error|bug)|me too)\b.{0,80}\z'
+      # A comment that says "me too" and nothing more, on a report of something going wrong.
+      regex: >-
+        (?s)\A(\W*(@\S+|hi|hello|\+1))*\W*((i|we)(.m| am)? (also )?(have|had|get|got|met|meet|see|hit|encounter|fac|hav|gett|see)\w* )?(exactly )?(the )?(same (here|issue|problem|error|bug)|me too)\b.{0,40}\z
       all: [{missing: mxnet}, {missing: os}]
       any:
         - label: Bug
@@ -110,17 +128,32 @@ rules:
     unless:
       - *nothing-to-ask
       - author: reporter
-      - regex: '#\d|https?://|\b(you|not the same|if|closing|fixed|solved|work on)\b'
+      # Once others have answered or confirmed, one more environment adds little.
+      - replied: [maintainer, bystander]
+      - regex: '#\d|https?://|\b(not the same|if|closing|fixed|solved|work on)\b'
     then:
-      ask: [mxnet, os]
+      ask: {for: mxnet, also: os}
     examples:
       fires:
         - {text: Same problem here., author: bystander, title: Import crashes}
       quiet:
         - {text: Same here on Windows 10., author: bystander, title: Import crashes}
         - {text: Me too!, author: bystander, title: "Feature request: fail early on bad shapes"}
-        - {text: Reopen if the same bug comes back., author: bystander, title: Import crashes}
+        - {text: "Tested without MKL-DNN, and the same issue shows.", author: bystander, title: Import crashes}
+        - {text: Same here., author: bystander, title: Import crashes, replied: maintainer}
         - {text: Same here., author: bystander, title: "How do I freeze a layer?"}
+
+  # A maintainer writes `/ask`, or names the facts: `/ask cuda, gpu`.
+  - id: ask-command
+    on: comment
+    when: {command: /ask, author: maintainer}
+    then:
+      ask: {for: '{{ args | default("mxnet, os, python") }}', label: Pending Requester Info}
+    examples:
+      fires:
+        - {text: /ask, author: maintainer, missing: [mxnet, os, python]}
+        - {text: "/ask cuda, GPU model", author: maintainer, missing: [cuda, gpu]}
+      quiet: [/ask]
 
   - id: remind
     on: {label: Pending Requester Info}
@@ -129,8 +162,10 @@ rules:
       label: Pending Requester Info
       state: open
       missing: [mxnet, os, python]
-    # A maintainer who sets the label has a question of their own, and follows it up themselves.
-    unless: &not-ours [*maintainer, *not-a-bug]
+    unless: &not-ours
+      - *maintainer  # who set the label for a question of their own, and follows it up
+      - *not-a-bug
+      - replied: [reporter, maintainer, bystander]
     then:
       reply: >
         @{{ reporter }}, a gentle reminder: we are still waiting for the details asked for above.
@@ -140,6 +175,7 @@ rules:
       quiet:
         - {text: It crashes., state: closed}
         - {text: It crashes., labels: Feature request}
+        - {text: It crashes., replied: maintainer}
 
   - id: no-answer
     mode: shadow
@@ -148,7 +184,7 @@ rules:
     when: *still-waiting
     unless: *not-ours
     then:
-      reply: Closing for now, as we cannot go on without those details. Add them and this reopens.
+      reply: Closing for now, as we cannot go on without those details. Reply here and this reopens.
       close: not_planned
     examples:
       fires: [It crashes.]
@@ -368,7 +404,9 @@ rules:
       fires: ["tools/staticbuild/build.sh stops: cannot find libgfortran.so"]
       quiet: [ldd shows libgfortran.so.3]
 
+  # Switched off: whoever pastes a failing test's seed knows what it is for.
   - id: replay-seed
+    mode: off
     when:
       # Passing tests print seeds too, so take the one below the failure.
       regex:

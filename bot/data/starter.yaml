@@ -2,13 +2,35 @@
 # what they would have said in your past issues.
 version: 1
 
+# This label comes and goes: taking it off ends a question, and a later one may set it again.
+status_labels: [needs-info]
+
 facts:
   version:
     title: Version of this project
     version_of: [my-package]  # your package's names; `my-package-*` takes in its variants
     help: The release number, or the commit if you built from source.
 
+# Conditions that several rules share.
+x-shared:
+  - &not-a-bug
+    - label: [enhancement, feature*, question, documentation]
+    - {words: [feature request, proposal, RFC, tracking issue], in: title}
+    - regex: '^#* *\**(feature request|is your feature request|proposal|motivation)\b'
+  - &needs-no-question
+    - *not-a-bug
+    # They have found the cause, or the problem is over.
+    - {regex: '/blob/\S+#L\d', in: prose}
+    - in: prose
+      words: [root cause, the fix is, a fix would be, open a PR, send a PR, submit a PR, is gone,
+        no more, works now, I fixed, I solved]
+    # People have the thread in hand.
+    - replied: [maintainer, bystander]
+    # They know what the project needs to be told.
+    - {author: reporter, all: {author: [maintainer, regular]}}
+
 rules:
+  # Only a missing version causes a question. The system is asked for along with it.
   - id: missing-environment
     when:
       kind: issue
@@ -17,21 +39,41 @@ rules:
       any:
         - contains: [Traceback (most recent call last), Segmentation fault, Exception in thread]
         - regex: '^panic: |panicked at |^\s+at .+\.[a-z]+:\d+:\d+\)?$'
-    unless:
-      - author: maintainer
-      - label: [enhancement, feature*]
-      - {words: [feature request, proposal, RFC], in: title}
-      - {words: [is gone, no more, works now, I fixed, I solved], in: prose}
-    then:
-      ask: {for: [version, os], label: needs-info}
+    unless: *needs-no-question
+    then: &ask-for-version
+      ask: {for: version, also: os, label: needs-info}
     examples:
       fires:
         - text: It stops with "Segmentation fault" on Ubuntu 24.04.
           missing: [version]
       quiet:
-        - Segmentation fault with version 2.1.0 on Ubuntu 24.04.
+        - Segmentation fault with version 2.1.0.
         - "> Segmentation fault\n\nThat one is fixed now."
         - Thanks, the segmentation fault is gone.
+        - {text: Segmentation fault, author: regular}
+        - {text: Segmentation fault, replied: maintainer}
+
+  # Most bugs do not crash. Put your own label for them here.
+  - id: bug-without-version
+    on: [open, {label: bug}]
+    when: {kind: issue, state: open, label: bug, missing: version}
+    unless: [*needs-no-question, {label: needs-info}]
+    then: *ask-for-version
+    examples:
+      fires: [{text: The export is empty., labels: bug}]
+      quiet: [The export is empty., {text: The export is empty in v2.1.0., labels: bug}]
+
+  # A maintainer writes `/ask`, or names the facts: `/ask os, python`.
+  - id: ask-command
+    on: comment
+    when: {command: /ask, author: maintainer}
+    then:
+      ask: {for: '{{ args | default("version, os") }}', label: needs-info}
+    examples:
+      fires:
+        - {text: /ask, author: maintainer, missing: [version, os]}
+        - {text: /ask python, author: maintainer, missing: python}
+      quiet: [/ask]
 
   # If you do not need the answer after all, remove the label: that ends the ask and its clocks.
   - id: remind
@@ -40,12 +82,15 @@ rules:
     when: &waiting {label: needs-info, state: open, missing: [version, os]}
     unless: &not-ours
       - author: maintainer  # who set the label for a question of their own
-      - label: [enhancement, feature*]
+      - replied: [reporter, maintainer, bystander]
+      - *not-a-bug
     then:
       reply: "@{{ reporter }}, could you add the details asked for above?"
     examples:
       fires: [It crashes.]
-      quiet: [{text: Please add a dark mode., author: maintainer}]
+      quiet:
+        - {text: It crashes., author: maintainer}
+        - {text: It crashes., replied: bystander}
 
   # In shadow mode a rule is decided and recorded, but nothing is sent. Remove the `mode` line
   # once the console shows that it would close the right issues.
@@ -56,5 +101,5 @@ rules:
     when: *waiting
     unless: *not-ours
     then:
-      reply: Closing for now, as we cannot go on without those details. Add them and this reopens.
+      reply: Closing for now, as we cannot go on without those details. Reply here and this reopens.
       close: not_planned
