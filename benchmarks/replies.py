@@ -1,7 +1,7 @@
 """Replay real threads through the shipped rules, and compare the replies with judged ones.
 
 DATA holds the exports under `threads/`, and `cases/replies-judged.jsonl`. The MXNet rules are used
-for MXNet, and the starter for the other projects. `--sample` prints replies for a reviewer to judge.
+for MXNet, and the starter for the other projects. `--sample` prints replies to be judged.
 """
 
 import argparse

@@ -96,6 +96,8 @@ def test_an_answer_without_a_certain_value_is_unsure_and_neither_missing_nor_in_
         "### Glide version\n\n_No response_\n\n### Game version\n\n1.20.1",
         "I use glide-native 0.72.4 and super-glide 1.0.2",
         "I updated pandas to 2.2.1",
+        "I downgraded the dill version from 0.3.6 to 0.2.8",
+        "glide>=2.10.0",
         "Will this be fixed in glide 3.0?",
         "- [x] I have checked that this happens on the latest version of glide.",
         "Version:\nDescription follows",

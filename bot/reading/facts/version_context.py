@@ -21,7 +21,7 @@ from bot.reading.vocabulary import VOCABULARY
 REACH = 300  # how far a list of versions is followed
 
 _WORD_BEFORE = re.compile(r"([a-z][a-z0-9+#.-]*+)[ \t*`'\"(\[:=@|_,^~]{0,40}+v?\.?$")
-_JOINING_WORDS = ("is", "was", "to")  # "scipy is 1.2", "updated scipy to 1.2"
+_JOINING_WORDS = ("is", "was", "to", "from")  # "scipy is 1.2", "updated scipy to 1.2"
 _SKIPPED_WORDS = (
     VOCABULARY.version_words | VOCABULARY.neutral_words | VOCABULARY.function_words | {"v"}
 )
