@@ -21,7 +21,7 @@ from bot.reading.vocabulary import VOCABULARY
 REACH = 300  # how far a list of versions is followed
 
 _WORD_BEFORE = re.compile(r"([a-z][a-z0-9+#.-]*+)[ \t*`'\"(\[:=@|_,^~]{0,40}+v?\.?$")
-_JOINING_WORDS = ("is", "was", "to", "from")  # "scipy is 1.2", "updated scipy to 1.2"
+_JOINING_WORDS = ("is", "was", "to")  # "scipy is 1.2", "updated scipy to 1.2"
 _SKIPPED_WORDS = (
     VOCABULARY.version_words | VOCABULARY.neutral_words | VOCABULARY.function_words | {"v"}
 )
@@ -36,7 +36,8 @@ def word_before(text: str, at: int, floor: int = 0) -> str:
             return ""
         word = found[1].rstrip("-").removesuffix("-v")
         is_verb = word.endswith(("ed", "ing")) and not OTHER_PRODUCT.fullmatch(word)
-        if word not in _JOINING_WORDS and (word in VOCABULARY.function_words or is_verb):
+        joins = word in _JOINING_WORDS or text.endswith("version from", floor, found.end(1))
+        if not joins and (word in VOCABULARY.function_words or is_verb):
             return ""
         if word not in _SKIPPED_WORDS or OTHER_PRODUCT.fullmatch(word):
             return word
