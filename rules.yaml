@@ -53,9 +53,14 @@ x-shared:
   - &found-the-cause
     in: prose
     regex:
-      - '/(blob|commit)/\S+#L\d'
-      - '\b(root cause|the fix is|a fix would be|(open|send|submit|create) an? (PR|pull request))\b'
+      - '/(blob|commit)/\S+#L\d|/pull/\d+'
+      - '\b(root cause|the fix is|a fix would be|workaround:|(open|send|submit|create) an? (PR|pull request))\b'
+  # A maintainer can run it on master, and needs no version.
+  - &complete-program
+    - regex: '^(>>> |\.\.\. )?(import mxnet|from mxnet\b.* import ).*\n((.*\n){0,40})(>>> )?[\w, ]+ = (mx|nd|np|gluon|nn)\.'
+    - {regex: 'static void main', in: [prose, code]}
   - &nothing-to-ask
+    - *complete-program
     - *not-stuck
     - *not-a-bug
     - *found-the-cause
@@ -225,7 +230,7 @@ rules:
 
   - id: openmp-assertion
     when: {regex: 'Assertion failure at kmp_runtime\.cpp\(\d+\): __kmp_(thread|team)_pool'}
-    unless: [*not-stuck, {fact: {mxnet: ">=1.6"}}]
+    unless: [*not-stuck, {fact: {mxnet: ">=1.6"}}, {words: debug, in: [title, prose]}]
     then:
       reply: >
         The assertion in `kmp_runtime.cpp` comes from the OpenMP runtime. The
@@ -354,7 +359,7 @@ rules:
     when: {regex: 'cudaMalloc (retry )?failed: out of memory'}
     unless:
       - *not-stuck
-      - {regex: 'batch.?size|leak|memory (keeps|increas|grow)|dynamic|varying', in: [title, prose]}
+      - {regex: 'batch.?size|leak|memory (keeps|increas|grow)|(several|multiple|many) (times|calls)|never (cleared|freed|released)|dynamic|varying', in: [title, prose]}
     then:
       reply: >
         `cudaMalloc` failed because the GPU's memory is full. The usual remedy is a

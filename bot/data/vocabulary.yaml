@@ -80,6 +80,8 @@ vague_versions:
   - '\b(?:latest|newest|most recent|current|last) (?:stable |official |docker )?(?:version|release|build|commit|code|source|stable)s?\b'
   - '\b(?:on|using|with|to|running|from) (?:the )?latest\b(?! [a-z])'
   - '\b(?:updat|upgrad)\w+ to (?:the )?(?:latest|newest)\b'
+  - '\bversions? (?:is|are) (?:here|whatever|in the|attached)\b'
+  - '\b(?:on|in|with) (?:stable|beta)(?=[,.:)\n]| and | or | but )|\bchannel: ?(?:stable|beta|nightly)\b|\Anightly [a-z]+s\b'
   - '最新的?版|最新の?バージョン|последн\w+ верси'
 
 # What follows a number that is a quantity.
@@ -133,6 +135,8 @@ other_version_fields: '\b(?:expected|target|fix(?:ed)?|minimum|required|desired|
 hints:
   # [e.g. iOS]   (for example, 1.2)   (например, Ubuntu)
   - '[(\[（](?:e\.?g\b|for (?:example|instance)|example:|such as|ex[.:]|i\.e\.|например|напр\.|例如|比如|如[:： ]|例[:：)])[^()\[\]）\n]{0,160}+[)\]）]'
+  # (Paste the output of `git rev-parse HEAD` here.)
+  - '\((?:paste|please|replace|a clear and concise) [^()\n]{0,200}+\)'
   # OS: e.g. Ubuntu
   - '(?:(?<=\n)|(?<=: ))e\.g\b[^\n]{0,80}+'
   # inputs, e.g. an empty one, crash

@@ -60,6 +60,7 @@ def fits(text, wanted, fact="app", top=TOP):
         ("## Versions\n\nnumpy              : 1.26.0\nglide              : 0.25.1", "0.25.1"),
         ("```\ncom.acme:glide_2.12:4.1.0\n```", "4.1.0"),
         ("Glide Python version: 4.8", "4.8"),
+        ("Glide commit hash:\n(Paste the output here.)\n9cf918cbcff3", "9cf918cbcff3"),
         ("glide-core 0.1.7 with glide 0.2.3", "0.2.3"),
     ],
 )
@@ -73,6 +74,9 @@ def test_a_version_is_given(text, value):
         "### Version\n\nwhatever the store installs",
         "I have the latest version.",
         "It worked in glide 2.1.",
+        "It happens on stable and beta.",
+        "The log and the version are here: https://example.com/log",
+        "```\ncommit 0b9edc77c57c\nAuthor: someone\n```",
         "- Browser: Chrome\n- Version: 120.0",
         "### Last known good version\n\n2.1.0",
         "### Glider Pro version\n\n2.1.0",

@@ -56,6 +56,7 @@ _PREPOSITION = re.compile(
     """,
     re.VERBOSE,
 )
+_LINE_LABEL = re.compile(r" *(?:\w{1,4}: )?(?:version|commit) ")
 _OF_SOMETHING = re.compile(r"(?: branch| build| version| release)? of (?:the )?[a-z]")
 _VAGUE = re.compile(any_of(VOCABULARY.vague_versions))
 
@@ -76,7 +77,8 @@ def from_unnamed(
         handled = candidates[-1].span[1]
         has_own_label = _OWN_LABEL.search(sheet.text, max(0, start - 80), start)
         owner = "" if has_own_label else word_before(text, start)
-        if owner and not _may_be_project(package, owner):
+        is_in_title_aside = text[start - 1 : start] == "(" and start < len(sheet.document.title)
+        if owner and not (_may_be_project(package, owner) or is_in_title_aside):
             continue
         cue = _cue(text, found, candidates[0])
         is_alike = not owner and _is_near(value, majors)
@@ -115,7 +117,7 @@ def _is_unrelated(sheet: Sheet, fields: Fields, found: re.Match[str]) -> bool:
     """It is in a log or in the answer to a field, or is said to be something else's."""
     start = found.start()
     line_start, _ = sheet.line_around(start)
-    starts_line = sheet.lower[line_start:start].strip() == "version"
+    starts_line = _LINE_LABEL.fullmatch(sheet.lower, line_start, start) is not None
     return (
         (_is_in_log(sheet, found) and not starts_line)
         or fields.dump_at(start) is not None
