@@ -42,9 +42,10 @@ x-shared:
   - &not-a-bug
     - label: [Feature request, RFC, Doc, Discussion]
     - in: title
-      regex: '^\W*(feature|proposal|discussion)\s*[]:)]|\b(feature request|RFC|roadmap|support for|add support)\b|^proposal (to|for)\b'
+      regex: '^\W*(feature|proposal|discussion)\s*[]:)]|\b(feature request|RFC|roadmap|support for|add support)\b|^proposal (to|for)\b|^(can|could|should) we\b'
+  - &announces-a-fix {regex: '#\d+\W+(fixes|fixed|solves|resolves)\b', in: prose}
   # An answer to a known error is for someone who is stuck on it.
-  - &not-stuck [*maintainer, *solved, *advice, *other-library, *project-ci]
+  - &not-stuck [*maintainer, *solved, *advice, *other-library, *project-ci, *announces-a-fix]
   - &crash
     kind: issue
     state: open
@@ -54,7 +55,8 @@ x-shared:
     in: prose
     regex:
       - '/(blob|commit)/\S+#L\d|/pull/\d+'
-      - '\b(root cause|the fix is|a fix would be|workaround:|(open|send|submit|create) an? (PR|pull request))\b'
+      - '\b(after|since|by|in|from) (the )?(PR )?#\d+|\bis (just |simply )?wrong\b|\bshould be [<>=]'
+      - '\b(root cause|caused by|the fix is|(quick|simple|easy) fix|a fix would be|workaround:|(open|send|submit|create) an? (PR|pull request))\b'
   # A maintainer can run it on master, and needs no version.
   - &complete-program
     - regex: '^(>>> |\.\.\. )?(import mxnet|from mxnet\b.* import ).*\n((.*\n){0,40})(>>> )?[\w, ]+ = (mx|nd|np|gluon|nn)\.'
@@ -68,6 +70,8 @@ x-shared:
     - {regex: '(can.?t|cannot|unable to|fail\w* to) install|No module named', in: title}
     # The developers start their titles with a component, and work on master.
     - {regex: '^\[(numpy|operator|op|test|large tensor|mxnet[ -]?\d)', in: title}
+    # Whoever runs MXNet's own tests has its source at hand.
+    - regex: 'MXNET_(TEST|MODULE)_SEED|(nosetests|pytest)\b.* tests/python'
     - author: regular
 
 rules:

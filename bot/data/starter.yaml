@@ -16,7 +16,7 @@ x-shared:
   - &not-a-bug
     - label: [enhancement, feature*, question, documentation]
     - {words: [feature request, proposal, RFC, tracking issue], in: title}
-    - {regex: '^(add|allow|improve|make|provide|support) ', in: title}
+    - {regex: '^(add|allow|improve|make|provide|support|(can|could|should) we) ', in: title}
     - {regex: '(would|''d) be (a )?(nice|great|helpful|useful)|heads.up', in: prose}
     - regex: '^#* *\**(feature request|is your feature request|proposal|motivation)\b'
   - &needs-no-question
@@ -25,10 +25,12 @@ x-shared:
     - {regex: '/blob/\S+#L\d', in: prose}
     - in: prose
       words: [root cause, the fix is, a fix would be, open a PR, send a PR, submit a PR, is gone,
-        no more, works now, I fixed, I solved, workaround]
+        caused by, quick fix, no more, works now, I fixed, I solved, nevermind, workaround]
     # Anyone can run their example, on any version.
     - {words: [playground, playpen, minimal example, minimal reproduction], in: prose}
     - {regex: '\b(fn|func|int|void) main ?\(|#\[test\]', in: code}
+    # Whoever runs the project's own tests has its source at hand.
+    - regex: '^test .+ \.\.\. FAILED|^test result: FAILED|^FAILED tests/'
     # The log of their CI job tells the version.
     - {regex: '/actions/runs/\d|travis-ci\.\w+/\S+/(jobs|builds)/', in: prose}
     # People have the thread in hand.

@@ -78,6 +78,7 @@ distinct_channels: ['master(?! (?:machine|node|host|server|proc|pod|and (?:slave
 # Answers that give a version without naming one.
 vague_versions:
   - '\b(?:latest|newest|most recent|current|last) (?:stable |official |docker )?(?:version|release|build|commit|code|source|stable)s?\b'
+  - '\b(?:latest|newest) released\b'
   - '\b(?:on|using|with|to|running|from) (?:the )?latest\b(?! [a-z])'
   - '\b(?:updat|upgrad)\w+ to (?:the )?(?:latest|newest)\b'
   - '\bversions? (?:is|are) (?:here|whatever|in the|attached)\b'

@@ -1,5 +1,7 @@
 """Ask one person for facts: decide what to ask, and put the checklist into the reply."""
 
+import re
+
 from bot.engine import checklists, wording
 from bot.engine.builder import Match, PlanBuilder, RuleSkipped
 from bot.model import Ask, Person
@@ -9,6 +11,7 @@ from bot.rules import RuleSet
 
 MAX_ASKS = 3  # in one thread, or in one round of a status label
 
+_FILLER = re.compile(r"@[\w-]+|\b(?:and|please|for|the|your)\b|[.!?:]", re.IGNORECASE)
 _NOTHING_TO_ASK = "nothing to ask: the facts were given, or a maintainer waived them"
 
 
@@ -66,7 +69,9 @@ def _resolve_fact_names(rules: RuleSet, match: Match) -> bool:
         return True
     unknown = []
     for name in requested.fact_names:
-        whole, by_word = rules.fact_named(name), [rules.fact_named(word) for word in name.split()]
+        words = _FILLER.sub(" ", name).split()
+        whole = rules.fact_named(name) or rules.fact_named(" ".join(words))
+        by_word = [rules.fact_named(word) for word in words]
         if whole or all(by_word):
             requested.facts += [whole] if whole else filter(None, by_word)
         else:
@@ -88,12 +93,8 @@ def _missing(
         for fact in ask.facts
         if fact not in ask.optional or ask.state == "ended"
     }
-    missing = []
-    for fact in dict.fromkeys(facts):
-        if fact not in settled:
-            found = context.fact_of(person, fact)
-            if not found or (insists and not found.sure):
-                missing.append(fact)
+    is_given = context.is_stated_by if insists else context.fact_of
+    missing = [f for f in dict.fromkeys(facts) if f not in settled and not is_given(person, f)]
     if missing and person.is_same(context.thread.reporter):
         context.get(CurrentThread())  # the opening post may have been edited since the event
     return missing
@@ -143,7 +144,7 @@ def _add_facts(ask: Ask, required: list[str], optional: list[str]) -> None:
 
 
 def _start(builder: PlanBuilder, person: Person) -> Ask:
-    """A new ask. It takes over the labels of any that this person had."""
+    """A new ask. It takes over the open questions and labels of any that this person had."""
     event = builder.event
     ask = Ask(
         person.login, [], [], event.key, event.at, account=person.id, after_comment=event.comment_id
@@ -151,7 +152,24 @@ def _start(builder: PlanBuilder, person: Person) -> Ask:
     for earlier in builder.memory.open_asks:
         if person.is_same(earlier.person(event.thread)):
             earlier.state = "replaced"
-            if earlier.comment_id and not earlier.handed_over:
-                ask.labels += earlier.labels
+            if earlier.comment_id:
+                _take_over(builder, earlier, ask)
     builder.memory.asks.append(ask)
     return ask
+
+
+def _take_over(builder: PlanBuilder, earlier: Ask, ask: Ask) -> None:
+    defined = builder.context.rules.facts
+    still_open = [fact for fact in earlier.facts if fact in defined and fact not in earlier.given]
+    required = [fact for fact in still_open if fact not in earlier.optional]
+    _add_facts(ask, required, [fact for fact in still_open if fact not in required])
+    checklists.mark_as_moved(builder, earlier)
+    if earlier.handed_over:
+        return
+    ask.labels += earlier.labels
+    # The new question gets the full wait.
+    for clock in builder.memory.clocks:
+        rule = builder.context.rules.rules.get(clock.rule)
+        if rule and rule.after and clock.was_started_by(earlier.labels):
+            clock.due = builder.context.fetched.now + rule.after
+            clock.event_at, clock.after_comment = ask.asked, ask.after_comment

@@ -7,7 +7,7 @@ from bot.engine.marker import find_reply, marker_of
 from bot.model import Ask, Comment, Label
 from bot.model.actions import RemoveLabel, ReviseComment
 from bot.model.queries import CommentById, Timeline
-from bot.reading.facts import Finding
+from bot.reading.facts import Fact, Finding, Sheet
 from bot.reading.facts.answers import in_order
 
 
@@ -81,14 +81,25 @@ def given_facts(context: EventContext, ask: Ask) -> dict[str, Finding]:
             found = next(filter(None, (reply.fact(name) for reply in replies)), None)
         if found:
             given[name] = found
-    lacking = (context.rules.facts[name] for name in ask.facts if name not in given)
+    sure = {name: found for name, found in given.items() if found.sure}
+    lacking = (context.rules.facts[name] for name in ask.facts if name not in sure)
     if versions := [fact for fact in lacking if fact.package]:
-        required = [fact for fact in versions if fact.id not in ask.optional]
         for text in context.comments_by(person, since=ask.asked):
-            for facts in filter(None, (versions, required)):
-                if bare := in_order(facts, text.sheet, list(given.values())):
-                    return given | bare
+            if bare := _bare_versions(ask, versions, text.sheet, list(sure.values())):
+                return given | bare
     return given
+
+
+def _bare_versions(
+    ask: Ask, facts: list[Fact], sheet: Sheet, taken: list[Finding]
+) -> dict[str, Finding]:
+    """One for each fact; or for each required one, unless they could be the optional ones'."""
+    required = [fact for fact in facts if fact.id not in ask.optional]
+    optional = [fact for fact in facts if fact.id in ask.optional]
+    if one_for_each := in_order(facts, sheet, taken):
+        return one_for_each
+    is_ambiguous = any(in_order([fact], sheet, taken) for fact in optional)
+    return {} if is_ambiguous else in_order(required, sheet, taken)
 
 
 def _update(builder: PlanBuilder, ask: Ask) -> None:
@@ -116,6 +127,15 @@ def revision_of(context: EventContext, ask: Ask, given: dict[str, Finding]) -> R
         return None
     body = wording.revised(posted, wording.checklist(ask, context.rules.facts, given), ask.rules)
     return ReviseComment(posted.id, body, origin="upkeep") if body and body != posted.body else None
+
+
+def mark_as_moved(builder: PlanBuilder, ask: Ask) -> None:
+    """A later comment holds this ask's questions, so its own list would never be ticked."""
+    posted = posted_checklist(builder.context, ask)
+    if posted and (body := wording.revised(posted, wording.moved(), ask.rules)):
+        revision = ReviseComment(posted.id, body, origin="upkeep")
+        builder.cancel(revision)
+        builder.request(revision)
 
 
 def take_labels_off(builder: PlanBuilder, ask: Ask) -> None:

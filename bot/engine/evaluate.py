@@ -125,6 +125,6 @@ def _fire(builder: PlanBuilder, match: Match) -> None:
     for action in match.requested.actions:
         builder.request(action, match)
         if isinstance(action, Close):
-            waiting.note_close(builder, match)
+            waiting.note_close(builder, match, action)
     asks.add(builder, match)
     labels.request_changes(builder, match)

@@ -105,14 +105,19 @@ class EventContext:
             unsure = unsure or found
         return self._reply_as_fact(person, fact_id) or unsure
 
+    def is_stated_by(self, person: Person, fact_id: str) -> bool:
+        """Whether they clearly gave it, rather than vaguely or by just any reply."""
+        findings = (text.fact(fact_id) for text in self._written_by(person))
+        return any(found and found.sure for found in findings)
+
     def _reply_as_fact(self, person: Person, fact_id: str) -> Finding | None:
         """Nobody repeats a heading when they are asked for what belongs under it."""
         if not self.rules.facts[fact_id].is_free_text:
             return None
-        for ask in self.fetched.asks:
-            is_theirs = fact_id in ask.facts and person.is_same(ask.person(self.thread))
-            if is_theirs and (replies := self.replies_to(ask)):
-                return Finding(replies[0].own_words, replies[0].own_words)
+        for ask in reversed(self.fetched.asks):
+            if fact_id in ask.facts and person.is_same(ask.person(self.thread)):
+                words = next(filter(None, (text.own_words for text in self.replies_to(ask))), "")
+                return Finding(words, words) if words else None
         return None
 
     def replies_to(self, ask: Ask, since: float = 0) -> list[Text]:
@@ -120,7 +125,7 @@ class EventContext:
         last_before = max(ask.after_comment, ask.comment_id)
         comments = self._comments_of(ask.person(self.thread))
         later = (c for c in comments if c.is_after(max(ask.asked, since), last_before))
-        return [text for text in map(self._text_of, later) if text.own_words]
+        return [text for text in map(self._text_of, later) if not text.is_bare_command]
 
     def earlier_commenters(self) -> list[Person]:
         if self._waiting:

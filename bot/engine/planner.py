@@ -148,9 +148,9 @@ class _Planner:
 
     def _read_answers(self, builder: PlanBuilder) -> None:
         if self._answers_person or (self._event.kind == "clock" and not self._read_only):
-            given_before = waiting.given_so_far(builder)
             checklists.read_answers(builder)
-            waiting.reopen_for_reply(builder, given_before)
+            waiting.reopen_for_reply(builder)
+            waiting.hand_over_after_last_clock(builder)
 
     def _advance_clocks(self, builder: PlanBuilder) -> list[Clock]:
         """Restart the clocks that wait for the reporter, and return those that are due."""

@@ -89,6 +89,8 @@ def _not_overruled(action: Action, report: Report, fetched: Fetched) -> Action:
 
 def _for_ask_as_it_is(action: Action, event: Event, fetched: Fetched, rules: RuleSet) -> Action:
     """A checklist, its revision or its label, in the light of what has been answered since."""
+    if isinstance(action, ReviseComment) and wording.moved() in action.body:
+        return action
     ask = _ask_of(action, event, fetched)
     if ask is None or not rules.facts.keys() >= set(ask.facts):
         raise _Outdated("its ask is no longer open")

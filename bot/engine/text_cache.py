@@ -60,6 +60,10 @@ class Text:
         words = " ".join(_COMMAND_LINE.sub("", self.sheet.text).replace(GAP, " ").split())[:200]
         return words or ("an attachment" if self.contents else "")
 
+    @property
+    def is_bare_command(self) -> bool:
+        return not _COMMAND_LINE.sub("", self._body).strip()
+
     def prose_lines(self, initial: str) -> list[tuple[int, str]]:
         if initial not in self._lines:
             self._lines[initial] = list(self.document.prose_lines(initial))

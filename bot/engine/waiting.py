@@ -3,7 +3,8 @@
 from bot.engine import asks, checklists
 from bot.engine.builder import Match, PlanBuilder
 from bot.model import Ask, Clock
-from bot.model.actions import Reopen
+from bot.model.actions import Close, Reopen
+from bot.model.queries import Comments
 from bot.rules import Rule
 
 
@@ -23,7 +24,37 @@ def hand_over_instead(builder: PlanBuilder, rule: Rule, clock: Clock) -> bool:
             if ask in builder.memory.asks:
                 _hand_over(builder, ask)
             return True
+    if not known_asks and rule.awaited_facts and _answered_a_person(builder, clock):
+        builder.note("the reporter has replied, and may have been misread", rule.id)
+        return True
     return False
+
+
+def _answered_a_person(builder: PlanBuilder, clock: Clock) -> bool:
+    """A person asked by setting a label, and the reporter has written since."""
+    reporter = builder.event.thread.reporter
+    return clock.kind == "label" and any(
+        comment.author.is_same(reporter) and comment.created > clock.since
+        for comment in builder.context.get(Comments())
+    )
+
+
+def hand_over_after_last_clock(builder: PlanBuilder) -> None:
+    """If a reply was not understood and the ask's clocks have all run, none will hand it over."""
+    event, memory = builder.event, builder.memory
+    if memory is not builder.ledger.live or not event.brings_text:
+        return
+    ask = asks.open_ask(builder, event.actor)
+    if ask is None or ask.handed_over or any(c.was_started_by(ask.labels) for c in memory.clocks):
+        return
+    had_clocks = any(
+        rule.after and rule.mode == "live" and rule.listens_to("label", label)
+        for rule in builder.context.rules.rules.values()
+        for label in ask.labels
+    )
+    if had_clocks and (ask.edited or builder.context.replies_to(ask)):
+        builder.note("the person asked has replied, and may have been misread")
+        _hand_over(builder, ask)
 
 
 def _follows_up(builder: PlanBuilder, rule: Rule, clock: Clock, ask: Ask) -> bool:
@@ -47,26 +78,24 @@ def _hand_over(builder: PlanBuilder, ask: Ask) -> None:
     ask.handed_over = True
 
 
-def note_close(builder: PlanBuilder, match: Match) -> None:
+def note_close(builder: PlanBuilder, match: Match, close: Close) -> None:
     """Remember whether the rule closes the thread for want of an answer."""
     rule, event = match.rule, match.event
     waits_on_label = any(map(rule.watches, builder.context.rules.ask_labels))
     waits_on_ask = waits_on_label or asks.open_ask(builder, event.thread.reporter) is not None
-    wants_answer = match.requested.facts or rule.awaited_facts or (rule.after and waits_on_ask)
+    is_status = event.kind == "label" and builder.context.rules.is_status(event.label)
+    gives_up = waits_on_ask or (is_status and close.reason == "not_planned")
+    wants_answer = match.requested.facts or rule.awaited_facts or (rule.after and gives_up)
     if event.thread.state == "open":
         builder.memory.closed_unanswered = bool(wants_answer)
 
 
-def reopen_for_reply(builder: PlanBuilder, answered_before: set[str]) -> None:
-    """Reopen what was closed for want of an answer, on any comment or an edit that gives a fact.
-
-    `answered_before` is what `given_so_far` returned before this event was read.
-    """
+def reopen_for_reply(builder: PlanBuilder) -> None:
+    """Reopen what was closed for want of an answer, when the reporter comments or edits a post."""
     event, memory = builder.event, builder.memory
     if not (memory.closed_unanswered or any(ask.closed_thread for ask in memory.asks)):
         return
-    is_comment = event.kind == "comment" and not event.edit
-    has_replied = is_comment or given_so_far(builder) != answered_before
+    has_replied = event.edit.editor.is_same(event.actor) if event.edit else event.kind == "comment"
     if not (has_replied and event.brings_text and event.actor.is_same(event.thread.reporter)):
         return
     memory.closed_unanswered = False
@@ -75,7 +104,3 @@ def reopen_for_reply(builder: PlanBuilder, answered_before: set[str]) -> None:
     builder.request(Reopen())
     if still_open := asks.open_ask(builder, event.actor):
         _hand_over(builder, still_open)
-
-
-def given_so_far(builder: PlanBuilder) -> set[str]:
-    return {fact for ask in builder.memory.asks for fact in ask.given}

@@ -41,6 +41,10 @@ def checklist(ask: Ask, facts: Mapping[str, Fact], given: Mapping[str, Finding])
     return "\n".join([_OPEN, *lines, _CLOSE])
 
 
+def moved() -> str:
+    return "\n".join([_OPEN, "This list of questions continues in a later comment.", _CLOSE])
+
+
 def _understood(fact: Fact, found: Finding) -> str:
     return f"**{fact.title}**: {as_prose(found.value[:80])}"
 

@@ -45,7 +45,11 @@ def of_system_name(node: Node) -> Iterator[Fault]:
     names = [name.lower() for system in VOCABULARY.systems for name in system[:2]]
     known = list(dict.fromkeys([*names, "colab", "kaggle"]))
     if "*" not in wanted and "?" not in wanted and not any(wanted in name for name in known):
-        yield Fault(node.at, unknown("system", wanted, known))
+        meant = [name for name, _, aliases in VOCABULARY.systems if re.fullmatch(aliases, wanted)]
+        message = unknown("system", wanted, known)
+        if meant:
+            message = f"unknown system {wanted!r}; did you mean {meant[0].lower()!r}?"
+        yield Fault(node.at, message)
 
 
 def of_statuses(rules: "RuleSet") -> Iterator[Fault]:

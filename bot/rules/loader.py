@@ -174,5 +174,7 @@ def _merged_rules(files: Sequence[RulesFile], faults: Faults) -> list[Mapping]:
             if key not in merged:
                 message = f"this changes nothing: {unknown('rule', key, inherited)}"
                 faults.warnings.append(Fault(node.at, message))
+                if inherited and "mode" not in node.values:  # it will be refused for want of `then`
+                    faults.add(node.at, unknown("rule", key, inherited))
             merged[key] = merged.get(key, node).under(node)
     return list(merged.values())

@@ -18,7 +18,9 @@ rules:
 """
 
 
-@pytest.mark.parametrize("names", ["os, app", "Operating system, app VERSION", "os app"])
+@pytest.mark.parametrize(
+    "names", ["os, app", "Operating system, app VERSION", "os app", "@ada the os and app, please."]
+)
 def test_a_command_asks_the_reporter_for_facts_by_id_or_title(names):
     thread = Conversation(RULES)
     assert thread.say("mae", f"/ask {names}").missing == ["os", "app"]
@@ -41,6 +43,27 @@ def test_a_command_does_not_ask_for_what_was_given_but_does_for_what_was_vague()
     assert thread.labels == ["info"]
     thread.say("ada", "app 1.2")
     assert thread.labels == []
+
+
+def test_a_command_takes_over_the_open_questions_and_starts_the_wait_again():
+    thread = Conversation(RULES, "A crash on Debian")
+    thread.wait(6 * DAY)
+    thread.say("mae", "/ask cuda")
+    assert "continues in a later comment" in thread.replies[0]
+    assert thread.wait(6 * DAY) == []
+    thread.say("ada", "CUDA 12.1")
+    assert thread.labels == ["info"]
+    thread.say("ada", "app 1.2")
+    assert thread.labels == []
+
+
+def test_a_command_asks_again_for_a_section_after_a_reply_that_said_nothing():
+    thread = Conversation(RULES.replace("facts:", "facts:\n  steps: {section: Steps}"))
+    thread.say("mae", "/ask steps")
+    thread.say("ada", "Will do tomorrow")
+    assert thread.say("mae", "/ask steps").missing == ["steps"]
+    thread.wait(8 * DAY)
+    assert thread.labels == ["info"]
 
 
 def test_also_joins_a_checklist_but_neither_causes_one_nor_keeps_it_open():

@@ -107,3 +107,45 @@ def test_a_label_that_a_person_set_to_cause_the_ask_comes_off():
     thread.label("info")
     thread.say("ada", "On Debian")
     assert thread.labels == []
+
+
+@pytest.mark.parametrize("rules", [STEPS, SYSTEM])
+def test_an_answer_written_inside_a_quote_is_not_closed_on(rules):
+    thread = Conversation(rules, "A crash")
+    thread.say("ada", "> - [ ] **The question**: my answer")
+    thread.wait(60 * DAY)
+    assert (len(thread.replies), thread.labels, thread.state) == (1, [], "open")
+
+
+def test_a_reply_after_the_last_live_clock_takes_the_label_off_at_once():
+    thread = Conversation(SYSTEM.replace("id: close,", "id: close, mode: shadow,"), "A crash")
+    thread.wait(8 * DAY)
+    thread.say("ada", "It is the usual one")
+    assert thread.labels == []
+
+
+def test_a_reply_to_a_persons_question_is_not_closed_on():
+    thread = Conversation(STEPS.replace("after: ", "when: {missing: steps}, after: "))
+    thread.label("needs-info")
+    thread.say("ada", "Click twice.")
+    thread.wait(60 * DAY)
+    assert (thread.replies, thread.state) == ([], "open")
+
+
+def test_an_edit_that_was_not_understood_reopens_too():
+    thread = Conversation(STEPS, "A crash")
+    thread.wait(22 * DAY)
+    thread.edit("A crash. Click twice.")
+    assert thread.state == "open"
+
+
+@pytest.mark.parametrize(("reason", "state"), [("not_planned", "open"), ("completed", "closed")])
+def test_giving_up_on_a_status_label_is_undone_by_a_comment(reason, state):
+    thread = Conversation(f"""
+        status_labels: [waiting]
+        rules: {{id: r, on: {{label: waiting}}, after: 7d, then: {{close: {reason}}}}}
+    """)
+    thread.label("waiting")
+    thread.wait(8 * DAY)
+    thread.say("ada", "Hello?")
+    assert thread.state == state

@@ -212,3 +212,9 @@ def test_each_loser_has_its_reason():
         "7.0": "it belongs to glide-ui",
         "3.0": "it is merely mentioned",
     }
+
+
+def test_a_build_stamp_in_a_log_leaves_the_version_unsure_only_if_it_may_be_the_projects():
+    log = "```\nstarting\n{} 1.7.0-nightly (4ce1dafd1 2015-12-23)\n```"
+    assert read(log.format("glidedoc")) == "unsure"
+    assert read(log.format("cargo")) == "absent"

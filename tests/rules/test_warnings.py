@@ -21,6 +21,7 @@ def warnings(source):
         (rule(top="facts: {v: {version_of: [my-package]}}"), "replace `my-package`"),
         ("{extends: default, rules: {id: remnid, mode: off}}", "did you mean 'remind'"),
         (rule("{fact: {os: windwos}}"), "did you mean 'windows'"),
+        (rule("{fact: {os: osx}}"), "did you mean 'macos'"),
         (rule(then="{reply: 'Hello @{issue-author}'}"), "{issue-author} would be posted"),
         (rule(on="{label: needs-info}"), "`status_labels`"),
         (rule("{label: Awaiting response}"), "`status_labels`"),
@@ -46,3 +47,11 @@ def test_a_likely_mistake_loads_with_a_warning(source, message):
 )
 def test_what_is_meant_gets_no_warning(source):
     assert warnings(source) == []
+
+
+def test_an_override_that_cannot_load_names_the_nearest_id():
+    files = [
+        RulesFile("{extends: default, rules: {id: remnid, after: 14d}}", "f"),
+        RulesFile("rules: {id: remind, then: {lock: yes}}", "p"),
+    ]
+    assert any("did you mean 'remind'" in fault.message for fault in review(files).faults)

@@ -57,6 +57,8 @@ _PREPOSITION = re.compile(
     re.VERBOSE,
 )
 _LINE_LABEL = re.compile(r" *(?:\w{1,4}: )?(?:version|commit) ")
+# After a number, as `--version` prints it: "-beta (0a1b2c3 2024-01-31)".
+_BUILD_STAMP = re.compile(r"(?:-[\w.]{1,20})? \([0-9a-f]{7,40} \d{4}-\d\d-\d\d\)")
 _OF_SOMETHING = re.compile(r"(?: branch| build| version| release)? of (?:the )?[a-z]")
 _VAGUE = re.compile(any_of(VOCABULARY.vague_versions))
 
@@ -118,8 +120,9 @@ def _is_unrelated(sheet: Sheet, fields: Fields, found: re.Match[str]) -> bool:
     start = found.start()
     line_start, _ = sheet.line_around(start)
     starts_line = _LINE_LABEL.fullmatch(sheet.lower, line_start, start) is not None
+    is_stamped = _BUILD_STAMP.match(sheet.lower, found.end()) is not None
     return (
-        (_is_in_log(sheet, found) and not starts_line)
+        (_is_in_log(sheet, found) and not (starts_line or is_stamped))
         or fields.dump_at(start) is not None
         or fields.is_in_other_answer(start)
         or _OF_SOMETHING.match(sheet.lower, found.end()) is not None
