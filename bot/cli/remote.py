@@ -3,13 +3,12 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import aiohttp
-
 from bot.cli import Failure
 from bot.cli.configuration import environment, explaining_setup_faults
 from bot.cli.terminal import err
 from bot.github.api import Api
 from bot.github.reads import Reads
+from bot.github.session import open_session
 from bot.github.transport import Server
 from bot.model.errors import PermanentError
 from bot.replay.download import RetryingTransport
@@ -23,7 +22,7 @@ def api_url() -> str:
 @asynccontextmanager
 async def reading(repository: str) -> AsyncIterator[Reads]:
     token = environment().get("GITHUB_TOKEN")
-    async with aiohttp.ClientSession() as session:
+    async with open_session(api_url()) as session:
         try:
             transport = RetryingTransport(Server(session, api_url()), token, err.print)
             yield Reads(Api(transport), repository)

@@ -9,13 +9,13 @@ from html import escape
 from secrets import token_urlsafe
 from typing import Any
 
-import aiohttp
 from aiohttp import web
 from msgspec import Struct
 from yarl import URL
 
 from bot.github.api import Api, convert
 from bot.github.auth import EVENTS, PERMISSIONS
+from bot.github.session import open_session
 from bot.github.transport import Server, Token, Transport
 from bot.model import HOUR
 from bot.model.errors import GitHubError, PermanentError
@@ -104,7 +104,7 @@ async def registering(
     wanted: dict[str, Any], form: URL, api_url: str, port: int
 ) -> AsyncIterator[tuple[str, Awaitable[Registered]]]:
     """The page to open, and the credentials to wait for."""
-    async with aiohttp.ClientSession() as session:
+    async with open_session(api_url) as session:
         flow = _Flow(wanted, form, Api(Transport(Server(session, api_url), Token())))
         app = web.Application()
         app.add_routes([web.get("/", flow.start), web.get("/callback", flow.callback)])

@@ -14,9 +14,14 @@ from bot.model.errors import PermanentError
 T = TypeVar("T")
 
 
+class _Collaborator(Struct):
+    permissions: dict[str, bool] = {}
+
+
 class _Permission(Struct):
     permission: str = "none"
     role_name: str | None = None
+    user: _Collaborator | None = None
 
 
 class _ChangedFile(Struct):
@@ -33,12 +38,12 @@ class _Visibility(Struct):
     private: bool = True
 
 
-async def unless_gone(call: Awaitable[T]) -> T | None:
+async def unless_gone(call: Awaitable[T], *, may_lag: bool = False) -> T | None:
     """The call's result, or `None` if what it reads was deleted or transferred."""
     try:
         return await call
     except PermanentError as error:
-        if error.gone:
+        if error.gone and not (may_lag and error.may_be_lag):
             return None
         raise
 
@@ -79,9 +84,10 @@ class Reads:
         """A post's `author_association` would miss an organisation's private members."""
         url = self._root + "/collaborators/{login}/permission"
         found = await unless_gone(self._api.item(_Permission, url, login=login)) or _Permission()
-        if found.role_name == "triage":  # `permission` calls that role "read"
-            return Access.TRIAGE
-        return {"admin": Access.ADMIN, "write": Access.WRITE}.get(found.permission, Access.READ)
+        # `permission` calls Triage "read", and a custom role that is built on it has any name.
+        may_triage = found.user is not None and found.user.permissions.get("triage")
+        lesser = Access.TRIAGE if may_triage or found.role_name == "triage" else Access.READ
+        return {"admin": Access.ADMIN, "write": Access.WRITE}.get(found.permission, lesser)
 
     async def file(self, path: str, commit: str | None = None) -> bytes | None:
         """The file's content, or `None` if there is none. Raises `ValueError` if it is no file."""

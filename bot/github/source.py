@@ -20,14 +20,19 @@ _CHANGES: dict[str, ChangeKind] = {
 
 
 class GitHubSource:
-    def __init__(self, installation: Installation, repository: str, number: int) -> None:
+    """With `may_lag`, a post that is not found may still appear, so that is an error to retry."""
+
+    def __init__(
+        self, installation: Installation, repository: str, number: int, *, may_lag: bool = False
+    ) -> None:
+        self._may_lag = may_lag
         self._installation = installation
         self._repository = repository
         self._number = number
         self._reads = Reads(installation.api, repository)
 
     async def thread(self) -> Thread | None:
-        issue = await unless_gone(self._reads.issue(self._number))
+        issue = await unless_gone(self._reads.issue(self._number), may_lag=self._may_lag)
         return issue.thread() if issue else None
 
     async def comments(self, *, cached: bool = True) -> list[Comment]:
@@ -35,7 +40,7 @@ class GitHubSource:
         return [await self._converted(comment) async for comment in reads.comments(self._number)]
 
     async def comment(self, comment_id: int) -> Comment | None:
-        comment = await unless_gone(self._reads.comment(comment_id))
+        comment = await unless_gone(self._reads.comment(comment_id), may_lag=self._may_lag)
         return await self._converted(comment) if comment else None
 
     async def timeline(self) -> list[Change]:

@@ -181,6 +181,9 @@ class Transport(GitHubAPI):
 
 def _message(content: bytes) -> str:
     try:
-        return " ".join(str(json.loads(content)["message"]).split())[:200]
+        reply = json.loads(content)
+        message, errors = reply["message"], reply.get("errors") or ()
+        details = [error.get("message") if isinstance(error, dict) else error for error in errors]
     except (ValueError, LookupError, TypeError):
         return ""
+    return " ".join(": ".join(str(part) for part in (message, *details) if part).split())[:300]

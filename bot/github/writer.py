@@ -75,7 +75,7 @@ class GitHubWriter:
         try:
             await self._api.delete(self._thread + "/labels/{name}", name=label)
         except PermanentError as error:
-            if error.status != 404:  # which only says that the label is off already
+            if "Label does not exist" not in str(error):  # it is off already
                 raise
 
     async def _assign(self, logins: tuple[str, ...]) -> None:

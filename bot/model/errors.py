@@ -33,5 +33,10 @@ class PermanentError(GitHubError):
         return self.status == 403 and any(why in str(self) for why in ("is locked", "was archived"))
 
     @property
+    def may_be_lag(self) -> bool:
+        """GitHub also answers so for what is too new to have reached all its servers."""
+        return self.status == 404 or (self.status == 422 and "Could not resolve" in str(self))
+
+    @property
     def gone(self) -> bool:
         return self.status in (301, 404, 410)

@@ -7,11 +7,12 @@ from typing import Protocol, TypeVar
 
 from bot.engine.text_cache import TextCache
 from bot.model import MINUTE, Now, Report
-from bot.model.errors import GitHubError, RateLimited, TransientError
+from bot.model.errors import GitHubError, PermanentError, RateLimited, TransientError
 
 T = TypeVar("T")
 
 MAX_ATTEMPTS = 20  # with the backoff, about three hours
+API_LAG = MINUTE  # how long after a webhook the API may still not know what it announced
 
 
 class Compute(Protocol):
@@ -29,6 +30,7 @@ class Attempt:
     now: Now
     received: float  # when the event arrived
     number: int = 1
+    is_young: bool = False  # the API may not have caught up with the event yet
     dry_run: bool = False
     thorough: bool = False  # trace every rule, not only those that could match
     write_timeout: float = 0  # the longest that `Writer.send` can take
@@ -65,7 +67,8 @@ def retry_after(error: GitHubError, attempt: Attempt) -> Wait | None:
     """When to try again, or `None` if the error is final."""
     if isinstance(error, RateLimited):
         return Wait(str(error), error.until, rate_limited=True)
-    if isinstance(error, TransientError) and attempt.number < MAX_ATTEMPTS:
+    is_lag = attempt.is_young and isinstance(error, PermanentError) and error.may_be_lag
+    if (is_lag or isinstance(error, TransientError)) and attempt.number < MAX_ATTEMPTS:
         backoff = min(2.0 ** (attempt.number - 1), 15 * MINUTE) * random.uniform(0.5, 1.5)
         return Wait(str(error), attempt.now() + backoff, counts=True)
     return None

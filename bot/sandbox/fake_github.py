@@ -112,6 +112,7 @@ class GitHub:
         issue = Issue(next(self.ids), repo, len(repo.issues) + 1, author, title, body, now, now)
         if files is not None:
             issue.head, issue.changed_files = self._commit(repo, files), list(files)
+        issue.known_from = now + self.faults.lag
         repo.issues[issue.number] = issue
         issue.labels = list(labels)
         self._announce(issue, "opened", author)
@@ -122,6 +123,8 @@ class GitHub:
     def comment(self, issue: Issue, author: str | None, body: str | None) -> Comment:
         now = self.now()
         comment = Comment(next(self.ids), issue, author, body, now, now)
+        if author != self.app.login:
+            comment.known_from = comment.listed_from = now + self.faults.lag
         issue.comments.append(comment)
         self.comments[comment.id] = comment
         self._announce(comment, "created", author)

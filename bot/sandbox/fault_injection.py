@@ -10,6 +10,18 @@ from typing import Literal
 from aiohttp import web
 
 Respond = Callable[[], Awaitable[web.StreamResponse]]
+Kind = Literal[
+    "status",
+    "drop",
+    "hang",
+    "html",
+    "late",
+    "primary",
+    "secondary",
+    "redirect",
+    "unresolved",
+    "inaccessible",
+]
 
 
 @dataclass
@@ -20,7 +32,7 @@ class Fault:
     sends no `retry-after`.
     """
 
-    kind: Literal["status", "drop", "hang", "html", "late", "primary", "secondary", "redirect"]
+    kind: Kind
     request: str = ""
     lands: bool = False
     status: int = 502
@@ -35,6 +47,7 @@ class Faults:
         self.armed: list[Fault] = []
         self.random = random.Random(0)
         self.latency = 0.0
+        self.lag = 0.0  # seconds for which the API does not know a person's new post
 
     def add(self, *faults: Fault) -> None:
         self.armed += faults
@@ -71,6 +84,12 @@ async def misbehave(
         case "secondary":
             message = "You have exceeded a secondary rate limit."
             headers = {"retry-after": str(int(fault.seconds))} if fault.seconds else {}
+        case "unresolved":
+            errors = [{"message": "Could not resolve to a node with the global id of 'I_kwDO'"}]
+            invalid = {"message": "Validation Failed", "errors": errors}
+            return web.json_response(invalid, status=fault.status)
+        case "inaccessible":
+            message, headers = "Resource not accessible by integration", {}
         case _:
             message, headers = "Injected fault", {}
     return web.json_response({"message": message}, status=fault.status, headers=headers)

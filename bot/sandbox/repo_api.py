@@ -36,7 +36,8 @@ def _repo(request: web.Request, permission: str = "issues") -> tuple[GitHub, Rep
 
 def _issue(request: web.Request) -> tuple[GitHub, Issue]:
     github, repo = _repo(request)
-    if not (issue := repo.issues.get(int(request.match_info["number"]))):
+    issue = repo.issues.get(int(request.match_info["number"]))
+    if not issue or github.now() < issue.known_from:
         raise Denied(404, "Not Found")
     if issue.deleted:
         raise Denied(410, "This issue was deleted")
@@ -50,7 +51,7 @@ def _issue(request: web.Request) -> tuple[GitHub, Issue]:
 def _comment(request: web.Request) -> tuple[GitHub, Comment]:
     github, repo = _repo(request)
     comment = github.comments.get(int(request.match_info["comment"]))
-    if not comment or comment.issue.repo is not repo:
+    if not comment or comment.issue.repo is not repo or github.now() < comment.known_from:
         raise Denied(404, "Not Found")
     return github, comment
 
@@ -75,10 +76,16 @@ async def list_labels(request: web.Request) -> web.Response:
 
 @routes.get(_REPO + "/collaborators/{login}/permission")
 async def get_permission(request: web.Request) -> web.Response:
-    _, repo = _repo(request, "metadata")
-    role = repo.roles.get(request.match_info["login"], "read")
-    permission = _LEGACY_ROLES.get(role, role)
-    return web.json_response({"permission": permission, "role_name": role, "user": None})
+    github, repo = _repo(request, "metadata")
+    login = request.match_info["login"]
+    role = repo.roles.get(login, "read")
+    base = repo.custom_roles.get(role, role)
+    levels = ["read", "triage", "write", "maintain", "admin"]
+    names = ["pull", "triage", "push", "maintain", "admin"]
+    granted = {name: rank <= levels.index(base) for rank, name in enumerate(names)}
+    user = (github.shapes.user(login) or {}) | {"role_name": role, "permissions": granted}
+    permission = _LEGACY_ROLES.get(base, base)
+    return web.json_response({"permission": permission, "role_name": role, "user": user})
 
 
 @routes.get(_REPO + "/contents/{path:.+}")

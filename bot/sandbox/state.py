@@ -38,6 +38,7 @@ class Repo:
     archived: bool = False
     labels: list[str] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
+    custom_roles: dict[str, str] = field(default_factory=dict)  # each one's base role
     issues: dict[int, "Issue"] = field(default_factory=dict)
     head: str = "0" * 40
     commits: dict[str, dict[str, bytes]] = field(default_factory=dict)  # whole trees
@@ -59,6 +60,7 @@ class Comment:
     body: str | None
     created: float
     updated: float
+    known_from: float = 0
     listed_from: float = 0
     reactions: list[str] = field(default_factory=list)
 
@@ -96,6 +98,7 @@ class Issue:
     timeline: list[Entry] = field(default_factory=list)
     head: str | None = None  # set for a pull request
     changed_files: list[str] = field(default_factory=list)
+    known_from: float = 0  # before that, the API has not caught up with it
     deleted: bool = False
     moved_to: "Issue | None" = None
 

@@ -6,16 +6,16 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from time import time
 
-import aiohttp
 from aiohttp import web
 
 from bot.github.auth import App
+from bot.github.session import open_session
 from bot.github.transport import Server
 from bot.model import HOUR, MINUTE, Now
 from bot.model.errors import GitHubError
 from bot.service import probes, recovery, timers
 from bot.service.context import ServiceContext
-from bot.service.receiver import MAX_BODY, Receiver
+from bot.service.receiver import Receiver
 from bot.service.repository_rules import RepositoryRules
 from bot.service.server_rules import ServerRules
 from bot.service.settings import Settings, SettingsError
@@ -26,6 +26,7 @@ from bot.store.database import Database
 from bot.store.queue import LEASE
 
 RECOVERY_INTERVAL = 5 * MINUTE
+_LARGEST_FORM = 8_000_000  # bytes; the playground posts a rules file and a comment
 GRACE = 8.0
 """Seconds to drain on SIGTERM. Docker waits 10 before it kills."""
 
@@ -36,7 +37,7 @@ class Service:
         self.repository_rules = RepositoryRules(context, server_rules)
         self.worker = Worker(context, self.repository_rules)
         self.url = ""
-        self.web = web.Application(client_max_size=MAX_BODY + 1)
+        self.web = web.Application(client_max_size=_LARGEST_FORM)
         self.web.router.add_post("/webhook", Receiver(context, self.repository_rules).webhook)
         self.web.add_routes(probes.routes(context))
 
@@ -107,7 +108,7 @@ async def running(
     async with AsyncExitStack() as stack:
         database = Database(settings.database_url)
         stack.callback(database.close)
-        session = aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar())
+        session = open_session(settings.api_url)
         await stack.enter_async_context(session)
         server = Server(session, settings.api_url, now, settings.timeout, count)
         app = App(server, settings.app_id, settings.private_key)

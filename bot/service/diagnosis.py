@@ -7,13 +7,13 @@ from ipaddress import ip_address
 from time import time
 from typing import Literal
 
-import aiohttp
 from msgspec import Struct
 from yarl import URL
 
 from bot.github import wire
 from bot.github.auth import EVENTS, PERMISSIONS, App, Registration
 from bot.github.reads import Reads
+from bot.github.session import open_session
 from bot.github.transport import Server
 from bot.model import Repository
 from bot.model.errors import GitHubError, PermanentError
@@ -75,7 +75,7 @@ async def diagnose(settings: Settings) -> AsyncIterator[CheckResult]:
         yield CheckResult("ok", f"{settings.rules}: {found.summary}")
     except RulesError as error:
         yield CheckResult("FAULT", str(error), "fix the rules until `followup check` passes")
-    async with aiohttp.ClientSession() as session:
+    async with open_session(settings.api_url) as session:
         app = App(Server(session, settings.api_url), settings.app_id, settings.private_key)
         try:
             registration = await app.registration()

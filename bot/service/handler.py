@@ -13,7 +13,7 @@ from bot.model.codec import deep_copy
 from bot.model.errors import GitHubError
 from bot.rules import RuleSet
 from bot.runner import Attempt, Outcome, Wait
-from bot.runner.attempts import MAX_ATTEMPTS
+from bot.runner.attempts import API_LAG, MAX_ATTEMPTS
 from bot.service.check_runs import plan_check
 from bot.service.context import ServiceContext
 from bot.service.paced_writer import PacedWriter
@@ -37,10 +37,12 @@ class Handler:
         self._uses_server_rules = False
         self._journal = SqlJournal(context.database, job, context.now)
         self._writer = PacedWriter(context, repository, job.work.number)
+        is_clock = isinstance(job.work, Event) and job.work.kind == "clock"
         self._attempt = Attempt(
             now=context.now,
             received=job.received,
             number=job.attempts,
+            is_young=not is_clock and context.now() - job.received < API_LAG,
             dry_run=settings.dry_run,
             write_timeout=settings.timeout,
             settle_seconds=settings.settle_seconds,
@@ -89,7 +91,8 @@ class Handler:
         # A payload shows that a bot changed a label, but not whether that bot is this App.
         if event.kind in ("label", "unlabel") and await context.app.is_me(event.actor):
             event = replace(event, actor=replace(event.actor, this_app=True))
-        source = GitHubSource(context.installation(repository), repository.name, event.number)
+        installation, is_young = context.installation(repository), self._attempt.is_young
+        source = GitHubSource(installation, repository.name, event.number, may_lag=is_young)
         return await runner.process(
             event, self._load_rules, source, self._writer, self._journal, self._attempt
         )

@@ -52,7 +52,8 @@ class Fetcher:
         except ValueError as error:
             raise RulesError([Fault(Position(file_name(name)), str(error))]) from None
         except PermanentError as error:
-            if error.status == 403 and "not accessible" in str(error):
+            # A new token can be refused for a moment, though it has the permission.
+            if error.status == 403 and not await self._installation.may("contents"):
                 return None
             raise TransientError(str(error)) from None
         return None if content is None else StoredFile(name, content)

@@ -10,10 +10,9 @@ from bot.model import Event, Uninstalled, Work
 from bot.service.context import ServiceContext
 from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import log
+from bot.service.uploads import Oversized, Uploads
 from bot.store import StoreError, intake, retention
 from bot.store.intake import Admission, Arrival
-
-MAX_BODY = 25 * 1024 * 1024
 
 # The receiver checks an event's relevance only if that is quick. Otherwise it queues the event.
 _MAX_CHECKED_TEXT = 20_000  # characters
@@ -25,6 +24,7 @@ class Receiver:
     def __init__(self, context: ServiceContext, repository_rules: RepositoryRules) -> None:
         self._context = context
         self._repository_rules = repository_rules
+        self._uploads = Uploads()
         self._waiting: list[tuple[Arrival, asyncio.Future[Admission]]] = []
         self._batches: asyncio.Task[None] | None = None
 
@@ -35,17 +35,18 @@ class Receiver:
 
     async def _receive(self, request: web.Request) -> tuple[int, str, str]:
         headers = request.headers
+        if not (signature := headers.get("X-Hub-Signature-256")):
+            return 401, "unsigned", "X-Hub-Signature-256 is missing; give the App a webhook secret"
         try:
-            body = await request.read() if (request.content_length or 0) <= MAX_BODY else None
-        except web.HTTPRequestEntityTooLarge:
-            body = None
+            body = await self._uploads.read(request)
+        except Oversized:
+            return 413, "oversized", "the body is over 25 MB"
+        except TimeoutError:
+            return 408, "stalled", "the body did not arrive in time"
         except (web.RequestPayloadError, ConnectionError):
             return 400, "malformed", "the body could not be read"
-        if body is None:
-            return 413, "oversized", "the body is over 25 MB"
-        signature = headers.get("X-Hub-Signature-256", "")
         if not webhooks.is_signed(body, signature, self._context.settings.webhook_secret):
-            return 401, "unsigned", "X-Hub-Signature-256 is missing or does not match the secret"
+            return 401, "unsigned", "X-Hub-Signature-256 does not match the secret"
         event, delivery = headers.get("X-GitHub-Event"), headers.get("X-GitHub-Delivery", "")
         if not (event and 0 < len(delivery) <= 100 and delivery.isprintable()):
             return 400, "malformed", "X-GitHub-Event and X-GitHub-Delivery are required"

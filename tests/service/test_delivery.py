@@ -100,7 +100,7 @@ async def test_a_fault_that_never_passes_ends_as_a_visible_failure(world, issue)
     assert "502" in failed.report.error
 
 
-@pytest.mark.parametrize("status", [403, 404, 410, 422])
+@pytest.mark.parametrize("status", [403, 410, 422])
 async def test_a_lasting_failure_holds_up_nothing_and_can_be_retried(world, issue, status):
     await suffer(world, issue, Fault("status", POST_COMMENT, status=status))
     mute = await world.say(issue, "ada", "/followup unmute")

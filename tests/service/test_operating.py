@@ -154,3 +154,12 @@ async def test_chaos_loses_nothing_and_doubles_nothing(database_url, tmp_path):
 async def test_chaos_doubles_comments_without_the_marker_check(tmp_path):
     url = f"sqlite:///{tmp_path / 'chaos.db'}"
     assert (await chaos.run(tmp_path, url, events=200, kills=0, markers=False)).doubled > 0
+
+
+async def test_calls_to_github_go_through_the_proxy_unless_it_is_excepted(world):
+    """The sandbox is its own proxy: it serves a request for another address like any other."""
+    world.rules_file.write_text(HINT)
+    unreachable = {"GITHUB_API_URL": "http://127.0.0.1:1/api/v3", "HTTP_PROXY": world.github.site}
+    assert "the key belongs to the App" in (await world.run("doctor", **unreachable)).out
+    direct = await world.run("doctor", **unreachable, NO_PROXY="127.0.0.1")
+    assert "cannot connect" in direct.out

@@ -1,5 +1,7 @@
 """Who is who: accounts, regulars, maintainers and other Apps."""
 
+import pytest
+
 from bot.model import DAY
 from tests.engine.test_maintainers_requests import RULES as REQUESTS
 from tests.engine.test_nobody_is_shut_out import STEPS
@@ -83,3 +85,12 @@ async def test_a_reminder_is_left_out_once_someone_else_has_written(world):
         await world.say(issue, login, "Hello")
     await world.wait(2 * DAY)
     assert [len(world.replies(issue)) for issue in issues] == [1, 0]
+
+
+@pytest.mark.parametrize(("base", "replies"), [("triage", 1), ("read", 0)])
+async def test_a_custom_role_counts_as_the_role_that_it_is_built_on(world, base, replies):
+    await world.start("rules: {id: r, on: comment, when: {author: maintainer}, then: {reply: Hi}}")
+    world.repo.custom_roles["helper"], world.repo.roles["ben"] = base, "helper"
+    issue = await world.open()
+    await world.say(issue, "ben", "Hello")
+    assert len(world.replies(issue)) == replies

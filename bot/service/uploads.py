@@ -1,0 +1,62 @@
+"""Read webhook bodies. Until its signature is checked, anyone may have sent one."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+MAX_BODY = 25 * 1024 * 1024  # GitHub's own limit
+MAX_UNVERIFIED = 100_000_000  # bytes, in all unfinished bodies together
+READ_SECONDS = 10.0  # after which GitHub has given up on the delivery
+
+
+class Oversized(Exception):
+    """The body is over `MAX_BODY`."""
+
+
+@dataclass(eq=False, slots=True)
+class _Upload:
+    deadline: asyncio.Timeout
+    body: bytearray = field(default_factory=bytearray)
+
+
+class Uploads:
+    """When there is no room, the oldest unfinished body is dropped. GitHub's arrive at once."""
+
+    def __init__(self) -> None:
+        self._held = 0  # bytes
+        self._unfinished: dict[_Upload, None] = {}  # oldest first
+
+    async def read(self, request: web.Request) -> bytes:
+        """Raises `TimeoutError` if the body was too slow, or was dropped to make room."""
+        if (request.content_length or 0) > MAX_BODY:
+            raise Oversized
+        async with asyncio.timeout(READ_SECONDS) as deadline:
+            upload = _Upload(deadline)
+            self._unfinished[upload] = None
+            try:
+                async for chunk in request.content.iter_any():
+                    self._append(upload, chunk)
+                if upload not in self._unfinished:
+                    raise TimeoutError
+                return bytes(upload.body)
+            finally:
+                self._release(upload)
+
+    def _append(self, upload: _Upload, chunk: bytes) -> None:
+        if len(upload.body) + len(chunk) > MAX_BODY:
+            raise Oversized
+        while self._held + len(chunk) > MAX_UNVERIFIED:
+            oldest = next(iter(self._unfinished))
+            self._release(oldest)
+            if not oldest.deadline.expired():
+                oldest.deadline.reschedule(0)
+        if upload not in self._unfinished:
+            raise TimeoutError
+        upload.body += chunk
+        self._held += len(chunk)
+
+    def _release(self, upload: _Upload) -> None:
+        self._unfinished.pop(upload, None)
+        self._held -= len(upload.body)
+        upload.body.clear()
