@@ -5,9 +5,11 @@ services:
     build: .
     env_file: .env
     environment:
-      DATABASE_URL: postgresql://followup:${POSTGRES_PASSWORD:-followup}@postgres/followup
+      DATABASE_URL: postgresql://followup@postgres/followup
+      PGPASSWORD: ${POSTGRES_PASSWORD:-followup}  # apart from the URL, so it may hold any character
+      FOLLOWUP_RULES: /checkout/rules.yaml
     ports: ["8080:8080"]
-    volumes: ["./rules.yaml:/app/rules.yaml:ro"]
+    volumes: [".:/checkout:ro"]  # the folder, because editors save a file by replacing it
     depends_on:
       postgres: {condition: service_healthy}
     restart: unless-stopped

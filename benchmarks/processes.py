@@ -3,14 +3,17 @@
 import asyncio
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
+
+from yarl import URL
 
 
 def free_port():
@@ -97,6 +100,19 @@ class Postgres:
         """As in a crash: no checkpoint, and every connection cut."""
         self._run("pg_ctl", "stop", "-w", "-D", "data", "-m", "immediate")
 
+    @contextmanager
+    def frozen(self):
+        """Its connections stay open, but nothing answers."""
+        parent = int(Path(self._folder, "data/postmaster.pid").read_text().split()[0])
+        os.kill(parent, signal.SIGSTOP)
+        listed = ["pgrep", "--parent", str(parent)]
+        children = [int(pid) for pid in subprocess.check_output(listed).split()]
+        try:
+            _signal(children, signal.SIGSTOP)
+            yield
+        finally:
+            _signal([*children, parent], signal.SIGCONT)
+
     def new_database(self):
         name = f"test_{uuid.uuid4().hex}"
         self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "test", name)
@@ -105,6 +121,36 @@ class Postgres:
     def _run(self, program, *arguments):
         command = [self._bin / program, *arguments]
         subprocess.run(command, cwd=self._folder, user=self._user, check=True, capture_output=True)
+
+
+def _signal(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
+
+
+@asynccontextmanager
+async def pgbouncer(program, database_url):
+    """A pooler in transaction mode before that database. Yields the URL that leads through it."""
+    url = URL(database_url)
+    with tempfile.TemporaryDirectory() as folder:
+        config = Path(folder, "pgbouncer.ini")
+        server = Server({}, Path(folder, "log"), (program, str(config)))
+        config.write_text(f"""
+[databases]
+{url.name} = host={url.host} port={url.port} user={url.user}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {server.port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 2
+server_round_robin = 1
+{"user = nobody" if os.geteuid() == 0 else ""}
+""")
+        async with server:
+            yield str(url.with_port(server.port))
 
 
 @contextmanager

@@ -43,6 +43,10 @@ def run(
     html: Annotated[Path | None, typer.Option(help="Write a page with every reply.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="How many threads to download.")] = 2000,
     refresh: Annotated[bool, typer.Option("--refresh", help="Download again.")] = False,
+    bots: Annotated[
+        list[str] | None,
+        typer.Option("--bot", metavar="LOGIN", help="A bot that the export shows as a person."),
+    ] = None,
     parents: Parents = None,
 ) -> None:
     """Replay history through the rules. Nothing is written to GitHub."""
@@ -63,12 +67,12 @@ def run(
         # Exports come in any order, so finding the regulars takes a pass of its own.
         needs_regulars = new.reads_regulars or (old and old.reads_regulars)
         regulars = (
-            Regulars(h.thread for h in _histories(export, source)) if needs_regulars else None
+            Regulars(h.thread for h in _histories(export, source, bots)) if needs_regulars else None
         )
         test = Backtest(new, time(), repository, regulars)
         change = Difference(Backtest(old, time(), repository, regulars)) if old else None
         report = HtmlReport(spool)
-        for history in _histories(export, source):
+        for history in _histories(export, source, bots):
             firings = test.add(history)
             if change:
                 change.add(history, firings)
@@ -133,13 +137,13 @@ def _rereadable(export: Path) -> Iterator[Path]:
         yield export
 
 
-def _histories(export: Path, name: str) -> Iterator[History]:
+def _histories(export: Path, name: str, bots: list[str] | None) -> Iterator[History]:
     with export.open("rb") as file, _progress() as progress:
         if not file.peek(1):
             raise Failure(f"{name}: there is nothing in it to replay")
         task = progress.add_task("Replaying", total=export.stat().st_size or None)
         try:
-            for history in read_export(file):
+            for history in read_export(file, bots or ()):
                 yield history
                 progress.update(task, completed=file.tell())
         except ExportError as error:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -33,6 +34,7 @@ from bot.rules.triggers import PLAIN_TRIGGERS
 _URL = re.compile(
     r"https?://[^/]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)[^#]*(?:#issuecomment-(\d+)|#.*)?"
 )
+_LARGEST_INPUT = 1_500_000  # bytes
 _LOSERS_SHOWN = 5
 _STYLES = {"match": "bold black on yellow", "unread": "dim italic", "": ""}
 
@@ -98,10 +100,15 @@ def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanatio
         raise Failure(f"{source}: not the address of an issue, a pull request or a comment")
     if " " in source and not os.path.exists(source):  # noqa: PTH110 (Path raises on a long name)
         raise Failure(f"{source}: no such file; to explain a text, pipe it in and give -")
-    content = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
+    with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as file:
+        content = file.read(_LARGEST_INPUT + 1)
+    if len(content) > _LARGEST_INPUT:
+        raise Failure(f"{source}: this is over the limit of 1.5 MB")
     text = UnicodeDammit(content, [json.detect_encoding(content), "cp1252"]).unicode_markup or ""
     if not re.match(r'\s*\{(?=.*"action"\s*:)(?=.*"(?:issue|pull_request)"\s*:)', text, re.DOTALL):
-        return explain_example(rules, Example(text=wire.text(text), **setting))
+        if len(text) > wire.MAX_TEXT:
+            raise Failure(f"{source}: a post on GitHub has at most {wire.MAX_TEXT:,} characters")
+        return explain_example(rules, Example(text=text, **setting))
     try:
         event, by_maintainer = webhooks.parse_saved(text.encode())
     except webhooks.Malformed as error:

@@ -1,12 +1,14 @@
 """`followup serve`"""
 
 import asyncio
+import os
 import signal
 import sys
+import threading
 
 from bot.cli.configuration import EnvFile, RulesOption, environment, explaining_setup_faults
 from bot.console import mount
-from bot.service.app import running
+from bot.service.app import GRACE, running
 from bot.service.settings import Settings
 from bot.service.telemetry import log, log_as_json
 
@@ -36,7 +38,22 @@ async def _serve(settings: Settings) -> None:
     stop = stop_signal()
     async with running(settings, extend=mount if settings.console_token else None) as service:
         rules = len(service.repository_rules.server.rules.rules)
-        log.info("listening", url=service.url, rules=rules, dry_run=settings.dry_run)
+        log.info(
+            "listening",
+            url=service.url,
+            rules=rules,
+            rules_file=str(settings.rules.absolute()),
+            dry_run=settings.dry_run,
+        )
         await stop.wait()
         log.info("draining")
+        deadline = threading.Timer(GRACE + 1.5, _exit_at_once)
+        deadline.daemon = True
+        deadline.start()
     log.info("stopped")
+
+
+def _exit_at_once() -> None:
+    """A thread that waits for a frozen database cannot be cancelled. The next start resumes."""
+    log.warning("stopped without waiting for the database")
+    os._exit(0)

@@ -17,6 +17,7 @@ routes = web.RouteTableDef()
 COOKIE = "followup_session"
 SESSION = 12 * HOUR
 
+_LARGEST_LOGIN = 4096  # bytes; anyone can post this form
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
@@ -99,6 +100,8 @@ async def login_form(request: web.Request) -> web.Response:
 
 @routes.post("/login")
 async def log_in(request: web.Request) -> web.Response:
+    if request.content_length is None or request.content_length > _LARGEST_LOGIN:
+        return web.Response(status=413, text="That is too long for a token.")
     offered = str((await request.post()).get("token", ""))
     if not _same(offered.strip(), _token(request)):
         return render(request, "login", 401, wrong=True)

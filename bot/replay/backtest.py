@@ -20,7 +20,10 @@ _ALWAYS_UNKNOWN = (
     "Any label that a command names is taken to exist, and maintainers are guessed from their "
     "association. A regular is known only by the threads in this history."
 )
+_MOST_COMMENTS_FROM_GH = 100
 _GAPS = {
+    "cut": "Threads with exactly 100 comments: {:,}. `gh issue list` stops there, so later ones "
+    "may be missing. To replay them, give owner/repo.",
     "anonymous": "Comments without an author: {:,}. Each is a new bystander's and answers no ask.",
     "orphaned": "Threads without an author: {:,}. No one in them is the reporter or can be asked.",
     "undated": "Threads without a date: {:,}. No clock runs in them.",
@@ -76,6 +79,7 @@ class Backtest:
             anonymous=history.anonymous,
             undated=not history.is_dated,
             unlisted=history.unlisted,
+            cut=len(history.comments) == _MOST_COMMENTS_FROM_GH,
             orphaned=not history.thread.reporter.login,
         )
         asks = replay.simulation.ledger.live.asks

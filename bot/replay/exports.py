@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import msgspec
@@ -23,12 +23,14 @@ _REST_NAMES = {
 }
 
 
-def read_export(file: io.BufferedReader) -> Iterator[History]:
+def read_export(file: io.BufferedReader, bots: Collection[str] = ()) -> Iterator[History]:
+    """`bots` are further logins to take for bots."""
+    names = {name.lower().removesuffix("[bot]") for name in bots}
     text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="replace")
     try:
         for line, record in records(text):
             try:
-                yield _history(record)
+                yield _history(record, names)
             except msgspec.ValidationError as error:
                 raise ExportError(f"line {line}: not an issue: {error}") from None
     finally:
@@ -36,12 +38,12 @@ def read_export(file: io.BufferedReader) -> Iterator[History]:
             text.detach()
 
 
-def _history(record: Any) -> History:
-    issue = _as_rest(record)
+def _history(record: Any, bots: set[str]) -> History:
+    issue = _as_rest(record, bots)
     if "number" not in issue or not issue.keys() & {"title", "body"}:
         raise msgspec.ValidationError("each one needs `number`, and `title` or `body`")
     listed = _listed(issue.pop("comments", None))
-    comments = [_as_rest(comment) for comment in listed if comment is not None]
+    comments = [_as_rest(comment, bots) for comment in listed if comment is not None]
     issue["labels"] = _listed(issue.get("labels"))
     counted = record.get("comments")  # the REST API's list of issues gives only their number
     issue["comments"] = counted if isinstance(counted, int) else 0
@@ -62,7 +64,7 @@ def _listed(items: Any) -> list[Any]:
     return items if isinstance(items, list) else []
 
 
-def _as_rest(record: Any) -> dict[str, Any]:
+def _as_rest(record: Any, bots: set[str]) -> dict[str, Any]:
     """A post under the REST API's names, whichever tool wrote it. Nulls are left out."""
     if not isinstance(record, dict):
         raise msgspec.ValidationError("expected a JSON object")
@@ -74,6 +76,8 @@ def _as_rest(record: Any) -> dict[str, Any]:
     }
     if isinstance(user := post.get("user"), dict):
         login = str(user.get("login") or "")
-        bot = user.get("is_bot") or user.get("type") == "Bot" or _BOT.fullmatch(login)
-        post["user"] = {"login": login, "type": "Bot" if bot else "User"} if login else None
+        is_marked = user.get("is_bot") or user.get("type") == "Bot"
+        bot = is_marked or _BOT.fullmatch(login) or login.lower() in bots
+        is_deleted = login in ("", "app/")  # gh takes a deleted account for a nameless App
+        post["user"] = None if is_deleted else {"login": login, "type": "Bot" if bot else "User"}
     return post

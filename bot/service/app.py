@@ -21,7 +21,7 @@ from bot.service.server_rules import ServerRules
 from bot.service.settings import Settings, SettingsError
 from bot.service.telemetry import Metrics, crash_site, log
 from bot.service.worker import Worker
-from bot.store import StoreError
+from bot.store import StoreError, probe
 from bot.store.database import Database
 from bot.store.queue import LEASE
 
@@ -108,6 +108,7 @@ async def running(
     async with AsyncExitStack() as stack:
         database = Database(settings.database_url)
         stack.callback(database.close)
+        await database.run(probe.write)
         session = open_session(settings.api_url)
         await stack.enter_async_context(session)
         server = Server(session, settings.api_url, now, settings.timeout, count)

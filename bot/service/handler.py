@@ -1,19 +1,22 @@
 """Give a leased job to the runner, and put the outcome back in the queue."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
 from structlog.contextvars import bind_contextvars
 
 from bot import runner
+from bot.github.renames import current_name
 from bot.github.source import GitHubSource
-from bot.model import Event, Plan, Report, RulesProposed, RulesPushed
+from bot.model import Event, Plan, Report, Repository, RulesProposed, RulesPushed
 from bot.model.codec import deep_copy
-from bot.model.errors import GitHubError
+from bot.model.errors import GitHubError, PermanentError
 from bot.rules import RuleSet
 from bot.runner import Attempt, Outcome, Wait
 from bot.runner.attempts import API_LAG, MAX_ATTEMPTS
+from bot.runner.resolve import is_late
 from bot.service.check_runs import plan_check
 from bot.service.context import ServiceContext
 from bot.service.paced_writer import PacedWriter
@@ -30,13 +33,12 @@ _SHORT = 10_000  # characters
 
 class Handler:
     def __init__(self, context: ServiceContext, rules: RepositoryRules, job: Job) -> None:
-        settings, repository = context.settings, job.work.repository
+        settings = context.settings
         self._context = context
         self._rules = rules
         self._job = job
         self._uses_server_rules = False
         self._journal = SqlJournal(context.database, job, context.now)
-        self._writer = PacedWriter(context, repository, job.work.number)
         is_clock = isinstance(job.work, Event) and job.work.kind == "clock"
         self._attempt = Attempt(
             now=context.now,
@@ -87,18 +89,29 @@ class Handler:
             return Outcome(journal.report or Report(), error=cause)
 
     async def _process_event(self, event: Event) -> Outcome:
-        context, repository = self._context, event.repository
+        context = self._context
+        if event.kind == "clock" or self._journal.report or is_late(event, self._attempt):
+            event = await self._under_current_name(event)
+        repository = event.repository
         # A payload shows that a bot changed a label, but not whether that bot is this App.
         if event.kind in ("label", "unlabel") and await context.app.is_me(event.actor):
             event = replace(event, actor=replace(event.actor, this_app=True))
         installation, is_young = context.installation(repository), self._attempt.is_young
         source = GitHubSource(installation, repository.name, event.number, may_lag=is_young)
-        return await runner.process(
-            event, self._load_rules, source, self._writer, self._journal, self._attempt
-        )
+        writer = PacedWriter(context, repository, event.number)
+        load_rules = partial(self._load_rules, repository)
+        return await runner.process(event, load_rules, source, writer, self._journal, self._attempt)
 
-    async def _load_rules(self) -> RuleSet:
-        in_force = await self._rules.current(self._job.work.repository, self._job.rules_revision)
+    async def _under_current_name(self, event: Event) -> Event:
+        api = self._context.installation(event.repository).api
+        if name := await current_name(api, event.repository):
+            return replace(event, repository=replace(event.repository, name=name))
+        if self._journal.report:
+            raise PermanentError("the repository was deleted, or taken from the App", 410)
+        return replace(event, kind="gone")
+
+    async def _load_rules(self, repository: Repository) -> RuleSet:
+        in_force = await self._rules.current(repository, self._job.rules_revision)
         self._uses_server_rules = in_force.rules is self._rules.server.rules
         return in_force.rules
 
@@ -111,7 +124,8 @@ class Handler:
     async def _check_rules_file(self, work: RulesProposed | RulesPushed) -> Outcome:
         if (report := self._journal.report) is None:
             report = await self._journal.commit(await plan_check(self._context, self._rules, work))
-        return await runner.execute(report, self._writer, self._journal, self._attempt)
+        writer = PacedWriter(self._context, work.repository, work.number)
+        return await runner.execute(report, writer, self._journal, self._attempt)
 
     async def _decline(self) -> Outcome:
         """The account was taken out of FOLLOWUP_OWNERS after this job was queued."""

@@ -7,7 +7,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.service.context import ServiceContext
-from bot.store import StoreError, queue
+from bot.store import StoreError, probe, queue
 
 _TIMEOUT = 3
 
@@ -22,9 +22,11 @@ def routes(context: ServiceContext) -> list[web.RouteDef]:
         return web.Response(text="ok\n")
 
     async def ready(request: web.Request) -> web.Response:
-        if await backlog():
-            return web.Response(text="ready\n")
-        return web.Response(status=503, text="the database does not answer\n")
+        try:
+            await asyncio.wait_for(context.database.run(probe.write), _TIMEOUT)
+        except (StoreError, TimeoutError):
+            return web.Response(status=503, text="the database cannot be written\n")
+        return web.Response(text="ready\n")
 
     async def metrics(request: web.Request) -> web.Response:
         own = context.metrics

@@ -14,6 +14,8 @@ from bot.service.uploads import Oversized, Uploads
 from bot.store import StoreError, intake, retention
 from bot.store.intake import Admission, Arrival
 
+STORE_SECONDS = 8.0  # GitHub waits 10 for the answer
+
 # The receiver checks an event's relevance only if that is quick. Otherwise it queues the event.
 _MAX_CHECKED_TEXT = 20_000  # characters
 _MAX_CHECK_COST = 100_000_000  # characters times the bytes of a repository's own rules
@@ -52,11 +54,13 @@ class Receiver:
             return 400, "malformed", "X-GitHub-Event and X-GitHub-Delivery are required"
         try:
             form = "form-urlencoded" in headers.get("Content-Type", "").lower()
-            return 202, await self._store(webhooks.parse(event, body, form=form), delivery), ""
+            async with asyncio.timeout(STORE_SECONDS):
+                return 202, await self._store(webhooks.parse(event, body, form=form), delivery), ""
         except webhooks.Malformed as error:
             return 400, "malformed", f"not a payload of GitHub's: {error}"
-        except StoreError as error:
-            log.error("a webhook could not be stored", delivery=delivery, error=str(error))
+        except (StoreError, TimeoutError) as error:
+            cause = str(error) or "the database does not answer"
+            log.error("a webhook could not be stored", delivery=delivery, error=cause)
             return 503, "unstored", "the database cannot be written"
 
     async def _store(self, parsed: list[Work] | Uninstalled, delivery: str) -> str:

@@ -2,9 +2,10 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from yarl import URL
@@ -19,7 +20,7 @@ _SWITCH |= {"off": False, "false": False, "no": False, "0": False}
 
 
 class SettingsError(Exception):
-    """One line that says what to fix."""
+    """Says what to fix, in one line for each problem."""
 
 
 class Environment:
@@ -98,35 +99,59 @@ class Settings:
 
     @classmethod
     def read(cls, env: Environment) -> "Settings":
-        if not (app_id := env.get("GITHUB_APP_ID")):
-            raise SettingsError("set GITHUB_APP_ID to the App's id; `followup setup` registers one")
-        secret = env.secret("GITHUB_WEBHOOK_SECRET", "the secret of the App's webhook")
-        try:
-            key = load_key(env.secret("GITHUB_PRIVATE_KEY", "the App's private key"))
-        except ValueError as error:
-            fix = "give the content of the .pem file, or its path in GITHUB_PRIVATE_KEY_FILE"
-            raise SettingsError(f"GITHUB_PRIVATE_KEY is {error}; {fix}") from None
-        token = env.get("FOLLOWUP_CONSOLE_TOKEN")
-        if 0 < len(token) < MIN_CONSOLE_TOKEN:
-            raise SettingsError(
-                f"FOLLOWUP_CONSOLE_TOKEN needs at least {MIN_CONSOLE_TOKEN} characters; "
-                "`openssl rand -hex 24` makes one"
-            )
+        """Raises `SettingsError` with a line for each variable that is wrong."""
+        readers: dict[str, Callable[[], Any]] = {
+            "app_id": lambda: _app_id(env),
+            "private_key": lambda: _private_key(env),
+            "webhook_secret": lambda: env.secret(
+                "GITHUB_WEBHOOK_SECRET", "the secret of the App's webhook"
+            ),
+            "api_url": lambda: env.api_url,
+            "port": lambda: int(env.number("PORT", 8080, 65535)),
+            "pacing": lambda: env.switch("FOLLOWUP_PACING", "on"),
+            "settle_seconds": lambda: env.number("FOLLOWUP_SETTLE_SECONDS", 120, 3600),
+            "dry_run": lambda: env.switch("FOLLOWUP_DRY_RUN", "off"),
+            "console_token": lambda: _console_token(env),
+        }
+        values, problems = {}, []
+        for name, read in readers.items():
+            try:
+                values[name] = read()
+            except SettingsError as error:
+                problems.append(str(error))
+        if problems:
+            raise SettingsError("\n".join(problems))
         return cls(
-            app_id=app_id,
-            private_key=key,
-            webhook_secret=secret,
-            api_url=env.api_url,
             rules=env.rules,
             database_url=env.database_url,
             host=env.get("HOST", "127.0.0.1"),
-            port=int(env.number("PORT", 8080, 65535)),
             owners=frozenset(env.get("FOLLOWUP_OWNERS").casefold().replace(",", " ").split()),
-            pacing=env.switch("FOLLOWUP_PACING", "on"),
-            settle_seconds=env.number("FOLLOWUP_SETTLE_SECONDS", 120, 3600),
-            dry_run=env.switch("FOLLOWUP_DRY_RUN", "off"),
-            console_token=token,
+            **values,
         )
 
     def serves(self, owner: str) -> bool:
         return not self.owners or owner.casefold() in self.owners
+
+
+def _app_id(env: Environment) -> str:
+    if not (app_id := env.get("GITHUB_APP_ID")):
+        raise SettingsError("set GITHUB_APP_ID to the App's id; `followup setup` registers one")
+    return app_id
+
+
+def _private_key(env: Environment) -> RSAPrivateKey:
+    try:
+        return load_key(env.secret("GITHUB_PRIVATE_KEY", "the App's private key"))
+    except ValueError as error:
+        fix = "give the content of the .pem file, or its path in GITHUB_PRIVATE_KEY_FILE"
+        raise SettingsError(f"GITHUB_PRIVATE_KEY is {error}; {fix}") from None
+
+
+def _console_token(env: Environment) -> str:
+    token = env.get("FOLLOWUP_CONSOLE_TOKEN")
+    if 0 < len(token) < MIN_CONSOLE_TOKEN:
+        raise SettingsError(
+            f"FOLLOWUP_CONSOLE_TOKEN needs at least {MIN_CONSOLE_TOKEN} characters; "
+            "`openssl rand -hex 24` makes one"
+        )
+    return token

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sqlalchemy import URL, Connection, create_engine, event
 
@@ -16,14 +16,16 @@ _CONNECTIONS = 4
 
 class Postgres:
     def __init__(self, url: URL) -> None:
-        options = {"connect_timeout": 5, "tcp_user_timeout": 10_000}
+        # A pooler may give each transaction another session. So nothing may be kept in one:
+        # neither prepared statements nor settings.
+        options = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "prepare_threshold": None}
         try:
             self.engine = create_engine(
                 url, hide_parameters=True, pool_pre_ping=True, connect_args=options
             )
         except ImportError:
             raise StoreError("PostgreSQL needs the extra: pip install '.[postgres]'") from None
-        event.listen(self.engine, "connect", _configure)
+        event.listen(self.engine, "begin", _limit_waits)
         self._threads = ThreadPoolExecutor(_CONNECTIONS, "store")
 
     async def run(self, function: Callable[[Connection], T], *, brief: bool) -> T:
@@ -40,7 +42,8 @@ class Postgres:
         self.engine.dispose()
 
 
-def _configure(connection: Any, _: object) -> None:
+def _limit_waits(connection: Connection) -> None:
     """A replica that froze with a row locked must not stop the others."""
-    connection.execute("SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '10s'")
-    connection.commit()
+    connection.exec_driver_sql(
+        "SET LOCAL lock_timeout = '3s'; SET LOCAL idle_in_transaction_session_timeout = '10s'"
+    )

@@ -204,3 +204,20 @@ async def test_a_regular_is_one_from_their_third_thread_on_in_any_order(world, s
     (world.folder / "export.jsonl").write_text(export)
     run = await world.run("backtest", source, "--json", "--replies", stdin=export.encode())
     assert [comment["number"] for comment in json.loads(run.out)["comments"]] == [2, 5]
+
+
+def test_a_named_bot_is_a_bot_and_a_deleted_author_is_not():
+    record = thread(1, post("app/", "cache", 1), post("Helper", "cache", 2))
+    record["author"]["is_bot"] = True
+    content = io.BufferedReader(io.BytesIO(json.dumps(record).encode()))
+    [history] = read_export(content, ["helper[bot]"])
+    assert (history.thread.reporter.bot, history.comments[0].author.bot) == (False, True)
+
+
+@pytest.mark.parametrize(("comments", "is_said"), [(99, False), (100, True)])
+async def test_it_says_when_gh_may_have_cut_the_comments(world, comments, is_said):
+    world.rules_file.write_text(RULES)
+    record = thread(1, *[post("ada", "Hello", 1)] * (comments + 1))
+    (world.folder / "export.json").write_text(json.dumps(record))
+    run = await world.run("backtest", "export.json", "--bot", "helper")
+    assert (run.status, "exactly 100" in " ".join(run.out.split())) == (0, is_said)

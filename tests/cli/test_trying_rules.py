@@ -63,6 +63,13 @@ async def test_explain_reads_a_text_however_it_was_saved(world, encoding):
     assert json.loads(run.out)["fired"] == ["r"]
 
 
+@pytest.mark.parametrize(("source", "cause"), [("/dev/zero", "1.5 MB"), ("-", "262,144")])
+async def test_explain_refuses_what_is_too_long_for_a_post(world, source, cause):
+    world.rules_file.write_text("rules: []")
+    run = await world.run("explain", source, stdin=b"x" * 300_000 if source == "-" else b"")
+    assert (run.status, cause in run.err) == (1, True)
+
+
 async def test_explain_shows_matches_evidence_and_why_not(world):
     run = await world.run("explain", "-", stdin=b"[red]The Cache on py3.8\x1b[2J\n> crash")
     for part in ("[red]The »Cache«", "python: 3.8  from “py3.8”", "ask  words: no “crash”", "docs"):

@@ -37,6 +37,12 @@ async def test_it_refuses_to_start_in_a_line_that_says_what_to_fix(world, variab
     assert (run.status, advice in line, "hunter2" in line) == (1, True, False)
 
 
+async def test_every_bad_variable_is_named_at_once(world):
+    run = await world.run("serve", GITHUB_APP_ID="", PORT="http", FOLLOWUP_DRY_RUN="maybe")
+    names = ["GITHUB_APP_ID", "PORT", "FOLLOWUP_DRY_RUN"]
+    assert all(name in line for name, line in zip(names, run.err.splitlines(), strict=True))
+
+
 @pytest.mark.parametrize("form", ["escaped", "base64", "one line", "file"])
 async def test_a_key_works_in_each_form_that_it_travels_in(world, form):
     pem = world.github.app.private_key
