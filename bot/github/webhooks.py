@@ -39,6 +39,8 @@ _NEW_HEAD = ("opened", "reopened", "synchronize")
 _OTHERS = {
     "pull_request": _NEW_HEAD,
     "push": ("",),
+    "check_run": ("rerequested",),
+    "check_suite": ("rerequested",),
     "installation": ("deleted",),
     "installation_repositories": ("removed",),
 }
@@ -80,6 +82,15 @@ class _Commit(Struct):
     removed: list[str] = []
 
 
+class _Numbered(Struct):
+    number: wire.Id
+
+
+class _Check(Struct):
+    head_sha: str
+    pull_requests: list[_Numbered] = []  # GitHub leaves out those from forks
+
+
 class _Action(Struct):
     action: str = ""
 
@@ -93,6 +104,8 @@ class _Payload(_Action):
     comment: wire.Comment | None = None
     label: wire.Label | None = None
     changes: _Changes | None = None
+    check_run: _Check | None = None
+    check_suite: _Check | None = None
     ref: str = ""
     after: str = ""
     forced: bool = False
@@ -167,6 +180,10 @@ def _work(event: str, payload: _Payload, body: bytes) -> Iterator[Work]:
     if event == "push":
         if _may_change_rules(payload):
             yield RulesPushed(event_key("push", body), repository, payload.after)
+        return
+    if check := payload.check_run or payload.check_suite:
+        number = check.pull_requests[0].number if check.pull_requests else 0
+        yield RulesProposed(event_key("rerun", body), repository, number, check.head_sha)
         return
     post = payload.pull_request if event == "pull_request" else payload.issue
     if not post or (event == "issue_comment" and not payload.comment):

@@ -95,7 +95,7 @@ class RulesProposed(Struct, frozen=True, tag=True):
 
     key: str
     repository: Repository
-    number: int
+    number: int  # 0 if a check is run again, and GitHub does not say for which pull request
     commit: str
 
 

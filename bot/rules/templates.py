@@ -11,10 +11,9 @@ from typing import Any
 
 from minijinja import Environment, TemplateError
 
-from bot.reading.regions import Region, classify
 from bot.rules.faults import Invalid, Position, unknown
 from bot.rules.nodes import Node, Scalar
-from bot.rules.quoting import as_code, as_prose, one_line
+from bot.rules.quoting import as_prose, one_line, parts_of
 
 MAX_LENGTH = 10_000
 VARIABLES = ("author", "reporter", "repo", "number", "title", "match", "args", "facts")
@@ -111,13 +110,12 @@ class Template:
         if self._plain:
             return self.source
         frame = self._run(variables, slot)[: 2 * MAX_LENGTH]
-        regions = classify(frame)
+        quotes = {n: quote for part, quote in parts_of(frame) for n in _SLOT.findall(part)}
         trusted = {str(variables[name]) for name in _FROM_GITHUB}
 
         def fill(found: re.Match[str]) -> str:
             value = values[int(found[1])] if int(found[1]) < len(values) else ""
-            in_code = regions[found.start()] in (Region.CODE, Region.QUOTED_CODE)
-            quote = as_code if in_code else as_prose
+            quote = quotes.get(found[1], as_prose)
             return value if value in trusted else quote(value, frame[: found.start()])
 
         return _SLOT.sub(fill, frame)[:MAX_LENGTH].strip()

@@ -180,6 +180,11 @@ class GitHub:
         self._announce(moved, "opened", by, changes={"old_issue": self.shapes.issue(issue)})
         return moved
 
+    def rerun_check(self, pull: Issue, by: str, *, from_fork: bool = False) -> None:
+        pulls = [] if from_fork else [{"number": pull.number}]
+        run = {"id": next(self.ids), "head_sha": pull.head, "pull_requests": pulls}
+        self._emit("check_run", pull.repo, by, action="rerequested", check_run=run)
+
     def record(self, issue: Issue, event: str, by: str, subject: str = "") -> None:
         issue.timeline.append(Entry(next(self.ids), event, by, self.now(), subject))
         label = {"label": self.shapes.label(subject)} if event.endswith("labeled") else {}
@@ -209,7 +214,8 @@ class GitHub:
         self._emit(event, issue.repo, by, action=action, **about, **more)
 
     def _emit(self, event: str, repo: Repo, by: str | None, **payload: object) -> None:
-        if event in self.app.events and repo.owner in self.installations:
+        # An App that may write checks gets their events without subscribing.
+        if event in (*self.app.events, "check_run") and repo.owner in self.installations:
             shapes = self.shapes
             context = {"repository": shapes.repo(repo), "sender": shapes.user(by or "ghost")}
             self.hooks.emit(event, payload | context | {"installation": {"id": repo.installation}})

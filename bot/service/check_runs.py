@@ -42,7 +42,7 @@ async def plan_check(
     if not (await installation.may("checks") and await installation.may("contents")):
         return Plan.nothing("no check run: it needs the Checks and Contents permissions")
     reads = context.reads(repository)
-    if isinstance(work, RulesProposed) and not await reads.changes_file(work.number, RULES_PATH):
+    if work.number and not await reads.changes_file(work.number, RULES_PATH):
         return Plan.nothing("the rules file is not changed")
     if not (found := await _review(context, repository_rules, in_force, work)):
         return Plan.nothing("this commit has no rules file")

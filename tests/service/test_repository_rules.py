@@ -150,6 +150,13 @@ async def test_a_pull_request_cannot_have_a_private_repository_quoted(world):
     assert "confidential" not in str(run)
 
 
+@pytest.mark.parametrize("from_fork", [False, True])
+async def test_the_check_can_be_run_again(world, from_fork):
+    pull = await world.open(files={RULES_PATH: HINT})
+    await world.do("rerun_check", pull, "mae", from_fork=from_fork)
+    assert [run["head_sha"] for run in world.repo.check_runs] == [pull.head, pull.head]
+
+
 async def test_other_pull_requests_get_no_check(world):
     await world.open(files={"README.md": "Hello"})
     assert world.repo.check_runs == []
