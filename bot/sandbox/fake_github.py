@@ -91,6 +91,12 @@ class GitHub:
         installation = {"id": self.installations.pop(owner)}
         self.hooks.emit("installation", {"action": "deleted", "installation": installation})
 
+    def announce_removal(self, repo: Repo) -> None:
+        """Only the webhook. The API goes on serving the repository, as if it were added again."""
+        removal = {"action": "removed", "repositories_removed": [{"id": repo.id}]}
+        installation = {"installation": {"id": repo.installation}}
+        self.hooks.emit("installation_repositories", removal | installation)
+
     def push(self, repo: Repo, files: Mapping[str, str | bytes | None]) -> None:
         """Commit to the default branch. `None` deletes a file."""
         repo.head = self._commit(repo, files)

@@ -65,7 +65,9 @@ class Receiver:
 
     async def _store(self, parsed: list[Work] | Uninstalled, delivery: str) -> str:
         if isinstance(parsed, Uninstalled):
-            await self._context.database.run(retention.forget, parsed)
+            database, now = self._context.database, self._context.now()
+            if not await database.run(retention.forget_once, parsed, delivery, now):
+                return "duplicate"
             self._context.app.installations.pop(parsed.installation, None)
             log.info("uninstalled; its data is removed", installation=parsed.installation)
             return "uninstalled"

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, select
 
 from bot.model import DAY, Report
 from bot.store.reports import decode_report
+from bot.store.retention import REMOVAL
 from bot.store.schema import events, tallies
 
 
@@ -35,7 +36,7 @@ def recent(
 ) -> list[Entry]:
     """Newest first. `before` is the id of the last entry of the previous page."""
     shown = [events.c[name] for name in Entry.__slots__]
-    query = select(*shown).order_by(events.c.id.desc()).limit(limit)
+    query = select(*shown).where(events.c.kind != REMOVAL).order_by(events.c.id.desc()).limit(limit)
     if repository:
         query = query.where(events.c.repository == repository)
     if rule:

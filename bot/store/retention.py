@@ -3,10 +3,12 @@
 from sqlalchemy import Connection, exists, select
 
 from bot.model import DAY, Uninstalled
+from bot.store.database import upsert
 from bot.store.schema import events, installations, jobs, rulebooks, tallies, threads
 
 EVENTS_KEPT = 30 * DAY  # well beyond the 7 days for which GitHub can redeliver
 TALLIES_KEPT = 90 * DAY
+REMOVAL = "removal"  # the kind of an event that only records a delivery
 
 _BATCH = 2_000
 
@@ -23,6 +25,28 @@ def prune(connection: Connection, now: float) -> bool:
     finished = ~exists().where(jobs.c.key == events.c.key)
     batch = select(events.c.id).where(events.c.received < old, finished).limit(_BATCH)
     return connection.execute(events.delete().where(events.c.id.in_(batch))).rowcount == _BATCH
+
+
+def forget_once(connection: Connection, gone: Uninstalled, delivery: str, now: float) -> bool:
+    """Returns whether this delivery is new. A repository may be back when it comes again.
+
+    Two real removals have the same payload, so only the delivery's id tells them apart.
+    """
+    if gone.repositories is not None:
+        receipt = {
+            "key": f"removal {delivery}",
+            "delivery": delivery,
+            "received": now,
+            "installation": gone.installation,
+            "kind": REMOVAL,
+            "outcome": "idle",
+        }
+        blank = {"repository_id": 0, "repository": "", "number": 0, "title": "", "url": ""}
+        record = upsert(connection.dialect.name, events).on_conflict_do_nothing()
+        if not connection.scalar(record.returning(events.c.id), receipt | blank):
+            return False
+    forget(connection, gone)
+    return True
 
 
 def forget(connection: Connection, gone: Uninstalled) -> None:

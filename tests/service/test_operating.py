@@ -107,6 +107,19 @@ async def test_a_comments_text_is_gone_from_the_file_once_its_event_is_done(worl
     assert b"my-private-words" not in stored
 
 
+async def test_a_redelivered_removal_spares_what_came_after_it(world, database_url):
+    await world.start(HINT, DATABASE_URL=database_url)
+    await world.do("announce_removal", world.repo)
+    _, removal = world.github.hooks.log[-1]
+    await world.open("cache")
+    before = await world.events()
+    world.github.hooks.queue(removal)
+    await world.settle()
+    assert await world.events() == before != []
+    await world.do("announce_removal", world.repo)
+    assert await world.events() == []
+
+
 async def test_old_events_are_pruned_and_an_uninstall_removes_the_rest(world):
     await world.start(HINT)
     await world.open("cache")
