@@ -139,6 +139,7 @@ def add(builder: PlanBuilder, match: Match) -> None:
 
 def _add_facts(ask: Ask, required: list[str], optional: list[str]) -> None:
     newly_optional = [fact for fact in optional if fact not in ask.facts]
+    ask.carried = [fact for fact in ask.carried if fact not in required]
     ask.facts = list(dict.fromkeys(ask.facts + required + optional))
     ask.optional = [fact for fact in ask.optional + newly_optional if fact not in required]
 
@@ -163,12 +164,13 @@ def _take_over(builder: PlanBuilder, earlier: Ask, ask: Ask) -> None:
     still_open = [fact for fact in earlier.facts if fact in defined and fact not in earlier.given]
     required = [fact for fact in still_open if fact not in earlier.optional]
     _add_facts(ask, required, [fact for fact in still_open if fact not in required])
+    ask.carried, ask.rules = still_open, list(earlier.rules)
     checklists.mark_as_moved(builder, earlier)
     if earlier.handed_over:
         return
     ask.labels += earlier.labels
-    # The new question gets the full wait.
-    for clock in builder.memory.clocks:
+    # The new question gets the full wait, from shadow rules too.
+    for clock in builder.memory.clocks + builder.ledger.shadow.clocks:
         rule = builder.context.rules.rules.get(clock.rule)
         if rule and rule.after and clock.was_started_by(earlier.labels):
             clock.due = builder.context.fetched.now + rule.after

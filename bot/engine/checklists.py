@@ -82,24 +82,27 @@ def given_facts(context: EventContext, ask: Ask) -> dict[str, Finding]:
         if found:
             given[name] = found
     sure = {name: found for name, found in given.items() if found.sure}
-    lacking = (context.rules.facts[name] for name in ask.facts if name not in sure)
-    if versions := [fact for fact in lacking if fact.package]:
-        for text in context.comments_by(person, since=ask.asked):
-            if bare := _bare_versions(ask, versions, text.sheet, list(sure.values())):
-                return given | bare
-    return given
+    if any(context.rules.facts[name].package for name in ask.facts if name not in sure):
+        for text in reversed(context.comments_by(person, since=ask.asked)):
+            lacking = (context.rules.facts[name] for name in ask.facts if name not in sure)
+            versions = [fact for fact in lacking if fact.package]
+            sure |= _bare_versions(ask, versions, text.sheet, list(sure.values()))
+    # A number that has turned out to be one fact's is no vague answer to another.
+    values = {found.value for found in sure.values()}
+    return {name: found for name, found in given.items() if found.value not in values} | sure
 
 
 def _bare_versions(
     ask: Ask, facts: list[Fact], sheet: Sheet, taken: list[Finding]
 ) -> dict[str, Finding]:
-    """One for each fact; or for each required one, unless they could be the optional ones'."""
+    """One for each fact; or for each one that was asked for last; or for each required one."""
     required = [fact for fact in facts if fact.id not in ask.optional]
     optional = [fact for fact in facts if fact.id in ask.optional]
-    if one_for_each := in_order(facts, sheet, taken):
-        return one_for_each
-    is_ambiguous = any(in_order([fact], sheet, taken) for fact in optional)
-    return {} if is_ambiguous else in_order(required, sheet, taken)
+    latest = [fact for fact in facts if fact.id not in ask.carried]
+    if found := in_order(facts, sheet, taken) or in_order(latest, sheet, taken):
+        return found
+    could_be_optional = any(in_order([fact], sheet, taken) for fact in optional)
+    return {} if could_be_optional else in_order(required, sheet, taken)
 
 
 def _update(builder: PlanBuilder, ask: Ask) -> None:
@@ -133,7 +136,7 @@ def mark_as_moved(builder: PlanBuilder, ask: Ask) -> None:
     """A later comment holds this ask's questions, so its own list would never be ticked."""
     posted = posted_checklist(builder.context, ask)
     if posted and (body := wording.revised(posted, wording.moved(), ask.rules)):
-        revision = ReviseComment(posted.id, body, origin="upkeep")
+        revision = ReviseComment(posted.id, body, origin="upkeep", needs_comment=True)
         builder.cancel(revision)
         builder.request(revision)
 

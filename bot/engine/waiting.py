@@ -6,6 +6,7 @@ from bot.model import Ask, Clock
 from bot.model.actions import Close, Reopen
 from bot.model.queries import Comments
 from bot.rules import Rule
+from bot.rules.effects import AskFor
 
 
 def hand_over_instead(builder: PlanBuilder, rule: Rule, clock: Clock) -> bool:
@@ -24,18 +25,31 @@ def hand_over_instead(builder: PlanBuilder, rule: Rule, clock: Clock) -> bool:
             if ask in builder.memory.asks:
                 _hand_over(builder, ask)
             return True
-    if not known_asks and rule.awaited_facts and _answered_a_person(builder, clock):
+    reporter = builder.event.thread.reporter
+    was_asked = any(reporter.is_same(ask.person(builder.event.thread)) for ask in known_asks)
+    if not was_asked and _chases_facts(rule) and _answered_a_person(builder, clock):
         builder.note("the reporter has replied, and may have been misread", rule.id)
         return True
     return False
 
 
+def _chases_facts(rule: Rule) -> bool:
+    """It waits for facts, and is not itself the question."""
+    return bool(rule.awaited_facts) and not any(isinstance(e, AskFor) for e in rule.effects)
+
+
 def _answered_a_person(builder: PlanBuilder, clock: Clock) -> bool:
-    """A person asked by setting a label, and the reporter has written since."""
-    reporter = builder.event.thread.reporter
-    return clock.kind == "label" and any(
-        comment.author.is_same(reporter) and comment.created > clock.since
-        for comment in builder.context.get(Comments())
+    """A person asked by setting an ask's or a status label, and the reporter has written since."""
+    rules, reporter = builder.context.rules, builder.event.thread.reporter
+    is_question = clock.label in rules.ask_labels or rules.is_status(clock.label)
+    is_by_person = clock.kind == "label" and not clock.actor.bot
+    return (
+        is_question
+        and is_by_person
+        and any(
+            comment.author.is_same(reporter) and comment.created > clock.since
+            for comment in builder.context.get(Comments())
+        )
     )
 
 

@@ -26,6 +26,7 @@ class Ask(Struct, omit_defaults=True):
     account: int = 0  # the person's id
     after_comment: int = 0  # the id of the comment that caused the ask
     optional: list[str] = []  # those of the facts that do not keep it open
+    carried: list[str] = []  # those of the facts that it took over from an earlier ask
     insists: bool = False  # a maintainer asked, so an earlier vague answer does not count
     edited: float = 0  # when the person last edited a post of theirs
     handed_over: bool = False  # they replied but were not understood, so it is left to people

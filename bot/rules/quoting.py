@@ -29,7 +29,7 @@ _COMMIT = re.compile(
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#]")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)](?: |$))")
 _IN_ADDRESS = re.compile(
-    r"""(?: https?:// | \bwww\. ) [^\s/?\#)<>"']* (?P<path> [/?\#] [^\s)<>"']* )? \Z""",
+    r"""(?: https?:// | \bwww\. ) [^\s/?\#)<>"']* (?P<path> [/?\#] [^\s)<>]* )? \Z""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PUNCTUATION = re.compile(r"[^\w\s,\x80-\U0010ffff]|_")

@@ -57,6 +57,33 @@ def test_a_command_takes_over_the_open_questions_and_starts_the_wait_again():
     assert thread.labels == []
 
 
+@pytest.mark.parametrize(("fact", "answer"), [("python", "3.11.4"), ("cuda", "12.1")])
+def test_a_bare_version_answers_the_latest_question_first(fact, answer):
+    thread = Conversation(RULES.replace("[os, python]", "os"), "A crash on Debian")
+    thread.say("mae", f"/ask {fact}")
+    thread.say("ada", answer)
+    assert ("- [ ] **App version**" in thread.replies[1], thread.labels) == (True, ["info"])
+    thread.say("ada", "1.2.0")
+    assert ("**App version**: 1.2.0" in thread.replies[1], thread.labels) == (True, [])
+    assert answer in thread.replies[1]
+
+
+def test_a_command_starts_a_shadow_rules_wait_again_too():
+    thread = Conversation(RULES.replace("id: remind,", "id: remind, mode: shadow,"), "A crash")
+    thread.wait(6 * DAY)
+    thread.say("mae", "/ask cuda")
+    assert thread.wait(6 * DAY) == []
+
+
+def test_a_label_that_caused_the_first_ask_comes_off_after_the_second():
+    rules = RULES.replace("when: {words: crash}", "on: {label: info}")
+    thread = Conversation(rules)
+    thread.label("info")
+    thread.say("mae", "/ask cuda")
+    thread.say("ada", "app 1.2 with CUDA 12.1")
+    assert thread.labels == []
+
+
 def test_a_command_asks_again_for_a_section_after_a_reply_that_said_nothing():
     thread = Conversation(RULES.replace("facts:", "facts:\n  steps: {section: Steps}"))
     thread.say("mae", "/ask steps")

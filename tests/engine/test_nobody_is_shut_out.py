@@ -149,3 +149,21 @@ def test_giving_up_on_a_status_label_is_undone_by_a_comment(reason, state):
     thread.wait(8 * DAY)
     thread.say("ada", "Hello?")
     assert thread.state == state
+
+
+def test_a_comment_does_not_cancel_a_first_question_that_waits():
+    thread = Conversation(
+        "rules: {id: r, on: {label: bug}, after: 1h, when: {missing: os}, then: {ask: os}}"
+    )
+    thread.label("bug")
+    thread.say("ada", "It also happens with an empty file.")
+    assert [plan.missing for plan in thread.wait(DAY)] == [["os"]]
+
+
+def test_a_bystanders_ask_does_not_expose_a_reporter_who_answered_a_person():
+    thread = Conversation(SYSTEM.replace("after: ", "when: {missing: os}, after: "))
+    thread.label("needs-info")
+    thread.say("ada", "It is the usual one")
+    thread.say("ben", "I get the crash too")
+    thread.wait(60 * DAY)
+    assert thread.state == "open"

@@ -59,3 +59,8 @@ def test_a_users_text_is_only_text(frame, text):
 
 def test_it_reads_the_same_inside_html():
     assert rendered("<pre>X</pre>", "a < b && *c*").get_text().strip() == "a < b && *c*"
+
+
+def test_it_is_percent_encoded_between_quotes_in_a_query():
+    link = rendered('[Search](https://example.com/?q=is:open+"X")', "a (b) c").a
+    assert URL(link["href"]).query["q"] == 'is:open "a (b) c"'

@@ -6,7 +6,7 @@ from bot.model import DAY
 from bot.sandbox import Fault
 from bot.store import queue
 from tests.service.test_asks import ANSWER, RULES, boxes
-from tests.world import HINT, POST_COMMENT
+from tests.world import HINT, POST_COMMENT, SHIPPED
 
 LIMIT = {"kind": "secondary", "status": 429, "seconds": 600}
 
@@ -105,3 +105,14 @@ async def test_a_waiting_reminder_is_not_sent_to_a_closed_issue(world):
     await world.do("close", issue, "mae")
     await world.wait(700)
     assert len(world.replies(issue)) == 1
+
+
+async def test_the_old_checklist_stays_if_the_one_that_replaces_it_is_dropped(world):
+    await world.start(SHIPPED)
+    issue = await world.open("Segmentation fault")
+    world.github.faults.add(Fault("secondary", POST_COMMENT, status=403, seconds=600))
+    command = await world.say(issue, "mae", "/ask cuda")
+    await world.do("delete", command, "mae")
+    await world.wait(3600)
+    [checklist] = world.replies(issue)
+    assert "- [ ]" in checklist
