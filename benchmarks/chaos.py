@@ -6,6 +6,7 @@ one event, or a once-per-thread rule, has two.
 
 import argparse
 import asyncio
+import json
 import math
 import random
 import re
@@ -37,6 +38,7 @@ WITHOUT_MARKERS = (
     "from bot.cli import main; main()"
 )
 WRITES = "POST /repos/"
+LAG = 0.5  # seconds
 
 
 @dataclass
@@ -74,10 +76,21 @@ def count(github, expected):
     return lost, doubled
 
 
-async def deliver(github, webhooks, servers, chance, pause):
+def start_lag(github, webhook):
+    """The posts were written in advance. The API learns of each a while after its first webhook."""
+    payload = json.loads(webhook.body)
+    issue = github.repos[payload["repository"]["full_name"]].issues[payload["issue"]["number"]]
+    post = github.comments[payload["comment"]["id"]] if "comment" in payload else issue
+    post.known_from = time.time() + LAG
+
+
+async def deliver(github, webhooks, unsent, servers, chance, pause):
     """Like an operator who redelivers until each event is acknowledged."""
     while webhooks:
         webhook = webhooks.pop()
+        if webhook.guid in unsent:
+            unsent.remove(webhook.guid)
+            start_lag(github, webhook)
         for _ in range(600):
             if await github.hooks.send(webhook, f"{chance.choice(servers).url}/webhook") == 202:
                 break
@@ -114,7 +127,7 @@ async def run(folder, url, *, events, kills, replicas=1, seed=1, markers=True, r
         webhooks += chance.sample(webhooks, events // 5)
         order = {n: n + chance.uniform(0, 200) for n in range(len(webhooks))}
         webhooks = [webhooks[n] for n in sorted(order, key=order.get)]
-        deliveries = len(webhooks)
+        deliveries, unsent = len(webhooks), {webhook.guid for webhook in webhooks}
         github.faults.random.seed(seed)
         faults = [
             Fault(kind, WRITES, lands=lands, times=10**9, chance=1 - 0.8**0.25)
@@ -131,7 +144,7 @@ async def run(folder, url, *, events, kills, replicas=1, seed=1, markers=True, r
         ]
         await asyncio.gather(*map(stack.enter_async_context, servers))
         pause = 8 * kills / deliveries  # spreads the load over the kills
-        senders = [deliver(github, webhooks, servers, chance, pause) for _ in range(8)]
+        senders = [deliver(github, webhooks, unsent, servers, chance, pause) for _ in range(8)]
         await asyncio.gather(*senders, wreck(servers, kills, chance, restart))
         await drained(url)
         replies = sum(len(github.replies(issue)) for issue in expected)
