@@ -6,7 +6,7 @@ from bot.engine import checklists, wording
 from bot.engine.builder import Match, PlanBuilder, RuleSkipped
 from bot.model import Ask, Person
 from bot.model.actions import AddLabels
-from bot.model.queries import CurrentThread, Timeline
+from bot.model.queries import CurrentThread
 from bot.rules import RuleSet
 
 MAX_ASKS = 3  # in one thread, or in one round of a status label
@@ -48,7 +48,9 @@ def keep_only_missing(builder: PlanBuilder, match: Match) -> None:
         raise RuleSkipped(_NOTHING_TO_ASK)
     if person.bot or not person.login:
         raise RuleSkipped("there is no person to ask")
-    if _was_closed_since(builder) and not match.by_maintainer:
+    fetched = builder.context.fetched
+    thread = fetched.get_if_fetched(CurrentThread()) or builder.context.thread
+    if fetched.was_closed_since(builder.event, thread) and not match.by_maintainer:
         raise RuleSkipped("the thread was closed meanwhile")
     this_round = [ask for ask in builder.memory.asks if not ask.earlier_round]
     if len(this_round) >= MAX_ASKS and not (match.by_maintainer or open_ask(builder, person)):
@@ -98,15 +100,6 @@ def _missing(
     if missing and person.is_same(context.thread.reporter):
         context.get(CurrentThread())  # the opening post may have been edited since the event
     return missing
-
-
-def _was_closed_since(builder: PlanBuilder) -> bool:
-    context = builder.context
-    thread = context.fetched.get_if_fetched(CurrentThread()) or context.thread
-    return thread.state == "closed" and any(
-        change.kind == "close" and change.at >= builder.event.at and builder.event.kind != "close"
-        for change in context.get(Timeline())
-    )
 
 
 def add(builder: PlanBuilder, match: Match) -> None:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.engine.text_cache import TextCache
-from bot.model import Ask, Comment, Ledger, Person
-from bot.model.queries import Answer, Comments, Query, Role
+from bot.model import Ask, Comment, Event, Ledger, Person, Thread
+from bot.model.queries import Answer, Comments, Query, Role, Timeline
 from bot.rules.verdicts import NotFetched
 
 
@@ -40,3 +40,9 @@ class Fetched:
 
     def is_maintainer(self, person: Person) -> bool:
         return bool(person.login) and not person.bot and self.get(Role(person.login)).is_maintainer
+
+    def was_closed_since(self, event: Event, thread: Thread | None) -> bool:
+        """Whether the thread, as it is given, is closed by something later than the event."""
+        if thread is None or thread.state == "open" or event.kind == "close":
+            return False
+        return any(c.kind == "close" and c.at >= event.at for c in self.get(Timeline()))

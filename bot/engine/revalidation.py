@@ -57,7 +57,9 @@ def _check_still_wanted(action: Action, event: Event, fetched: Fetched) -> None:
             c.created >= event.at and c.author.is_same(reporter) for c in fetched.get(Comments())
         ):
             raise _Outdated("the reporter has written since the clock came due")
-        if isinstance(action, PostComment) and _was_closed_since(event, fetched):
+        if isinstance(action, PostComment) and fetched.was_closed_since(
+            event, fetched.get(CurrentThread())
+        ):
             raise _Outdated("the thread was closed since")
     if action.origin == "rule" and muting.is_muted_now(event, fetched):
         raise _Outdated("the thread was muted since")
@@ -66,13 +68,6 @@ def _check_still_wanted(action: Action, event: Event, fetched: Fetched) -> None:
 def _was_deleted(event: Event, fetched: Fetched) -> bool:
     is_listed = any(comment.id == event.comment_id for comment in fetched.get(Comments()))
     return not is_listed and fetched.get(CommentById(event.comment_id)) is None
-
-
-def _was_closed_since(event: Event, fetched: Fetched) -> bool:
-    thread = fetched.get(CurrentThread())
-    if thread is None or thread.state == "open" or event.kind == "close":
-        return False
-    return any(c.kind == "close" and c.at >= event.at for c in fetched.get(Timeline()))
 
 
 def _not_overruled(action: Action, report: Report, fetched: Fetched) -> Action:
@@ -109,7 +104,7 @@ def _for_ask_as_it_is(action: Action, event: Event, fetched: Fetched, rules: Rul
         raise _Outdated("the checklist is up to date")
     if ask.is_answered_by(given):
         raise _Outdated("what it asks for has been given since")
-    if _was_closed_since(event, fetched):
+    if fetched.was_closed_since(event, fetched.get(CurrentThread())):
         raise _Outdated("the thread was closed since")
     if isinstance(action, PostComment):
         remaining = replace(ask, facts=[fact for fact in ask.facts if fact not in given])

@@ -140,3 +140,12 @@ class Delivery(Struct):
     @property
     def succeeded(self) -> bool:
         return 200 <= self.status_code < 300
+
+
+class NamedRepository(Struct):
+    id: int
+    full_name: str
+
+
+class RepositoryPage(Struct):
+    repositories: list[NamedRepository]

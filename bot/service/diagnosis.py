@@ -57,15 +57,6 @@ class _Installed(Struct):
     suspended_at: str | None = None
 
 
-class _Listed(Struct):
-    id: int
-    full_name: str
-
-
-class _Repositories(Struct):
-    repositories: list[_Listed]
-
-
 async def diagnose(settings: Settings) -> AsyncIterator[CheckResult]:
     server_rules = None
     try:
@@ -179,7 +170,7 @@ async def _installations(
                 )
             api = app.installation(entry.id).api
             listing = await api.item(
-                _Repositories, f"/installation/repositories?per_page={_MAX_CHECKED}"
+                wire.RepositoryPage, f"/installation/repositories?per_page={_MAX_CHECKED}"
             )
             for listed in listing.repositories:
                 repository = Repository(listed.id, listed.full_name, entry.id)
