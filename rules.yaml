@@ -44,28 +44,37 @@ x-shared:
     - in: title
       regex: '^\W*(feature|proposal|discussion)\s*[]:)]|\b(feature request|RFC|roadmap|support for|add support)\b|^proposal (to|for)\b|^(can|could|should) we\b'
   - &announces-a-fix {regex: '#\d+\W+(fixes|fixed|solves|resolves)\b', in: prose}
+  - &investigates {regex: '\bbisect|\b(these|following|those) commits\b', in: prose}
   # An answer to a known error is for someone who is stuck on it.
-  - &not-stuck [*maintainer, *solved, *advice, *other-library, *project-ci, *announces-a-fix]
+  - &not-stuck
+    [*maintainer, *solved, *advice, *other-library, *project-ci, *announces-a-fix, *investigates]
   - &crash
     kind: issue
     state: open
     author: reporter
     contains: [Traceback (most recent, Segmentation fault, MXNetError, No MXNet installed]
+    # diagnose.py finds no MXNet where another language's binding is in use.
+    unless: {contains: No MXNet installed, all: {words: [Clojure, Scala, Julia, Perl], in: [title, prose]}}
   - &found-the-cause
     in: prose
     regex:
       - '/(blob|commit)/\S+#L\d|/pull/\d+'
-      - '\b(after|since|by|in|from) (the )?(PR )?#\d+|\bis (just |simply )?wrong\b|\bshould be [<>=]'
+      - '\b(after|since|by|in|from) (the |mxnet )?(PR )?#\d+|\bis (just |simply )?wrong\b|\bshould be [<>=]'
+      - '\b(maybe|should) use\b|\b(will|would|may) be better\b|\bstill (working on|investigating)\b'
       - '\b(root cause|caused by|the fix is|(quick|simple|easy) fix|a fix would be|workaround:|(open|send|submit|create) an? (PR|pull request))\b'
   # A maintainer can run it on master, and needs no version.
   - &complete-program
     - regex: '^(>>> |\.\.\. )?(import mxnet|from mxnet\b.* import ).*\n((.*\n){0,40})(>>> )?[\w, ]+ = (mx|nd|np|gluon|nn)\.'
     - {regex: 'static void main', in: [prose, code]}
+    # A snippet that makes its own data, and needs only the import.
+    - {regex: '^(>>> )?\w+ ?= ?mx\.(nd|np)\.(array|ones|zeros|arange|random\.\w+)\([(\[]*\d', in: code}
   - &nothing-to-ask
     - *complete-program
     - *not-stuck
     - *not-a-bug
     - *found-the-cause
+    # The fault is in their machine's libraries.
+    - regex: 'version .(GLIBC|GLIBCXX|CXXABI|GOMP)_[\d.]+. not found'
     # With no installation, there is no version to give.
     - {regex: '(can.?t|cannot|unable to|fail\w* to) install|No module named', in: title}
     # The developers start their titles with a component, and work on master.
@@ -234,7 +243,7 @@ rules:
 
   - id: openmp-assertion
     when: {regex: 'Assertion failure at kmp_runtime\.cpp\(\d+\): __kmp_(thread|team)_pool'}
-    unless: [*not-stuck, {fact: {mxnet: ">=1.6"}}, {words: debug, in: [title, prose]}]
+    unless: [*not-stuck, {fact: {mxnet: ">=1.6"}}, {contains: [debug, RelWithDeb], in: [title, prose]}]
     then:
       reply: >
         The assertion in `kmp_runtime.cpp` comes from the OpenMP runtime. The

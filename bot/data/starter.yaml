@@ -26,6 +26,10 @@ x-shared:
     - in: prose
       words: [root cause, the fix is, a fix would be, open a PR, send a PR, submit a PR, is gone,
         caused by, quick fix, no more, works now, I fixed, I solved, nevermind, workaround]
+    # The fault is in their own files or installation, whatever the version.
+    - regex: '^\W*(SyntaxError|IndentationError|PermissionError|FileNotFoundError): '
+      unless: {regex: 'https?://', in: prose}
+    - {regex: '\bI.?(a?m) (new|a (beginner|newbie))\b', in: prose}
     # Anyone can run their example, on any version.
     - {words: [playground, playpen, minimal example, minimal reproduction], in: prose}
     - {regex: '\b(fn|func|int|void) main ?\(|#\[test\]', in: code}
