@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from bot.console.rendering import SERVICE, asked, render
-from bot.model import DAY
+from bot.model import DAY, RULES_PATH
 from bot.rules import Rule
 from bot.service.inheritance import file_name
 from bot.store import activity, rulebooks
@@ -61,7 +61,10 @@ async def show(request: web.Request) -> web.Response:
         rules, faults = in_force.rules, in_force.rulebook.faults + faults
         if in_force.rulebook.sources != ():
             own = [file_name(source.repository) for source in in_force.rulebook.sources or ()]
-            origins = list(dict.fromkeys([*own, *(rule.at.file for rule in rules.rules.values())]))
+            inherited = (
+                rule.at.file for rule in rules.rules.values() if rule.at.file != RULES_PATH
+            )
+            origins = list(dict.fromkeys([*own, *inherited]))
     since = context.now() - (DAYS - 1) * DAY
     scores = await context.database.run(activity.scores, chosen.id if chosen else None, since)
     today = int(context.now() // DAY)

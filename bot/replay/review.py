@@ -29,10 +29,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def review(files: Sequence[RulesFile], out_of_time: Callable[[], bool] = lambda: False) -> Review:
+def review(
+    files: Sequence[RulesFile], out_of_time: Callable[[], bool] = lambda: False, megabytes: int = 0
+) -> Review:
     """Load the files and run the examples of the rules that loaded, to find all faults at once."""
     try:
-        faults, rules = check_rules(files)
+        faults, rules = check_rules(files, megabytes)
     except RulesError as error:
         return Review(error.faults, None)
     examples = run_examples(rules, out_of_time)

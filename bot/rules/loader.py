@@ -7,6 +7,7 @@ from bot.reading.facts import Fact
 from bot.rules import lint, nodes
 from bot.rules.fact_reader import FACT_KEYS, first_package, read_facts
 from bot.rules.faults import Fault, Faults, Position, RulesError, unknown
+from bot.rules.footprint import footprint
 from bot.rules.grammar import (
     TEXTS,
     LoadContext,
@@ -110,8 +111,11 @@ def load_rules(source: bytes | str, name: str = "rules.yaml") -> RuleSet:
     return compile_rules([RulesFile(source, name)])
 
 
-def check_rules(files: Sequence[RulesFile]) -> tuple[Faults, RuleSet]:
-    """The faults and warnings, and those rules that have no fault."""
+def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults, RuleSet]:
+    """The faults and warnings, and those rules that have no fault.
+
+    With `megabytes`, rules that would take more memory than that are refused.
+    """
     faults, top = Faults(fault for file in files for fault in file.faults), Position(files[0].name)
     if files[-1].extends:
         faults.add(files[-1].extends_at, f"{files[-1].extends!r} cannot be extended from here")
@@ -127,6 +131,10 @@ def check_rules(files: Sequence[RulesFile]) -> tuple[Faults, RuleSet]:
         rule = read_rule(node, LoadContext(facts, faults, budget))
         if len(faults) == faults_before:
             rules.append(rule)
+    if megabytes and footprint(rules) > megabytes * 1_000_000:
+        fix = "use fewer or smaller patterns, or run `followup check` yourself"
+        faults.add(top, f"these rules need more than the {megabytes} MB that this check has; {fix}")
+        raise RulesError(faults)
     statuses = [name.strip() for name in _joined(files, "status_labels", faults)]
     apps = {
         slug.strip().lower().removesuffix("[bot]") for slug in _joined(files, "labels_from", faults)

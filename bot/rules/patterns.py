@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import re2
@@ -62,7 +61,11 @@ def _stands_alone(view: View, start: int, end: int) -> bool:
 
 
 class Pattern:
-    """An RE2 pattern, compiled when it is first needed."""
+    """An RE2 pattern. It does not hold on to its compiled form.
+
+    Searching grows that by up to `max_mem`. re2 keeps the 128 that were used last, which bounds
+    the memory of all searches in the process, however many patterns there are.
+    """
 
     def __init__(self, written: str, expression: str) -> None:
         if len(written) > MAX_LENGTH:
@@ -72,12 +75,11 @@ class Pattern:
         self.groups: tuple[str, ...] = ()
         self.size = 1  # the most work that one character of text can cost
 
-    @cached_property
     def _compiled(self) -> Any:
         return re2.compile(self.expression.encode(), _OPTIONS)
 
     def search(self, view: View) -> Hit | None:
-        if not (found := self._compiled.search(view.utf8)):
+        if not (found := self._compiled().search(view.utf8)):
             return None
         text = found.group().decode(errors="replace")
         start = len(view.utf8[: found.start()].decode(errors="ignore"))
@@ -109,8 +111,9 @@ def remover(phrases: Iterable[str]) -> Callable[[str], str] | None:
     expression = "|".join(filter(None, map(_spaced, sorted(phrases, key=len, reverse=True))))
     if not expression:
         return None
-    compiled = re2.compile(expression.encode(), _OPTIONS)
-    return lambda text: b"".join(compiled.split(text.encode())).decode()
+    encoded = expression.encode()
+    re2.compile(encoded, _OPTIONS)  # so that it fails now, if it does
+    return lambda text: b"".join(re2.split(encoded, text.encode(), options=_OPTIONS)).decode()
 
 
 class Substring(Pattern):
@@ -127,10 +130,10 @@ class Word(Pattern):
         self.size = 20
 
     def search(self, view: View) -> Hit | None:
-        utf8 = view.utf8
+        compiled, utf8 = self._compiled(), view.utf8
         position = byte = start = 0
         for _ in range(_MAX_NEAR_MISSES):
-            if not (found := self._compiled.search(utf8, position)):
+            if not (found := compiled.search(utf8, position)):
                 break
             start += len(utf8[byte : found.start()].decode())
             byte, word = found.start(), found.group().decode()
@@ -150,12 +153,12 @@ class Regex(Pattern):
         if "\b" in written:
             raise ValueError("in double quotes \\b is a backspace; use 'single quotes'")
         try:
-            compiled = re2.compile(self.expression, _OPTIONS)
+            compiled = self._compiled()
         except re2.error as error:
             raise ValueError(_explain(written, error)) from None
         if compiled.programsize > MAX_PROGRAM:
             raise ValueError("this pattern is too large; lower its repeat counts or split it")
-        self.groups = tuple(compiled.groupindex)
+        self.groups = tuple(map(_name, compiled.groupindex))
         self.size = compiled.programsize
 
 

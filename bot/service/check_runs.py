@@ -24,6 +24,7 @@ from bot.service.repository_rules import InForce, RepositoryRules
 
 THREADS = 50
 SECONDS = 20  # for each of: the examples, fetching the threads, and the backtest
+MEGABYTES = 20  # for the compiled rules
 SPARE_QUOTA = 1_000  # with fewer API requests left, the backtest is skipped
 
 _MAX_ANNOTATIONS = 50
@@ -88,7 +89,7 @@ async def _review(
     def run() -> Review:
         deadline = monotonic() + SECONDS
         files = inheritance.files_of(sources, repository_rules.server)
-        return review(files, lambda: monotonic() > deadline)
+        return review(files, lambda: monotonic() > deadline, MEGABYTES)
 
     fetcher = inheritance.Fetcher(context.app, repository, context.cpu_pool)
     try:

@@ -25,7 +25,13 @@ def parse(source: StoredFile) -> RulesFile:
 
 
 def files_of(sources: Sequence[StoredFile], server: ServerRules) -> list[RulesFile]:
-    files = [parse(source) for source in sources]
+    return with_parents(parse(sources[0]), sources[1:], server)
+
+
+def with_parents(
+    own: RulesFile, parents: Sequence[StoredFile], server: ServerRules
+) -> list[RulesFile]:
+    files = [own, *map(parse, parents)]
     return [*files, server.file()] if files[-1].extends == "default" else files
 
 
@@ -35,7 +41,7 @@ class Fetcher:
     def __init__(self, app: App, repository: Repository, cpu_pool: CpuPool | None = None) -> None:
         self._installation = app.installation(repository.installation)
         self._repository = repository
-        self._bench = cpu_pool
+        self._cpu_pool = cpu_pool
 
     async def chain(self) -> tuple[StoredFile, ...]:
         """The files that apply, nearest first. If there are none, the server's file applies."""
@@ -65,7 +71,7 @@ class Fetcher:
         while True:
             parsing = partial(parse, sources[-1])
             account = self._repository.installation
-            file = await self._bench.run(account, parsing) if self._bench else parsing()
+            file = await self._cpu_pool.run(account, parsing) if self._cpu_pool else parsing()
             if (name := file.extends) in ("", "default"):
                 return tuple(sources)
             if name.partition("/")[0].casefold() != owner.casefold():

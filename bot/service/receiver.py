@@ -82,7 +82,7 @@ class Receiver:
         in_force = self._repository_rules.cached(work.repository)
         if in_force and isinstance(work, Event):
             size = len(work.body)
-            if size <= _MAX_CHECKED_TEXT and size * in_force.weight <= _MAX_CHECK_COST:
+            if size <= _MAX_CHECKED_TEXT and size * in_force.rulebook.size <= _MAX_CHECK_COST:
                 return Arrival(work, delivery, relevance(work, in_force.rules), in_force.revision)
         return Arrival(work, delivery)
 

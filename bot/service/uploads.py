@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 MAX_BODY = 25 * 1024 * 1024  # GitHub's own limit
-MAX_UNVERIFIED = 100_000_000  # bytes, in all unfinished bodies together
+MAX_UNVERIFIED = 64_000_000  # bytes in all unfinished bodies; with buffers that is under 100 MB
 READ_SECONDS = 10.0  # after which GitHub has given up on the delivery
 
 
@@ -17,7 +17,10 @@ class Oversized(Exception):
 @dataclass(eq=False, slots=True)
 class _Upload:
     deadline: asyncio.Timeout
-    body: bytearray = field(default_factory=bytearray)
+    chunks: list[bytes] = field(
+        default_factory=list
+    )  # one growing buffer would waste as much again
+    size: int = 0
 
 
 class Uploads:
@@ -39,12 +42,12 @@ class Uploads:
                     self._append(upload, chunk)
                 if upload not in self._unfinished:
                     raise TimeoutError
-                return bytes(upload.body)
+                return b"".join(upload.chunks)
             finally:
                 self._release(upload)
 
     def _append(self, upload: _Upload, chunk: bytes) -> None:
-        if len(upload.body) + len(chunk) > MAX_BODY:
+        if upload.size + len(chunk) > MAX_BODY:
             raise Oversized
         while self._held + len(chunk) > MAX_UNVERIFIED:
             oldest = next(iter(self._unfinished))
@@ -53,10 +56,11 @@ class Uploads:
                 oldest.deadline.reschedule(0)
         if upload not in self._unfinished:
             raise TimeoutError
-        upload.body += chunk
+        upload.chunks.append(chunk)
+        upload.size += len(chunk)
         self._held += len(chunk)
 
     def _release(self, upload: _Upload) -> None:
         self._unfinished.pop(upload, None)
-        self._held -= len(upload.body)
-        upload.body.clear()
+        self._held -= upload.size
+        upload.chunks, upload.size = [], 0

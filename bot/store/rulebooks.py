@@ -22,6 +22,11 @@ class Rulebook(Struct, frozen=True):
     sources: tuple[StoredFile, ...] | None = ()
     faults: tuple[str, ...] = ()  # of newer files, which are not in force
 
+    @property
+    def size(self) -> int:
+        """About how many bytes it takes in memory."""
+        return 500 + sum(len(source.content) for source in self.sources or ())
+
 
 class Stored(Struct, frozen=True):
     rulebook: Rulebook
