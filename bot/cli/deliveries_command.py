@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import closing
 from datetime import UTC, datetime
-from time import time
 from typing import Annotated
 
 import typer
@@ -26,7 +25,9 @@ def run(
     url = environment(env_file).database_url
     with explaining_setup_faults(), closing(Database(url, create=False)) as database:
         if retry or retry_all:
-            queued = asyncio.run(database.run(queue.retry, time(), None if retry_all else retry))
+            queued = asyncio.run(
+                database.run(queue.retry, database.now(), None if retry_all else retry)
+            )
             line(f"Queued again: {len(queued)}. The service takes them up from where they failed.")
             if unknown := set(retry or ()) - set(queued):
                 raise Failure(f"Not among the failed deliveries: {', '.join(sorted(unknown))}")

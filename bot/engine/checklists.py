@@ -7,7 +7,7 @@ from bot.engine.marker import find_reply, marker_of
 from bot.model import Ask, Comment, Label
 from bot.model.actions import RemoveLabel, ReviseComment
 from bot.model.queries import CommentById, Timeline
-from bot.reading.facts import Fact, Finding, Sheet
+from bot.reading.facts import Fact, Finding
 from bot.reading.facts.answers import in_order
 
 
@@ -18,6 +18,8 @@ def read_answers(builder: PlanBuilder) -> None:
         is_theirs = event.brings_text and event.actor.is_same(ask.person(event.thread))
         if is_theirs:
             ask.login, ask.account = event.actor.login, event.actor.id
+        if is_theirs and event.comment and not (event.edit or builder.context.text.is_bare_command):
+            ask.last_reply = event.comment_id
         if is_theirs and event.edit and event.edit.editor.is_same(event.actor):
             ask.edited = event.at
         if is_theirs or event.kind == "clock":
@@ -84,31 +86,31 @@ def given_facts(context: EventContext, ask: Ask) -> dict[str, Finding]:
     sure = {name: found for name, found in given.items() if found.sure}
     if any(context.rules.facts[name].package for name in ask.facts if name not in sure):
         for text in reversed(context.comments_by(person, since=ask.asked)):
-            lacking = (context.rules.facts[name] for name in ask.facts if name not in sure)
-            versions = [fact for fact in lacking if fact.package]
-            sure |= _bare_versions(ask, versions, text.sheet, list(sure.values()))
+            unused = [v for v in text.bare_versions if not any(v in f.value for f in sure.values())]
+            if unused:
+                lacking = (context.rules.facts[name] for name in ask.facts if name not in sure)
+                sure |= _assign_versions(ask, [fact for fact in lacking if fact.package], unused)
     # A number that has turned out to be one fact's is no vague answer to another.
     values = {found.value for found in sure.values()}
     return {name: found for name, found in given.items() if found.value not in values} | sure
 
 
-def _bare_versions(
-    ask: Ask, facts: list[Fact], sheet: Sheet, taken: list[Finding]
-) -> dict[str, Finding]:
+def _assign_versions(ask: Ask, facts: list[Fact], versions: list[str]) -> dict[str, Finding]:
     """One for each fact; or for each one that was asked for last; or for each required one."""
     required = [fact for fact in facts if fact.id not in ask.optional]
     optional = [fact for fact in facts if fact.id in ask.optional]
     latest = [fact for fact in facts if fact.id not in ask.carried]
-    if found := in_order(facts, sheet, taken) or in_order(latest, sheet, taken):
+    if found := in_order(facts, versions) or in_order(latest, versions):
         return found
-    could_be_optional = any(in_order([fact], sheet, taken) for fact in optional)
-    return {} if could_be_optional else in_order(required, sheet, taken)
+    could_be_optional = any(in_order([fact], versions) for fact in optional)
+    return {} if could_be_optional else in_order(required, versions)
 
 
 def _update(builder: PlanBuilder, ask: Ask) -> None:
     given = given_facts(builder.context, ask)
     if newly_given := [fact for fact in given if fact not in ask.given]:
         builder.note(f"the ask was answered with: {', '.join(newly_given)}")
+        ask.answers += [builder.event.comment_id] if builder.event.comment else []
     ask.given = list(given)
     revise(builder, ask, given)
     if ask.is_answered_by(given):

@@ -118,7 +118,7 @@ def _trigger(context: EventContext, clock: Clock) -> Event | None:
     """The event that started the clock, on the thread as it is now."""
     event = replace(context.event, kind=clock.kind, actor=clock.actor, label=clock.label)
     if clock.comment_id:
-        comment = next((c for c in context.get(Comments()) if c.id == clock.comment_id), None)
+        comment = context.fetched.comment(clock.comment_id)
         return replace(event, comment=comment) if comment else None
     if clock.kind == "label" and clock.label not in context.thread.labels:
         return None

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.engine.fetched import Fetched
 from bot.engine.text_cache import Text
 from bot.model import Ask, Clock, Comment, Event, Person, Thread
-from bot.model.queries import Answer, Comments, CurrentThread, Query, Timeline
+from bot.model.queries import Answer, Comments, CurrentThread, Excerpt, Query, Timeline
 from bot.reading.contents import Content
 from bot.reading.document import Scope
 from bot.reading.facts import Finding
@@ -103,7 +103,19 @@ class EventContext:
             if (found := text.fact(fact_id)) and found.sure:
                 return found
             unsure = unsure or found
-        return self._reply_as_fact(person, fact_id) or unsure
+        return self._reply_as_fact(person, fact_id) or unsure or self._if_unread(person, fact_id)
+
+    def _if_unread(self, person: Person, fact_id: str) -> Finding | None:
+        """In a long thread, a fact is known to be absent only if an ask has been following it."""
+        if not isinstance(self.fetched.get_if_fetched(Comments()), Excerpt):
+            return None
+        if any(fact_id in ask.facts and fact_id not in ask.given for ask in self._asks_of(person)):
+            return None
+        return Finding("given above", "", sure=False)
+
+    def _asks_of(self, person: Person) -> list[Ask]:
+        asks = (ask for ask in self.fetched.asks if ask.state == "open")
+        return [ask for ask in asks if person.is_same(ask.person(self.thread))]
 
     def is_stated_by(self, person: Person, fact_id: str) -> bool:
         """Whether they clearly gave it, rather than vaguely or by just any reply."""
@@ -178,6 +190,9 @@ class EventContext:
     def _comments_of(self, person: Person) -> list[Comment]:
         """Newest first, with the event's own even if GitHub does not list it yet."""
         by_id = {c.id: c for c in self.get(Comments()) if c.author.is_same(person)}
+        if isinstance(self.get(Comments()), Excerpt):
+            ids = {n for ask in self._asks_of(person) for n in (*ask.answers, ask.last_reply) if n}
+            by_id |= {c.id: c for c in map(self.fetched.comment, sorted(ids)) if c}
         if self.event.brings_text and (own := self.event.comment) and own.author.is_same(person):
             listed = by_id.get(own.id, own)
             by_id[own.id] = listed if listed.updated > own.updated else own

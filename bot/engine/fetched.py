@@ -1,11 +1,12 @@
 """What the engine has been told about a thread, beyond the event."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from bot.engine.text_cache import TextCache
-from bot.model import Ask, Comment, Event, Ledger, Person, Thread
-from bot.model.queries import Answer, Comments, Query, Role, Timeline
+from bot.model import Ask, Change, Comment, Event, Ledger, Person, Thread
+from bot.model.queries import Answer, CommentById, Comments, Excerpt, Query, Role, Timeline
 from bot.rules.verdicts import NotFetched
 
 
@@ -26,6 +27,24 @@ class Fetched:
 
     def get_if_fetched(self, query: Query[Answer]) -> Answer | None:
         return self.answers.get(query)
+
+    def put(self, query: Query[Answer], answer: Answer) -> None:
+        self.answers[query] = answer
+        if isinstance(query, Comments | Timeline) and query.whole:  # it replaces the excerpt
+            self.answers[type(query)()] = answer
+
+    def all_comments(self) -> Sequence[Comment]:
+        listed = self.get(Comments())
+        return self.get(Comments(whole=True)) if isinstance(listed, Excerpt) else listed
+
+    def whole_timeline(self) -> Sequence[Change]:
+        listed = self.get(Timeline())
+        return self.get(Timeline(whole=True)) if isinstance(listed, Excerpt) else listed
+
+    def comment(self, comment_id: int) -> Comment | None:
+        """`None` if it was deleted. One that is not listed may be new, or outside an excerpt."""
+        listed = next((c for c in self.get(Comments()) if c.id == comment_id), None)
+        return listed or self.get(CommentById(comment_id))
 
     @property
     def asks(self) -> list[Ask]:

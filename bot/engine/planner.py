@@ -21,7 +21,6 @@ from bot.engine.fetched import Fetched
 from bot.engine.own_labels import LabelChange, RuleFilter
 from bot.model import Clock, Event, Plan, Relevance
 from bot.model.actions import Action
-from bot.model.codec import deep_copy
 from bot.model.queries import Query
 from bot.rules import Rule, RuleSet
 from bot.rules.verdicts import NotFetched
@@ -79,7 +78,7 @@ class _Planner:
         self._read_only = policy.why_read_only(event)
         is_ignored = self._read_only or _is_by_ignored_bot(event, context.rules)
         self._answers_person = not is_ignored and event.kind != "clock"
-        self._ledger = ledger = deep_copy(context.fetched.ledger)
+        self._ledger = ledger = context.fetched.ledger.copy()
         since = event.at if event.brings_text else event.at + clocks.TIMELINE_LAG
         self._live = PlanBuilder(context, ledger, ledger.live, since)
         self._shadow = PlanBuilder(context, ledger, ledger.shadow, since)

@@ -9,7 +9,7 @@ from bot.engine.event_context import EventContext
 from bot.engine.fetched import Fetched
 from bot.model import Ask, Event, Report, Task
 from bot.model.actions import Action, AddLabels, Close, PostComment, ReviseComment
-from bot.model.queries import CommentById, Comments, CurrentThread, Query, Timeline
+from bot.model.queries import Comments, CurrentThread, Query, Timeline
 from bot.rules import RuleSet
 from bot.rules.verdicts import NotFetched
 
@@ -49,7 +49,7 @@ def revalidate(
 def _check_still_wanted(action: Action, event: Event, fetched: Fetched) -> None:
     if action.origin == "upkeep":
         return
-    if event.kind == "comment" and _was_deleted(event, fetched):
+    if event.kind == "comment" and fetched.comment(event.comment_id) is None:
         raise _Outdated("the comment that caused it was deleted")
     if event.kind == "clock":
         reporter = event.thread.reporter
@@ -63,11 +63,6 @@ def _check_still_wanted(action: Action, event: Event, fetched: Fetched) -> None:
             raise _Outdated("the thread was closed since")
     if action.origin == "rule" and muting.is_muted_now(event, fetched):
         raise _Outdated("the thread was muted since")
-
-
-def _was_deleted(event: Event, fetched: Fetched) -> bool:
-    is_listed = any(comment.id == event.comment_id for comment in fetched.get(Comments()))
-    return not is_listed and fetched.get(CommentById(event.comment_id)) is None
 
 
 def _not_overruled(action: Action, report: Report, fetched: Fetched) -> Action:

@@ -6,7 +6,7 @@ from functools import cached_property
 from bot.reading.contents import Content, contents_of
 from bot.reading.document import GAP, Document, Scope
 from bot.reading.facts import Fields, Finding, Reading, Sheet
-from bot.reading.facts.answers import beside_question
+from bot.reading.facts.answers import bare_versions, beside_question
 from bot.rules import RuleSet
 from bot.rules.patterns import Hit, Pattern
 
@@ -53,6 +53,10 @@ class Text:
     @cached_property
     def contents(self) -> set[Content]:
         return contents_of(self.sheet)
+
+    @cached_property
+    def bare_versions(self) -> list[str]:
+        return bare_versions(self.sheet)
 
     @cached_property
     def own_words(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from math import ceil
 from typing import Any, TypeVar
 
 import msgspec
@@ -9,6 +10,7 @@ from cachetools import LRUCache
 
 from bot.github.transport import Transport
 from bot.model.errors import TransientError
+from bot.model.queries import Excerpt
 
 T = TypeVar("T")
 
@@ -48,6 +50,17 @@ class Api:
         with _reading_reply("GET"):
             async for item in self.transport.getiter(paged, variables):
                 yield convert(item, shape)
+
+    async def ends(self, shape: type[T], url: str, total: int = 0) -> list[T]:
+        """A list's first page and its last two. `total` is about how many items it has."""
+        with _reading_reply("GET"):
+            page, last_page = await self.transport.first_page(f"{url}?per_page={PER_PAGE}")
+        first = [convert(item, shape) for item in convert(page, list[object])]
+        if len(first) < PER_PAGE:
+            return first
+        start = max(2, (last_page or ceil(total / PER_PAGE)) - 1)
+        rest = [item async for item in self.items(shape, f"{url}?page={start}")]
+        return Excerpt(first + rest) if start > 2 else first + rest
 
     async def post(self, url: str, data: object = _NO_BODY, **variables: Any) -> object:
         with _reading_reply("POST"):

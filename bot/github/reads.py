@@ -70,6 +70,12 @@ class Reads:
     def comments(self, number: int) -> AsyncIterator[wire.Comment]:
         return self._api.items(wire.Comment, f"{self._root}/issues/{number}/comments")
 
+    async def ends_of_comments(self, number: int, total: int) -> list[wire.Comment]:
+        return await self._api.ends(wire.Comment, f"{self._root}/issues/{number}/comments", total)
+
+    async def ends_of_timeline(self, number: int) -> list[wire.TimelineEntry]:
+        return await self._api.ends(wire.TimelineEntry, f"{self._root}/issues/{number}/events")
+
     async def comment(self, comment_id: int) -> wire.Comment:
         return await self._api.item(wire.Comment, f"{self._root}/issues/comments/{comment_id}")
 

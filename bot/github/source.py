@@ -7,7 +7,7 @@ from bot.github.auth import Installation
 from bot.github.reads import Reads, unless_gone
 from bot.model import Access, Change, Comment, Label, Thread
 from bot.model.conversation import ChangeKind
-from bot.model.queries import REGULAR_AFTER
+from bot.model.queries import LONG_THREAD, REGULAR_AFTER, Excerpt
 
 _CHANGES: dict[str, ChangeKind] = {
     "labeled": "label",
@@ -23,35 +23,47 @@ class GitHubSource:
     """With `may_lag`, a post that is not found may still appear, so that is an error to retry."""
 
     def __init__(
-        self, installation: Installation, repository: str, number: int, *, may_lag: bool = False
+        self, installation: Installation, repository: str, thread: Thread, *, may_lag: bool = False
     ) -> None:
         self._may_lag = may_lag
         self._installation = installation
         self._repository = repository
-        self._number = number
+        self._number = thread.number
+        self._length = thread.comment_count
         self._reads = Reads(installation.api, repository)
 
     async def thread(self) -> Thread | None:
         issue = await unless_gone(self._reads.issue(self._number), may_lag=self._may_lag)
+        self._length = issue.comments if issue else 0
         return issue.thread() if issue else None
 
-    async def comments(self, *, cached: bool = True) -> list[Comment]:
+    async def comments(self, *, whole: bool = False, cached: bool = True) -> list[Comment]:
         reads = self._reads if cached else Reads(self._installation.uncached_api, self._repository)
-        return [await self._converted(comment) async for comment in reads.comments(self._number)]
+        if whole or self._length <= LONG_THREAD:
+            listed = [comment async for comment in reads.comments(self._number)]
+        else:
+            listed = await reads.ends_of_comments(self._number, self._length)
+        comments = [await self._converted(comment) for comment in listed]
+        return Excerpt(comments) if isinstance(listed, Excerpt) else comments
 
     async def comment(self, comment_id: int) -> Comment | None:
         comment = await unless_gone(self._reads.comment(comment_id), may_lag=self._may_lag)
         return await self._converted(comment) if comment else None
 
-    async def timeline(self) -> list[Change]:
+    async def timeline(self, *, whole: bool = False) -> list[Change]:
+        if whole or self._length <= LONG_THREAD:
+            listed = [entry async for entry in self._reads.timeline(self._number)]
+        else:
+            listed = await self._reads.ends_of_timeline(self._number)
         changes = []
-        async for entry in self._reads.timeline(self._number):
+        for entry in listed:
             if kind := _CHANGES.get(entry.event):
                 this_app = await self._is_this_app(entry.actor, entry.performed_via_github_app)
                 actor = wire.person(entry.actor, this_app=this_app)
                 subject = entry.label.name if entry.label else wire.person(entry.assignee).login
                 changes.append(Change(kind, actor, wire.seconds(entry.created_at), subject))
-        return sorted(changes, key=lambda change: change.at)
+        changes.sort(key=lambda change: change.at)
+        return Excerpt(changes) if isinstance(listed, Excerpt) else changes
 
     async def existing_labels(self, names: Sequence[Label]) -> dict[Label, Label]:
         return {label: label for label in await self._reads.labels() if label in names}

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 import aiohttp
 from gidgethub.aiohttp import GitHubAPI
+from gidgethub.sansio import accept_format
 from yarl import URL
 
 from bot.github import wire
@@ -23,6 +24,7 @@ TIMEOUT = 12.0  # GitHub itself gives up on a request after 10 seconds
 
 _MAX_HOPS = 4
 _LIMIT = re.compile("rate limit|secondary rate|abuse", re.IGNORECASE)
+_LAST_PAGE = re.compile(r'[?&]page=(\d+)[^>]*>; *rel="last"')
 _THREAD = re.compile(r"(?P<root>.*?/(?:repos/[^/]+/[^/]+|repositories/\d+))/issues/(?P<number>\d+)")
 
 
@@ -77,6 +79,13 @@ class Transport(GitHubAPI):
             return parsedate_to_datetime(self._date).timestamp()
         except ValueError:
             return None
+
+    async def first_page(self, url: str) -> tuple[Any, int]:
+        """A listing's first page, and the number of its last if GitHub tells that."""
+        headers = {"user-agent": self.requester, "accept": accept_format()}
+        _, received, content = await self._request("GET", self._server.url + url, headers)
+        last = _LAST_PAGE.search(received.get("link", ""))
+        return json.loads(content), int(last[1]) if last else 0
 
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
@@ -172,7 +181,7 @@ class Transport(GitHubAPI):
             return now + min(max(int(wait), 1), 2 * HOUR)
         reset = headers.get("x-ratelimit-reset", "")
         if headers.get("x-ratelimit-remaining") == "0" and reset.isdigit():
-            return min(max(int(reset), now) + 1, now + 2 * HOUR)
+            return now + min(max(int(reset) - (self.date or now), 0) + 1, 2 * HOUR)
         if status == 429 or _LIMIT.search(_message(content)):
             self._unexplained_limits += 1
             return now + min(MINUTE * 2 ** (self._unexplained_limits - 1), HOUR)

@@ -101,6 +101,7 @@ class Issue(Struct):
             url=self.html_url,
             created=seconds(self.created_at),
             updated=seconds(self.updated_at, self.created_at),
+            comment_count=self.comments,
         )
 
 

@@ -87,6 +87,7 @@ class Thread(Struct, frozen=True, omit_defaults=True):
     url: str = ""
     created: float = 0
     updated: float = 0
+    comment_count: int = 0
 
     def spelling(self, label: Label) -> Label:
         """The label as this thread spells it, or unchanged if the thread does not have it."""

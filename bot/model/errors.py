@@ -14,10 +14,11 @@ class TransientError(GitHubError):
 
 
 class RateLimited(GitHubError):
-    """Send nothing for this installation before `until`."""
+    """Send nothing before `until`: for the whole installation, or else for this event."""
 
-    def __init__(self, message: str, until: float) -> None:
+    def __init__(self, message: str, until: float, *, is_for_all: bool = True) -> None:
         super().__init__(message)
+        self.is_for_all = is_for_all
         self.until = until
 
 

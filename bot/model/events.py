@@ -65,8 +65,13 @@ class Event(Struct, frozen=True, omit_defaults=True, tag=True):
         return self.comment.id if self.comment else 0
 
     @property
+    def cause(self) -> Person:
+        """Who made this event happen. For an edit that need not be the `actor`."""
+        return self.edit.editor if self.edit else self.actor
+
+    @property
     def by_bot(self) -> bool:
-        return self.actor.bot or (self.edit is not None and self.edit.editor.bot)
+        return self.actor.bot or self.cause.bot
 
 
 class Relevance(Enum):

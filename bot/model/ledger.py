@@ -4,7 +4,9 @@ from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
+from bot.model.codec import deep_copy
 from bot.model.conversation import Person, Thread
 from bot.model.events import EventKind
 from bot.model.label import NO_LABEL, Label
@@ -30,6 +32,8 @@ class Ask(Struct, omit_defaults=True):
     insists: bool = False  # a maintainer asked, so an earlier vague answer does not count
     edited: float = 0  # when the person last edited a post of theirs
     handed_over: bool = False  # they replied but were not understood, so it is left to people
+    answers: list[int] = []  # ids of the person's comments that gave a fact
+    last_reply: int = 0  # the id of their latest comment
     earlier_round: bool = False  # a status label has been set since it was finished
 
     def person(self, thread: Thread) -> Person:
@@ -100,6 +104,13 @@ class Ledger(Struct, omit_defaults=True):
     muted: bool = False
     muted_by_maintainer: bool = False  # rather than by the reporter
     muting_changed: float = 0  # when the latest mute or unmute was written
+
+    def copy(self) -> "Ledger":
+        """Claims grow with a thread. Copying them as a set is much faster than as JSON."""
+        live, shadow = replace(self.live, claims=set()), replace(self.shadow, claims=set())
+        copy = deep_copy(replace(self, live=live, shadow=shadow))
+        copy.live.claims, copy.shadow.claims = set(self.live.claims), set(self.shadow.claims)
+        return copy
 
     @property
     def next_due(self) -> float | None:

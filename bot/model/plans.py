@@ -116,6 +116,12 @@ class Report(Struct, frozen=True, omit_defaults=True):
         """The task that posts the reply. A plan has at most one."""
         return next((task for task in self.tasks if task.is_comment), None)
 
+    @property
+    def is_ready_to_write(self) -> bool:
+        """Whether something is left to send, and no comment is in doubt."""
+        pending = [task for task in self.tasks if task.state == "pending"]
+        return bool(pending) and not any(task.unsure_until for task in pending)
+
     def with_task(self, old: Task, new: Task) -> "Report":
         return replace(self, tasks=[new if task is old else task for task in self.tasks])
 

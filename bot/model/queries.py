@@ -15,7 +15,17 @@ from bot.model.label import Label
 
 Answer = TypeVar("Answer")
 
+Item = TypeVar("Item")
+
 REGULAR_AFTER = 2  # threads
+LONG_THREAD = 300  # comments
+
+
+class Excerpt(list[Item]):
+    """The first 100 items of a long list, and at least its last 100.
+
+    It stands in for a long thread's comments or timeline. The ledger covers what lies between.
+    """
 
 
 class Source(Protocol):
@@ -23,11 +33,11 @@ class Source(Protocol):
 
     async def thread(self) -> Thread | None: ...
 
-    async def comments(self, *, cached: bool = True) -> Sequence[Comment]: ...
+    async def comments(self, *, whole: bool = False, cached: bool = True) -> Sequence[Comment]: ...
 
     async def comment(self, comment_id: int) -> Comment | None: ...
 
-    async def timeline(self) -> Sequence[Change]: ...
+    async def timeline(self, *, whole: bool = False) -> Sequence[Change]: ...
 
     async def existing_labels(self, names: Sequence[Label]) -> Mapping[Label, Label]: ...
 
@@ -54,10 +64,12 @@ class CurrentThread(Query[Thread | None], frozen=True):
 
 
 class Comments(Query[Sequence[Comment]], frozen=True):
-    """The thread's comments, oldest first. GitHub may list a new one late."""
+    """The thread's comments, oldest first, or an `Excerpt`. GitHub may list a new one late."""
+
+    whole: bool = False
 
     async def fetch(self, source: Source) -> Sequence[Comment]:
-        return await source.comments()
+        return await source.comments(whole=self.whole)
 
 
 class CommentById(Query[Comment | None], frozen=True):
@@ -70,10 +82,12 @@ class CommentById(Query[Comment | None], frozen=True):
 
 
 class Timeline(Query[Sequence[Change]], frozen=True):
-    """The changes to the thread's labels, state and assignees, oldest first."""
+    """The changes to the thread's labels, state and assignees, oldest first, or an `Excerpt`."""
+
+    whole: bool = False
 
     async def fetch(self, source: Source) -> Sequence[Change]:
-        return await source.timeline()
+        return await source.timeline(whole=self.whole)
 
 
 class ExistingLabels(Query[Mapping[Label, Label]], frozen=True):

@@ -1,12 +1,13 @@
 """A thread that exists only in memory. It is the runner's `Source` and `Writer` in a replay."""
 
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import count, islice
 
 from msgspec.structs import replace
 
 from bot.model import Access, Change, Comment, Label, Person, Thread
 from bot.model.actions import Action, PostComment, ReviseComment
+from bot.model.queries import LONG_THREAD, Excerpt
 
 APP = Person("followup[bot]", bot=True, this_app=True)
 
@@ -26,13 +27,17 @@ class MemoryThread:
     async def thread(self) -> Thread:
         return self.current
 
-    async def comments(self, *, cached: bool = True) -> list[Comment]:
-        return list(self.posted.values())
+    async def comments(self, *, whole: bool = False, cached: bool = True) -> list[Comment]:
+        """Like GitHub's source, it gives an excerpt of a long thread."""
+        comments = self.posted.values()
+        if whole or len(comments) <= LONG_THREAD:
+            return list(comments)
+        return Excerpt([*islice(comments, 100), *reversed([*islice(reversed(comments), 100)])])
 
     async def comment(self, comment_id: int) -> Comment | None:
         return self.posted.get(comment_id)
 
-    async def timeline(self) -> list[Change]:
+    async def timeline(self, *, whole: bool = False) -> list[Change]:
         return list(self.changes)
 
     async def existing_labels(self, names: Sequence[Label]) -> dict[Label, Label]:

@@ -170,6 +170,7 @@ class Replied(Leaf):
     """The reporter, a maintainer or a bystander has commented already, or during the wait."""
 
     ROLES = ("reporter", "maintainer", "bystander")
+    CROWD = 30  # beyond that many people, their roles are not looked up one by one
     cost = 2
     schema = one_or_many(enum(ROLES))
 
@@ -179,7 +180,10 @@ class Replied(Leaf):
 
     def check(self, view: EventView) -> Verdict:
         wanted = " or ".join(self._roles)
-        if any(self._counts(person, view) for person in view.earlier_commenters()):
+        people = view.earlier_commenters()
+        if len(people) > self.CROWD and set(self._roles) != {"reporter"}:
+            return Verdict(True, f"replied: over {self.CROWD} people have commented")
+        if any(self._counts(person, view) for person in people):
             return Verdict(True, f"replied: a {wanted} has commented")
         return Verdict(False, f"replied: no {wanted} has commented")
 

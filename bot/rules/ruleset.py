@@ -8,7 +8,7 @@ from typing import Literal
 from bot.model import EventKind, Label
 from bot.reading.facts import Fact
 from bot.rules.conditions import Condition
-from bot.rules.effects import AskFor, Effect
+from bot.rules.effects import AskFor, CloseEffect, Effect
 from bot.rules.faults import Position
 from bot.rules.patterns import Pattern, PatternIndex
 
@@ -69,6 +69,10 @@ class Rule:
         if any(ask.named_by_command for ask in asks):
             return []
         return [fact for ask in asks for fact in ask.facts]
+
+    @property
+    def closes(self) -> bool:
+        return any(isinstance(effect, CloseEffect) for effect in self.effects)
 
     def watches(self, label: Label) -> bool:
         return any(map(label.fits, self.watched_labels))

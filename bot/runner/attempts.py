@@ -46,7 +46,8 @@ class Wait:
     why: str
     until: float
     counts: bool = False  # whether this used up one of the event's attempts
-    rate_limited: bool = False  # then the installation's other events must wait too
+    rate_limited: bool = False  # then the event's other actions must wait too
+    is_for_all: bool = False  # and so must the installation's other events
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ class Outcome:
 def retry_after(error: GitHubError, attempt: Attempt) -> Wait | None:
     """When to try again, or `None` if the error is final."""
     if isinstance(error, RateLimited):
-        return Wait(str(error), error.until, rate_limited=True)
+        return Wait(str(error), error.until, rate_limited=True, is_for_all=error.is_for_all)
     is_lag = attempt.is_young and isinstance(error, PermanentError) and error.may_be_lag
     if (is_lag or isinstance(error, TransientError)) and attempt.number < MAX_ATTEMPTS:
         backoff = min(2.0 ** (attempt.number - 1), 15 * MINUTE) * random.uniform(0.5, 1.5)

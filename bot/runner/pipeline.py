@@ -1,7 +1,6 @@
 """The steps of one attempt at an event, in order."""
 
 from bot.model import Event, Report
-from bot.model.codec import deep_copy
 from bot.model.errors import GitHubError
 from bot.model.queries import Source
 from bot.runner.attempts import Attempt, Outcome
@@ -41,7 +40,7 @@ async def _record_checklist(event: Event, report: Report, journal: Journal) -> N
     comment_id = report.comment.comment_id if report.comment else 0
     if not comment_id:
         return
-    ledger = deep_copy(journal.ledger)
+    ledger = journal.ledger.copy()
     if (ask := ledger.live.ask_under(event.key)) and ask.comment_id != comment_id:
         ask.comment_id = comment_id
         await journal.save(report, ledger)

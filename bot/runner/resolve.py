@@ -67,8 +67,9 @@ def _length(event: Event, fetched: Fetched) -> int:
 
 
 async def _fetch(query: Query[T], fetched: Fetched, source: Source) -> T:
-    answer = fetched.answers[query] = await query.fetch(source)
-    return answer
+    if query not in fetched.answers:
+        fetched.put(query, await query.fetch(source))
+    return fetched.get(query)
 
 
 async def _was_deleted(event: Event, fetched: Fetched, source: Source) -> bool:

@@ -41,7 +41,12 @@ class Resumption:
         after that time does not find it.
         """
         began = self._attempt.now()
-        comments = self._fetched.answers[Comments()] = await self._source.comments(cached=False)
+        comments = await self._source.comments(whole=bool(task.unsure_until), cached=False)
+        self._fetched.put(Comments(), comments)
         if posted := find_reply(self._event.key, comments):
             return task.done(self._attempt.now(), posted.id)
-        return replace(task, unsure_until=0) if task.unsure_until <= began else task
+        if task.unsure_until <= began:
+            return replace(task, unsure_until=0)
+        # It can be further off than this only if the time was set back.
+        latest = began + self._attempt.write_timeout + self._attempt.settle_seconds
+        return replace(task, unsure_until=min(task.unsure_until, latest))

@@ -6,6 +6,7 @@ import json
 from collections.abc import Awaitable, Callable, Sequence
 from email.utils import formatdate
 from functools import cache
+from math import ceil
 from typing import Any, TypeVar
 
 import jwt
@@ -71,7 +72,9 @@ def page(
     shown = [shape(item) for item in items[(number - 1) * size : number * size]]
     response = web.json_response({under: shown, "total_count": len(items)} if under else shown)
     if number * size < len(items):
-        response.headers["Link"] = f'<{request.url.update_query(page=number + 1)}>; rel="next"'
+        pages = {"next": number + 1, "last": ceil(len(items) / size)}
+        links = (f'<{request.url.update_query(page=n)}>; rel="{rel}"' for rel, n in pages.items())
+        response.headers["Link"] = ", ".join(links)
     return response
 
 

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
-from time import time
 
 from aiohttp import web
 
@@ -43,6 +42,7 @@ class Service:
 
     async def catch_up(self) -> None:
         """Return once all that is due has been done."""
+        await timers.advance_free_lanes(self.context)
         await self.worker.drain()
         while await timers.queue_due_clocks(self.context):
             await self.worker.drain()
@@ -80,6 +80,8 @@ class Service:
             _every(
                 RECOVERY_INTERVAL, "recovering missed webhooks", partial(recovery.recover, context)
             ),
+            _every(1, "reading the time", context.database.follow_time),
+            _every(HOUR, "advancing lanes", partial(timers.advance_free_lanes, context)),
             _every(HOUR, "pruning", partial(timers.prune, context)),
         ]
         # The stack unwinds from the bottom: refuse webhooks, stop the tasks, drain.
@@ -97,7 +99,7 @@ class Service:
 
 @asynccontextmanager
 async def running(
-    settings: Settings, *, now: Now = time, extend: Callable[[Service], None] | None = None
+    settings: Settings, *, now: Now | None = None, extend: Callable[[Service], None] | None = None
 ) -> AsyncIterator[Service]:
     """Start the service, and stop it on leaving. `extend` may add routes before it starts."""
     server_rules, metrics = ServerRules(settings.rules), Metrics()
@@ -109,6 +111,7 @@ async def running(
         database = Database(settings.database_url)
         stack.callback(database.close)
         await database.run(probe.write)
+        now = now or database.now
         session = open_session(settings.api_url)
         await stack.enter_async_context(session)
         server = Server(session, settings.api_url, now, settings.timeout, count)

@@ -21,6 +21,9 @@ class ServiceContext:
     now: Now
     cpu_pool: CpuPool = field(default_factory=CpuPool)
     work_waiting: asyncio.Event = field(default_factory=asyncio.Event)
+    pacing: asyncio.Lock = field(
+        default_factory=asyncio.Lock
+    )  # so that turns go in order of asking
 
     def installation(self, repository: Repository) -> Installation:
         return self.app.installation(repository.installation)

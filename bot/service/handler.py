@@ -11,7 +11,6 @@ from bot import runner
 from bot.github.renames import current_name
 from bot.github.source import GitHubSource
 from bot.model import Event, Plan, Report, Repository, RulesProposed, RulesPushed
-from bot.model.codec import deep_copy
 from bot.model.errors import GitHubError, PermanentError
 from bot.rules import RuleSet
 from bot.runner import Attempt, Outcome, Wait
@@ -19,7 +18,7 @@ from bot.runner.attempts import API_LAG, MAX_ATTEMPTS
 from bot.runner.resolve import is_late
 from bot.service.check_runs import plan_check
 from bot.service.context import ServiceContext
-from bot.service.paced_writer import PacedWriter
+from bot.service.paced_writer import PacedWriter, Turn
 from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import crash_site, log
 from bot.store import StoreError, pacing, queue
@@ -39,6 +38,7 @@ class Handler:
         self._job = job
         self._uses_server_rules = False
         self._journal = SqlJournal(context.database, job, context.now)
+        self._turn = Turn(context, job.work)
         is_clock = isinstance(job.work, Event) and job.work.kind == "clock"
         self._attempt = Attempt(
             now=context.now,
@@ -76,6 +76,8 @@ class Handler:
         try:
             if journal.report is None and not self._context.settings.serves(work.repository.owner):
                 return await self._decline()
+            if journal.report and journal.report.is_ready_to_write:
+                await self._turn.take()  # first, so that a job that must wait reads nothing
             if isinstance(work, Event):
                 return await self._process_event(work)
             return await self._check_rules_file(work)
@@ -97,8 +99,8 @@ class Handler:
         if event.kind in ("label", "unlabel") and await context.app.is_me(event.actor):
             event = replace(event, actor=replace(event.actor, this_app=True))
         installation, is_young = context.installation(repository), self._attempt.is_young
-        source = GitHubSource(installation, repository.name, event.number, may_lag=is_young)
-        writer = PacedWriter(context, repository, event.number)
+        source = GitHubSource(installation, repository.name, event.thread, may_lag=is_young)
+        writer = PacedWriter(context, event, self._turn)
         load_rules = partial(self._load_rules, repository)
         return await runner.process(event, load_rules, source, writer, self._journal, self._attempt)
 
@@ -124,14 +126,14 @@ class Handler:
     async def _check_rules_file(self, work: RulesProposed | RulesPushed) -> Outcome:
         if (report := self._journal.report) is None:
             report = await self._journal.commit(await plan_check(self._context, self._rules, work))
-        writer = PacedWriter(self._context, work.repository, work.number)
+        writer = PacedWriter(self._context, work, self._turn)
         return await runner.execute(report, writer, self._journal, self._attempt)
 
     async def _decline(self) -> Outcome:
         """The account was taken out of FOLLOWUP_OWNERS after this job was queued."""
         plan = Plan.nothing("the account is not in FOLLOWUP_OWNERS")
         if self._journal.ledger.watching:
-            plan.ledger = deep_copy(self._journal.ledger)
+            plan.ledger = self._journal.ledger.copy()
             plan.ledger.live.clocks, plan.ledger.shadow.clocks = [], []
         return Outcome(await self._journal.commit(plan))
 
@@ -148,7 +150,7 @@ class Handler:
 
     async def _postpone(self, report: Report, wait: Wait) -> None:
         job, database = self._job, self._context.database
-        if wait.rate_limited:
+        if wait.is_for_all:
             await database.run_brief(pacing.park, job.work.repository.installation, wait.until)
         await database.run_brief(
             queue.postpone, job, wait.until, wait.why, self._planned(report), counts=wait.counts

@@ -1,22 +1,48 @@
 """Keep an installation's writes under GitHub's limits."""
 
 from bot.github.writer import GitHubWriter
-from bot.model import Repository
+from bot.model import Event, Work
+from bot.model.actions import Action
 from bot.model.errors import RateLimited
 from bot.service.context import ServiceContext
 from bot.store import pacing
 
 
-class PacedWriter(GitHubWriter):
-    def __init__(self, context: ServiceContext, repository: Repository, number: int) -> None:
-        super().__init__(context.installation(repository), repository.name, number)
+class Turn:
+    """One job's right to make its next write."""
+
+    def __init__(self, context: ServiceContext, work: Work) -> None:
+        self.is_taken = False
         self._context = context
-        self._installation_id = repository.installation
+        self._repository = work.repository
+        self._account = work.cause.id if isinstance(work, Event) else 0
+
+    async def take(self) -> None:
+        """Raises `RateLimited` if the job must wait."""
+        context = self._context
+        if self.is_taken or not context.settings.pacing:
+            return
+        async with context.pacing:
+            wait = await context.database.run_brief(
+                pacing.take_turn, self._repository, self._account, context.now()
+            )
+        if wait and wait.is_personal:
+            why = "this person has had their share of the writes for now"
+            raise RateLimited(why, wait.until, is_for_all=False)
+        if wait:
+            raise RateLimited("writes are being paced", wait.until)
+        self.is_taken = True
+
+
+class PacedWriter(GitHubWriter):
+    def __init__(self, context: ServiceContext, work: Work, turn: Turn) -> None:
+        super().__init__(context.installation(work.repository), work.repository.name, work.number)
+        self._turn = turn
 
     async def prepare(self) -> None:
         await super().prepare()
-        context = self._context
-        if context.settings.pacing:
-            database, now = context.database, context.now()
-            if turn := await database.run_brief(pacing.take_turn, self._installation_id, now):
-                raise RateLimited("writes are being paced", turn)
+        await self._turn.take()
+
+    async def send(self, action: Action) -> int:
+        self._turn.is_taken = False
+        return await super().send(action)

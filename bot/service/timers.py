@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from bot.github.webhooks import event_key
 from bot.model import Event, Thread
 from bot.service.context import ServiceContext
-from bot.store import intake, retention, thread_records
+from bot.store import intake, lanes, retention, thread_records
 
 
 async def queue_due_clocks(context: ServiceContext) -> bool:
@@ -24,6 +24,11 @@ def _queue_due(connection: Connection, now: float) -> bool:
         event = Event(key, "clock", repository, Thread(number), at=now)
         arrivals.append(intake.Arrival(event, f"clock-{key}"))
     return bool(arrivals and intake.admit(connection, arrivals, now))
+
+
+async def advance_free_lanes(context: ServiceContext) -> None:
+    while await context.database.run(lanes.advance_free):
+        context.work_waiting.set()
 
 
 async def prune(context: ServiceContext) -> None:

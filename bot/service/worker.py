@@ -1,15 +1,15 @@
 """Lease jobs as there is room for them, and keep their leases while they run."""
 
 import asyncio
-from collections import Counter
 from contextlib import suppress
 
 from bot.service.context import ServiceContext
 from bot.service.handler import Handler
 from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import log
-from bot.store import StoreError, queue
+from bot.store import StoreError, clock_jumps, queue
 from bot.store.queue import Job
+from bot.store.turns import Capacity
 
 SLOTS = 64
 SLOTS_PER_INSTALLATION = 16
@@ -23,6 +23,7 @@ class Worker:
         self._repository_rules = repository_rules
         self._running: dict[asyncio.Task[None], Job] = {}
         self._last_served = 0
+        self._time_noted = 0.0
         self._leasing = asyncio.Lock()
 
     async def run(self) -> None:
@@ -61,21 +62,27 @@ class Worker:
         async with self._leasing:
             if not (room := SLOTS - len(self._running)):
                 return False
-            busy = Counter(job.work.repository.installation for job in self._running.values())
-            jobs = await context.database.run_brief(
-                queue.lease_jobs,
-                context.now(),
-                room,
-                SLOTS_PER_INSTALLATION,
-                busy,
-                self._last_served,
-            )
+            await self._note_time()
+            running = [job.work.repository for job in self._running.values()]
+            capacity = Capacity(room, SLOTS_PER_INSTALLATION, running, self._last_served)
+            jobs = await context.database.run_brief(queue.lease_jobs, context.now(), capacity)
             for job in jobs:
                 task = asyncio.create_task(Handler(context, self._repository_rules, job).run())
                 task.add_done_callback(self._finished)
                 self._running[task] = job
-                self._last_served = job.work.repository.installation
+                self._last_served = job.work.repository.id
             return bool(jobs)
+
+    async def _note_time(self) -> None:
+        """Before each lease, so that nothing is scheduled under a time that was not noted."""
+        context, now = self._context, self._context.now()
+        if abs(now - self._time_noted) < clock_jumps.PRECISION:
+            return
+        if jump := await context.database.run(clock_jumps.note_time, now):
+            log.warning("the time was set back; waiting events are tried now", seconds=round(jump))
+        if now < self._time_noted:
+            context.app.installations.clear()  # their caches would not expire
+        self._time_noted = now
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         del self._running[task]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from time import time
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import URL, Connection, Table, make_url
@@ -33,9 +34,20 @@ class Database:
         try:
             with self._backend.engine.begin() as connection:
                 migrate(connection)
+                if isinstance(self._backend, Postgres):
+                    self._backend.read_time(connection)
         except (SQLAlchemyError, NewerDatabase) as error:
             self.close()
             raise StoreError(_cause(error)) from None
+
+    def now(self) -> float:
+        """The time by which leases and deadlines are set. SQLite's is this machine's."""
+        return self._backend.now() if isinstance(self._backend, Postgres) else time()
+
+    async def follow_time(self) -> None:
+        """Call this every few seconds."""
+        if isinstance(self._backend, Postgres):
+            await self.run(self._backend.read_time)
 
     async def run(
         self, function: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs

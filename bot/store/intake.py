@@ -9,8 +9,9 @@ from sqlalchemy import BigInteger, Connection, Text, bindparam, cast, literal, s
 
 from bot.model import Event, Relevance, RulesProposed, RulesPushed, Work
 from bot.model.codec import encode
-from bot.store import rulebooks
+from bot.store import lanes, rulebooks
 from bot.store.database import upsert
+from bot.store.lanes import lane_of
 from bot.store.schema import events, jobs, threads
 from bot.store.schema import rulebooks as rulebooks_table
 
@@ -23,15 +24,6 @@ class Arrival:
     delivery: str
     relevance: Relevance = Relevance.SOME
     revision: str = ""  # of the repository's rules, from which the relevance was worked out
-
-
-def lane_of(work: Work) -> str:
-    """Jobs in the same lane run one at a time, in order of arrival."""
-    if isinstance(work, Event):
-        return f"{work.repository.id}#{work.thread.number}"
-    if isinstance(work, RulesProposed):  # one at a time, so that they never crowd out replies
-        return f"checks {work.repository.installation}"
-    return f"rules {work.repository.id}"
 
 
 # This is one statement because, between two, a job could finish and open an ask unnoticed.
@@ -86,6 +78,7 @@ def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> li
     pairs = zip(arrivals, admissions, strict=True)
     if queued := [_job_row(arrival, now) for arrival, admitted in pairs if admitted == "queued"]:
         connection.execute(_QUEUE, queued)
+        lanes.advance(connection, {job["lane"] for job in queued})
     return admissions
 
 
@@ -139,7 +132,7 @@ def _event_row(arrival: Arrival, outcome: str, now: float) -> dict[str, Any]:
 
 def _job_row(arrival: Arrival, now: float) -> dict[str, Any]:
     work = encode(arrival.work)
-    waiting = {"lane": lane_of(arrival.work), "work": work, "not_before": 0, "attempts": 0}
+    waiting = {"lane": lane_of(arrival.work), "work": work, "not_before": now, "attempts": 0}
     return _row(arrival, now) | waiting
 
 

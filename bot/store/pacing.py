@@ -4,41 +4,83 @@ Each limit is a leaky bucket: a write adds to it, and it drains at a steady rate
 holds the time at which it will be empty. A window allows `burst + window / interval` writes.
 """
 
-from sqlalchemy import Connection, select
+from dataclasses import dataclass
+from typing import Any
 
+from sqlalchemy import Connection, Table, select
+
+from bot.model import Repository
 from bot.store.database import upsert
-from bot.store.schema import installations
-
-# Column: seconds per write, and the burst. That is 75 in any minute and 495 in any hour.
-_BUCKETS = {"minute_debt": (1.0, 15), "hour_debt": (9.6, 120)}
+from bot.store.schema import installations, shares
 
 
-def _locked_row(connection: Connection, installation: int) -> dict[str, float]:
-    blank = {"installation": installation, "parked_until": 0} | dict.fromkeys(_BUCKETS, 0)
-    insert = upsert(connection.dialect.name, installations).on_conflict_do_nothing()
-    connection.execute(insert, blank)
-    query = select(installations).where(installations.c.installation == installation)
-    return dict(connection.execute(query.with_for_update()).mappings().one())
+@dataclass(frozen=True, slots=True)
+class _Bucket:
+    interval: float  # seconds per write
+    burst: int
+
+    def next_turn(self, debt: float) -> float:
+        return debt - self.interval * (self.burst - 1)
+
+    def after_write(self, debt: float, now: float) -> float:
+        return max(debt, now) + self.interval
 
 
-def _update(connection: Connection, installation: int, values: dict[str, float]) -> None:
-    row = installations.c.installation == installation
-    connection.execute(installations.update().where(row), values)
+# 75 writes in any minute and 495 in any hour, of which one person can cause 277.
+_INSTALLATION = {"minute_debt": _Bucket(1.0, 15), "hour_debt": _Bucket(9.6, 120)}
+_PERSON = _Bucket(19.2, 90)
 
 
-def take_turn(connection: Connection, installation: int, now: float) -> float | None:
-    """Count one write. If it must wait, pause the installation and return until when."""
-    row = _locked_row(connection, installation)
-    turns = [row[name] - interval * (burst - 1) for name, (interval, burst) in _BUCKETS.items()]
+@dataclass(frozen=True, slots=True)
+class NotYet:
+    until: float
+    is_personal: bool = False  # then other people's events go on
+
+
+def take_turn(
+    connection: Connection, repository: Repository, account: int, now: float
+) -> NotYet | None:
+    """Count one write that this account caused, or 0 for none. Or say how long it must wait."""
+    own = {"installation": repository.installation}
+    person = own | {"kind": "person", "holder": account}
+    row = _locked_row(connection, installations, own)
+    share = _locked_row(connection, shares, person) if account else None
+    if share and (turn := _PERSON.next_turn(share["debt"])) > now:
+        # Each of their waiting events gets a time of its own, so that they do not all wake at once.
+        turn = max(turn, share["last_in_line"] + _PERSON.interval)
+        _update(connection, shares, person, {"last_in_line": turn})
+        return NotYet(turn, is_personal=True)
+    turns = [bucket.next_turn(row[name]) for name, bucket in _INSTALLATION.items()]
     if (turn := max(row["parked_until"], *turns)) > now:
-        _update(connection, installation, {"parked_until": turn})
-        return turn
-    debts = {name: max(row[name], now) + interval for name, (interval, _) in _BUCKETS.items()}
-    _update(connection, installation, debts)
+        _update(connection, installations, own, {"parked_until": turn})
+        return NotYet(turn)
+    debts = {name: bucket.after_write(row[name], now) for name, bucket in _INSTALLATION.items()}
+    _update(connection, installations, own, debts)
+    if share:
+        _update(connection, shares, person, {"debt": _PERSON.after_write(share["debt"], now)})
+    # The repository that wrote last is the last in line. Unlike a time, this debt never repeats.
+    place = own | {"kind": "repository", "holder": repository.id}
+    _locked_row(connection, shares, place)
+    _update(connection, shares, place, {"debt": debts["minute_debt"]})
     return None
 
 
 def park(connection: Connection, installation: int, until: float) -> None:
     """No job of this installation is leased before that time."""
-    if until > _locked_row(connection, installation)["parked_until"]:
-        _update(connection, installation, {"parked_until": until})
+    own = {"installation": installation}
+    if until > _locked_row(connection, installations, own)["parked_until"]:
+        _update(connection, installations, own, {"parked_until": until})
+
+
+def _locked_row(connection: Connection, table: Table, key: dict[str, Any]) -> dict[str, Any]:
+    """The row with this key. A missing one is added, with zeros."""
+    insert = upsert(connection.dialect.name, table).on_conflict_do_nothing()
+    connection.execute(insert, dict.fromkeys(table.c.keys(), 0) | key)
+    query = select(table).filter_by(**key).with_for_update()
+    return dict(connection.execute(query).mappings().one())
+
+
+def _update(
+    connection: Connection, table: Table, key: dict[str, Any], values: dict[str, float]
+) -> None:
+    connection.execute(table.update().filter_by(**key), values)

@@ -3,15 +3,17 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from time import monotonic
 from typing import TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import URL, Connection, create_engine, event, text
 
 from bot.store import StoreError
 
 T = TypeVar("T")
 
 _CONNECTIONS = 4
+_TIME = text("SELECT extract(epoch FROM clock_timestamp())")
 
 
 class Postgres:
@@ -26,6 +28,7 @@ class Postgres:
         except ImportError:
             raise StoreError("PostgreSQL needs the extra: pip install '.[postgres]'") from None
         event.listen(self.engine, "begin", _limit_waits)
+        self._offset = 0.0
         self._threads = ThreadPoolExecutor(_CONNECTIONS, "store")
 
     async def run(self, function: Callable[[Connection], T], *, brief: bool) -> T:
@@ -36,6 +39,16 @@ class Postgres:
                 return function(connection)
 
         return await asyncio.wrap_future(self._threads.submit(transact))
+
+    def now(self) -> float:
+        """The server's time, so that all replicas agree on it whatever their own clocks say."""
+        return monotonic() + self._offset
+
+    def read_time(self, connection: Connection) -> None:
+        before = monotonic()
+        seconds = connection.execute(_TIME).scalar_one()
+        if monotonic() - before < 1 or not self._offset:  # a slow answer is out of date
+            self._offset = float(seconds) - monotonic()
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)

@@ -1,18 +1,19 @@
-"""Hand out jobs under leases: one per thread at a time, and installations in turn."""
+"""Hand out jobs under leases, and record how each has ended."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from secrets import token_hex
 from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, Double, and_, bindparam, exists, func, or_, select
+from sqlalchemy import Connection, and_, bindparam, func, select
 
 from bot.model import Ledger, Report, Work
 from bot.model.codec import decode, encode
-from bot.store import thread_records
+from bot.store import lanes, thread_records, turns
 from bot.store.reports import decode_report
-from bot.store.schema import events, installations, jobs, rulebooks
+from bot.store.schema import events, jobs
+from bot.store.turns import Capacity
 
 LEASE = 10.0
 """Seconds after which a job goes to another worker, unless its lease is renewed."""
@@ -37,62 +38,15 @@ class Job:
     rules_revision: str  # empty if the repository's rules must be fetched
 
 
-_other = jobs.alias("other")
-_NOW = bindparam("now", type_=Double)
-# A job is ready if its wait or lease is over, and it holds its lane or is next in a free one.
-_READY = and_(
-    jobs.c.not_before <= _NOW,
-    or_(
-        jobs.c.holds.is_not(None),
-        and_(
-            ~exists().where(_other.c.holds == jobs.c.lane),
-            ~exists().where(
-                _other.c.lane == jobs.c.lane,
-                _other.c.id < jobs.c.id,
-                _other.c.not_before.is_not(None),
-            ),
-        ),
-    ),
-)
-_PARKED = select(installations.c.installation).where(installations.c.parked_until > _NOW)
-_WAITING = (
-    select(jobs.c.installation)
-    .where(jobs.c.not_before <= _NOW, jobs.c.installation.not_in(_PARKED))
-    .distinct()
-)
-_NEXT = (
-    select(jobs, rulebooks.c.revision, rulebooks.c.fresh_until)
-    .outerjoin(rulebooks, rulebooks.c.repository_id == jobs.c.repository_id)
-    .where(jobs.c.installation == bindparam("owner"), _READY)
-    .order_by(jobs.c.id)
-    .limit(bindparam("most"))
-    .with_for_update(skip_locked=True, of=jobs)
-)
-_TAKE = (
-    jobs.update()
-    .where(jobs.c.id == bindparam("job"))
-    .values(holds=jobs.c.lane, attempts=jobs.c.attempts + 1)
-)
+_TAKE = jobs.update().where(jobs.c.id == bindparam("job")).values(attempts=jobs.c.attempts + 1)
 _MINE = and_(jobs.c.id == bindparam("job"), jobs.c.lease == bindparam("mine"))
 _UPDATE = jobs.update().where(_MINE)
 _DELETE = jobs.delete().where(_MINE)
 _CONCLUDE = events.update().where(events.c.key == bindparam("event"))
 
 
-def lease_jobs(
-    connection: Connection, now: float, room: int, share: int, busy: Mapping[int, int], after: int
-) -> list[Job]:
-    """Lease up to `room` jobs, so that at most `share` are running for one installation.
-
-    `busy` counts the jobs that this worker is running for each installation. Installations take
-    turns in the order of their ids, starting with the one after `after`.
-    """
-    waiting = connection.scalars(_WAITING, {"now": now}).all()
-    rows: list[Any] = []
-    for owner in sorted(waiting, key=lambda owner: (busy.get(owner, 0), owner <= after, owner)):
-        most = min(room - len(rows), share - busy.get(owner, 0), max(1, room // len(waiting)))
-        if most > 0:
-            rows += connection.execute(_NEXT, {"now": now, "owner": owner, "most": most})
+def lease_jobs(connection: Connection, now: float, capacity: Capacity) -> list[Job]:
+    rows = turns.next_jobs(connection, now, capacity)
     if not rows:
         return []
     lease = token_hex(8)
@@ -150,6 +104,7 @@ def conclude(
     else:
         _if_still_leased(connection, _DELETE, job)
     _update_event(connection, job, outcome, error, report)
+    lanes.advance(connection, [lanes.lane_of(job.work)])
 
 
 def _if_still_leased(connection: Connection, statement: Any, job: Job, **columns: object) -> None:
@@ -183,6 +138,7 @@ def retry(connection: Connection, now: float, deliveries: Sequence[str] | None) 
             values["report"] = encode(replace(report, tasks=tasks))
         connection.execute(jobs.update().where(jobs.c.id == row.id), values)
         connection.execute(_CONCLUDE, {"event": row.key, "outcome": "queued"})
+    lanes.advance(connection, {row.lane for row in rows})
     return [row.delivery for row in rows]
 
 

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, exists, select
 
 from bot.model import DAY, Uninstalled
 from bot.store.database import upsert
-from bot.store.schema import events, installations, jobs, rulebooks, tallies, threads
+from bot.store.schema import events, installations, jobs, rulebooks, shares, tallies, threads
 
 EVENTS_KEPT = 30 * DAY  # well beyond the 7 days for which GitHub can redeliver
 TALLIES_KEPT = 90 * DAY
@@ -22,6 +22,7 @@ def prune(connection: Connection, now: float) -> bool:
     connection.execute(
         rulebooks.delete().where(rulebooks.c.fresh_until.between(1, now - 400 * DAY))
     )
+    connection.execute(shares.delete().where(shares.c.debt < now - DAY))
     finished = ~exists().where(jobs.c.key == events.c.key)
     batch = select(events.c.id).where(events.c.received < old, finished).limit(_BATCH)
     return connection.execute(events.delete().where(events.c.id.in_(batch))).rowcount == _BATCH
@@ -50,7 +51,7 @@ def forget_once(connection: Connection, gone: Uninstalled, delivery: str, now: f
 
 
 def forget(connection: Connection, gone: Uninstalled) -> None:
-    for table in (jobs, events, threads, rulebooks, tallies, installations):
+    for table in (jobs, events, threads, rulebooks, tallies, installations, shares):
         statement = table.delete().where(table.c.installation == gone.installation)
         if gone.repositories is None:
             connection.execute(statement)

@@ -13,9 +13,10 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData(
     naming_convention={
@@ -25,6 +26,7 @@ metadata = MetaData(
     }
 )
 _SERIAL = BigInteger().with_variant(Integer, "sqlite")
+_HOLDS_LANE = text("holds IS NOT NULL")
 
 
 def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
@@ -72,6 +74,12 @@ jobs = Table(
     _required("attempts", Integer),
     Index(None, "lane", "id"),
     Index(None, "installation", "id"),
+    Index(
+        "ix_jobs_next",
+        *("repository_id", "not_before", "id"),
+        sqlite_where=_HOLDS_LANE,
+        postgresql_where=_HOLDS_LANE,
+    ),
 )
 
 threads = Table(
@@ -94,6 +102,23 @@ installations = Table(
     _required("parked_until", Double),
     _required("minute_debt", Double),
     _required("hour_debt", Double),
+)
+
+shares = Table(
+    "shares",  # each repository's and each person's part in an installation's writes
+    metadata,
+    _key("installation", BigInteger),
+    _key("kind", Text),  # "repository" or "person"
+    _key("holder", BigInteger),  # its id
+    _required("debt", Double),
+    _required("last_in_line", Double),
+)
+
+latest_time = Table(
+    "latest_time",  # one row, by which to notice that the time was set back
+    metadata,
+    _key("id", Integer),
+    _required("seconds", Double),
 )
 
 rulebooks = Table(

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import sqlite3
+import time
 from contextlib import closing
 
 import psycopg
@@ -12,6 +13,7 @@ import pytest
 
 from benchmarks import processes
 from bot.service import receiver
+from bot.store.database import Database
 from tests.world import HINT
 
 
@@ -85,3 +87,12 @@ async def test_a_stranger_cannot_post_a_large_login_form(world, chunked):
     url, form = f"{world.service.url}/console/login", b"token=" + b"x" * 10_000
     async with world.http.post(url, data=form, chunked=chunked or None) as response:
         assert response.status == 413
+
+
+async def test_a_replica_goes_by_the_databases_time(postgres, monkeypatch):
+    with closing(Database(postgres.new_database())) as replica:
+        true_time = time.time()
+        monkeypatch.setattr(time, "time", lambda: true_time + 6 * 3600)
+        monkeypatch.setattr("bot.store.database.time", time.time)
+        await replica.follow_time()
+        assert abs(replica.now() - true_time) < 3600

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import sqlite3
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -38,6 +39,7 @@ from bot.store import (
 )
 from bot.store.database import Database
 from bot.store.intake import Arrival
+from bot.store.turns import Capacity
 
 
 @pytest.fixture
@@ -55,7 +57,8 @@ async def admit(database, *events, **judged):
 
 
 async def claim(database, now=0, room=50, busy=None):
-    return await database.run(queue.lease_jobs, now, room, 10, busy or {}, 0)
+    running = [event("", installation=n).repository for n in Counter(busy).elements()]
+    return await database.run(queue.lease_jobs, now, Capacity(room, 10, running))
 
 
 def keys(jobs):
@@ -179,8 +182,8 @@ async def test_pacing_keeps_every_window_under_githubs_limits(database):
     def write_flat_out(connection):
         now, writes = 1000.0, []
         while now < 1000 + 1.5 * HOUR:
-            if turn := pacing.take_turn(connection, 1, now):
-                now = turn
+            if wait := pacing.take_turn(connection, event("").repository, 0, now):
+                now = wait.until
             else:
                 writes.append(now)
         return writes
@@ -203,15 +206,15 @@ async def test_a_due_clock_is_taken_once(database):
 async def test_a_row_that_a_frozen_replica_holds_blocks_nobody_for_good(postgres):
     url = postgres.new_database()
     with closing(Database(url)) as database, psycopg.connect(url) as frozen:
-        await database.run(pacing.take_turn, 1, 0)
+        await database.run(pacing.take_turn, event("").repository, 0, 0)
         frozen.execute("SELECT * FROM installations FOR UPDATE")
         with pytest.raises(StoreError, match="lock timeout"):
-            await database.run(pacing.take_turn, 1, 0)
+            await database.run(pacing.take_turn, event("").repository, 0, 0)
 
 
 async def sizes(database):
     def count(connection):
-        tables = schema.metadata.tables
+        tables = {n: t for n, t in schema.metadata.tables.items() if "installation" in t.c}
         return {
             n: connection.scalar(select(func.count()).select_from(t)) for n, t in tables.items()
         }
@@ -224,7 +227,7 @@ async def fill(database, installation):
     await admit(database, own)
     await database.run(thread_records.save, own, Ledger(), 0)
     await database.run(thread_records.tally, own.repository, [("r", "fired")], 0)
-    await database.run(pacing.take_turn, installation, 0)
+    await database.run(pacing.take_turn, own.repository, 0, 0)
     await database.run(rulebooks.save, own.repository, rulebooks.Rulebook(), 9, "")
 
 
@@ -242,7 +245,7 @@ async def test_time_empties_the_tables_but_for_unfinished_work_and_mutes(databas
     await database.run(thread_records.save, event("", 3), Ledger(muted=True), 0)
     await database.run(retention.prune, 500 * DAY)
     left = dict.fromkeys(["events", "jobs", "threads", "installations"], 1)
-    assert await sizes(database) == left | {"rulebooks": 0, "tallies": 0}
+    assert await sizes(database) == left | {"rulebooks": 0, "tallies": 0, "shares": 0}
 
 
 def test_a_stored_ledger_keeps_its_format():
@@ -263,3 +266,32 @@ def test_a_stored_ledger_keeps_its_format():
         "muting_changed": 1.0,
     }  # fmt: skip
     assert json.loads(encode(decode(json.dumps(stored), Ledger))) == stored
+
+
+async def test_a_job_that_arrives_as_its_predecessor_ends_is_not_left_behind(postgres):
+    url = postgres.new_database()
+    with closing(Database(url)) as one, closing(Database(url)) as other:
+        await admit(one, event("e0"))
+        for n in range(1, 100):
+            [job] = await claim(one)
+            await asyncio.gather(
+                one.run(queue.conclude, job, "quiet"), admit(other, event(f"e{n}"))
+            )
+
+
+async def test_a_flooded_repository_gets_only_its_share_of_its_installation(database):
+    quiet = Event("quiet", "comment", Repository(7, "a/quiet", 1), Thread(1))
+    await admit(database, *(event(f"e{n}", n) for n in range(100)), quiet)
+    assert keys(await claim(database, room=1, busy={1: 3})) == ["quiet"]
+
+
+async def test_one_person_gets_a_bounded_share_of_an_hours_writes(database):
+    def write_flat_out(connection):
+        now, writes, repository = 1000.0, 0, event("").repository
+        while now < 1000 + HOUR:
+            wait = pacing.take_turn(connection, repository, 5, now)
+            now, writes = wait.until if wait else now, writes + (not wait)
+        return writes, pacing.take_turn(connection, repository, 6, now)
+
+    writes, wait_of_another = await database.run(write_flat_out)
+    assert (270 < writes < 280, wait_of_another) == (True, None)

@@ -61,12 +61,15 @@ def beside_question(fact: Fact, sheet: Sheet) -> Finding | None:
     return None
 
 
-def in_order(facts: Sequence[Fact], sheet: Sheet, taken: Sequence[Finding]) -> dict[str, Finding]:
-    """Bare versions, other than those `taken`, if there is just one for each of these facts."""
+def bare_versions(sheet: Sheet) -> list[str]:
     if len(sheet.stated) > _LONGEST_LIST:
-        return {}
-    found = filter(None, map(_BARE.fullmatch, re.split(r"[\n,;]", sheet.stated)))
-    versions = [bare[1] for bare in found if not any(bare[1] in other.value for other in taken)]
+        return []
+    found = map(_BARE.fullmatch, re.split(r"[\n,;]", sheet.stated))
+    return [bare[1] for bare in found if bare]
+
+
+def in_order(facts: Sequence[Fact], versions: Sequence[str]) -> dict[str, Finding]:
+    """The versions, if there is just one for each of these facts."""
     pairs = list(zip(facts, versions, strict=False))
     if len(versions) == len(facts) and all(_could_be(*pair) for pair in pairs):
         return {fact.id: Finding.exactly(version, version) for fact, version in pairs}

@@ -1,0 +1,35 @@
+"""When the time is set back, what was scheduled under the wrong time must not wait for it."""
+
+from sqlalchemy import Connection, select
+
+from bot.store.database import upsert
+from bot.store.queue import LEASE
+from bot.store.schema import installations, jobs, latest_time, rulebooks, shares
+
+PRECISION = 30.0
+"""Seconds. The time is stored only this often, and a smaller step back is just waited out."""
+
+_DEADLINES = {
+    installations: ("parked_until", "minute_debt", "hour_debt"),
+    shares: ("debt", "last_in_line"),
+    rulebooks: ("fresh_until",),
+}
+
+
+def note_time(connection: Connection, now: float) -> float:
+    """Store the time, and reschedule if it has gone back. Returns by how much it has."""
+    first = upsert(connection.dialect.name, latest_time).on_conflict_do_nothing()
+    connection.execute(first, {"id": 1, "seconds": now})
+    jump: float = connection.execute(select(latest_time.c.seconds).with_for_update()).scalar_one()
+    jump -= now
+    connection.execute(latest_time.update(), {"seconds": now})
+    if jump <= PRECISION:
+        return 0
+    for table, columns in _DEADLINES.items():
+        earlier = {name: table.c[name] - jump - PRECISION for name in columns}
+        connection.execute(table.update().values(earlier))
+    # A job that should wait longer finds that out when it is tried.
+    soon = now + LEASE
+    connection.execute(jobs.update().where(jobs.c.not_before > soon), {"not_before": soon})
+    connection.execute(jobs.update().where(jobs.c.received > now), {"received": now})
+    return jump
