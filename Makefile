@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 NPM := build/npm
 
-.PHONY: demo test lint image contract speed pins
+.PHONY: demo test lint image action contract speed pins
 
 demo: $(VENV)/.installed
 	$(BIN)/followup demo
@@ -19,6 +19,9 @@ lint: $(VENV)/.installed-dev
 
 image: $(VENV)/.installed
 	PYTHON=$(BIN)/python scripts/check-image
+
+action: $(VENV)/.installed
+	PYTHON=$(BIN)/python scripts/check-action
 
 # These two need Node.js, and install other people's packages under build/.
 contract: $(VENV)/.installed-dev

@@ -12,6 +12,7 @@ import msgspec
 import structlog
 
 from benchmarks import processes
+from bot.environment import Environment
 from bot.github import wire
 from bot.model import Comment, Event, Person, Repository, Thread
 from bot.replay.backtest import Backtest
@@ -19,7 +20,7 @@ from bot.replay.history import History
 from bot.rules import load_rules
 from bot.sandbox import GitHub, serving
 from bot.service.app import running
-from bot.service.settings import Environment, Settings
+from bot.service.settings import Settings
 from bot.store import intake
 from bot.store.database import Database
 from bot.store.schema import jobs

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.console import mount
+from bot.environment import Environment
 from bot.sandbox import GitHub
 from bot.service.app import running
-from bot.service.settings import Environment, Settings
+from bot.service.settings import Settings
 from bot.store import activity
 
 ROOT = Path(__file__).parents[1]

@@ -11,6 +11,7 @@ from bot.rules import RulesError
 
 COMMANDS = (
     "serve",
+    "run",
     "demo",
     "init",
     "check",

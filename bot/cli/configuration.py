@@ -11,10 +11,10 @@ from dotenv import dotenv_values
 
 import bot
 from bot.cli import Failure
+from bot.environment import Environment, SettingsError
+from bot.model.errors import StoreError
 from bot.rules import RuleSet, RulesFile, compile_rules
-from bot.service.server_rules import read_rules_file
-from bot.service.settings import Environment, SettingsError
-from bot.store import StoreError
+from bot.rules.loader import read_rules_file
 
 DATA = Path(bot.__file__).parent / "data"
 

@@ -17,11 +17,12 @@ from bot.cli.configuration import DATA, explaining_setup_faults, mxnet_rules
 from bot.cli.serve_command import stop_signal
 from bot.cli.terminal import line, out, plain, visible
 from bot.console import mount
+from bot.environment import Environment
 from bot.model import Label
 from bot.sandbox import GitHub, Issue, Repo, serving
 from bot.sandbox.site import PEOPLE
 from bot.service.app import Service, running
-from bot.service.settings import Environment, Settings
+from bot.service.settings import Settings
 
 
 def run(

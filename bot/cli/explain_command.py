@@ -5,7 +5,7 @@ import json
 import os
 import re
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,7 +29,9 @@ from bot.replay.regulars import Regulars
 from bot.rules import Example, RuleSet, Trigger
 from bot.rules.conditions import Replied
 from bot.rules.example_reader import ROLES
-from bot.rules.triggers import PLAIN_TRIGGERS
+from bot.rules.faults import Invalid, Position
+from bot.rules.nodes import Scalar
+from bot.rules.triggers import MOST_IDLE_DAYS, PLAIN_TRIGGERS, read_duration
 
 _URL = re.compile(
     r"https?://[^/]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)[^#]*(?:#issuecomment-(\d+)|#.*)?"
@@ -49,7 +51,8 @@ def run(
     rules: RulesOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line per input.")] = False,
     on: Annotated[
-        str, typer.Option(help="comment, open, close, reopen, label:NAME or unlabel:NAME.")
+        str,
+        typer.Option(help="comment, open, close, reopen, label:NAME, unlabel:NAME or idle:30d."),
     ] = "comment",
     author: Annotated[
         str, typer.Option(help="reporter, maintainer, regular, bystander or @login.")
@@ -83,10 +86,17 @@ def run(
 def _trigger(text: str) -> Trigger:
     kind: Any
     kind, _, label = (part.strip() for part in text.strip("{}").partition(":"))
-    if kind in (("label", "unlabel") if label else PLAIN_TRIGGERS):
+    if kind == "idle":
+        with suppress(Invalid):
+            return Trigger(
+                kind, seconds=read_duration(Scalar(Position("--on"), label), MOST_IDLE_DAYS)
+            )
+    elif kind in (("label", "unlabel") if label else PLAIN_TRIGGERS):
         return Trigger(kind, label)
     choices = ", ".join(PLAIN_TRIGGERS)
-    raise typer.BadParameter(f"use {choices}, label:NAME or unlabel:NAME", param_hint="--on")
+    raise typer.BadParameter(
+        f"use {choices}, label:NAME, unlabel:NAME or idle:30d", param_hint="--on"
+    )
 
 
 def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanation:

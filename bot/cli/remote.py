@@ -8,10 +8,10 @@ from bot.cli.configuration import environment, explaining_setup_faults
 from bot.cli.terminal import err
 from bot.github.api import Api
 from bot.github.reads import Reads
+from bot.github.retrying import RetryingTransport
 from bot.github.session import open_session
-from bot.github.transport import Server
+from bot.github.transport import Server, Token
 from bot.model.errors import PermanentError
-from bot.replay.download import RetryingTransport
 
 
 def api_url() -> str:
@@ -24,7 +24,7 @@ async def reading(repository: str) -> AsyncIterator[Reads]:
     token = environment().get("GITHUB_TOKEN")
     async with open_session(api_url()) as session:
         try:
-            transport = RetryingTransport(Server(session, api_url()), token, err.print)
+            transport = RetryingTransport(Server(session, api_url()), Token(token), err.print)
             yield Reads(Api(transport), repository)
         except PermanentError as error:
             advice = (

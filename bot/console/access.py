@@ -10,7 +10,7 @@ from itsdangerous import BadData, URLSafeSerializer
 
 from bot.console.rendering import CSRF, SERVICE, render
 from bot.model import HOUR
-from bot.store import StoreError
+from bot.model.errors import StoreError
 
 routes = web.RouteTableDef()
 

@@ -9,14 +9,14 @@ from aiohttp import web
 
 from bot.console.rendering import SERVICE, asked, render
 from bot.github.wire import MAX_TEXT
+from bot.model import StoredFile
 from bot.replay.explain import explain_example
 from bot.replay.review import review
+from bot.repositories.inheritance import parse
 from bot.rules import Example, RulesError, RulesFile, Trigger
 from bot.rules.example_reader import ROLES
 from bot.service.app import Service
-from bot.service.inheritance import parse
 from bot.store import rulebooks
-from bot.store.rulebooks import StoredFile
 
 routes = web.RouteTableDef()
 

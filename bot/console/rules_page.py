@@ -7,8 +7,8 @@ from aiohttp import web
 
 from bot.console.rendering import SERVICE, asked, render
 from bot.model import DAY, RULES_PATH
+from bot.repositories.inheritance import file_name
 from bot.rules import Rule
-from bot.service.inheritance import file_name
 from bot.store import activity, rulebooks
 
 routes = web.RouteTableDef()

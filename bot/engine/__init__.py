@@ -6,6 +6,7 @@ fetches the answer into `Fetched` and calls again.
 
 from bot.engine.fetched import Fetched
 from bot.engine.planner import plan, relevance
+from bot.engine.recall import recall
 from bot.engine.revalidation import needs_rules, revalidate
 
-__all__ = ["Fetched", "needs_rules", "plan", "relevance", "revalidate"]
+__all__ = ["Fetched", "needs_rules", "plan", "recall", "relevance", "revalidate"]

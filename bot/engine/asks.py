@@ -1,10 +1,11 @@
 """Ask one person for facts: decide what to ask, and put the checklist into the reply."""
 
+import hashlib
 import re
 
 from bot.engine import checklists, wording
 from bot.engine.builder import Match, PlanBuilder, RuleSkipped
-from bot.model import Ask, Person
+from bot.model import Ask, Person, Thread
 from bot.model.actions import AddLabels
 from bot.model.queries import CurrentThread
 from bot.rules import RuleSet
@@ -111,6 +112,9 @@ def add(builder: PlanBuilder, match: Match) -> None:
     if ask is None or (_insists(match) and ask.key != event.key):
         # Editing a comment notifies nobody, so a maintainer's question gets a new one.
         ask = _start(builder, person)
+    elif ask.key != event.key:
+        added = [f for f in requested.facts + requested.optional_facts if f not in ask.facts]
+        ask.joined |= dict.fromkeys(added, builder.event.at)
     _add_facts(ask, requested.facts, requested.optional_facts)
     ask.rules = list(dict.fromkeys([*ask.rules, match.rule.id]))
     ask.insists |= _insists(match)
@@ -143,6 +147,8 @@ def _start(builder: PlanBuilder, person: Person) -> Ask:
     ask = Ask(
         person.login, [], [], event.key, event.at, account=person.id, after_comment=event.comment_id
     )
+    if person.is_same(event.thread.reporter):
+        ask.opening = digest(event.thread)
     for earlier in builder.memory.open_asks:
         if person.is_same(earlier.person(event.thread)):
             earlier.state = "replaced"
@@ -150,6 +156,10 @@ def _start(builder: PlanBuilder, person: Person) -> Ask:
                 _take_over(builder, earlier, ask)
     builder.memory.asks.append(ask)
     return ask
+
+
+def digest(thread: Thread) -> str:
+    return hashlib.sha256(thread.body.encode()).hexdigest()[:8]
 
 
 def _take_over(builder: PlanBuilder, earlier: Ask, ask: Ask) -> None:
@@ -162,7 +172,11 @@ def _take_over(builder: PlanBuilder, earlier: Ask, ask: Ask) -> None:
     if earlier.handed_over:
         return
     ask.labels += earlier.labels
-    # The new question gets the full wait, from shadow rules too.
+    restart_clocks(builder, earlier, ask)
+
+
+def restart_clocks(builder: PlanBuilder, earlier: Ask, ask: Ask) -> None:
+    """The new question gets the full wait, from shadow rules too."""
     for clock in builder.memory.clocks + builder.ledger.shadow.clocks:
         rule = builder.context.rules.rules.get(clock.rule)
         if rule and rule.after and clock.was_started_by(earlier.labels):

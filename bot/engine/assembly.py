@@ -30,6 +30,13 @@ def expected_label_actions(builder: PlanBuilder) -> list[Action]:
     return [action for action, _ in (policy.allowed(builder, a) for a in changes) if action]
 
 
+def rules_that_write(builder: PlanBuilder) -> set[str]:
+    """The ids of the rules for which `assemble` would send something."""
+    requests = (request for request in builder.requests if request.rule_id)
+    writers = {r.rule_id for r in requests if policy.allowed(builder, r.action)[0]}
+    return writers | {match.rule.id for match in builder.speakers}
+
+
 def _distinct(requests: list[Request]) -> list[Request]:
     """The first request for each purpose, in order. Adding a label wins over removing it."""
     first: dict[Hashable, Request] = {}

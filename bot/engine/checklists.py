@@ -1,5 +1,7 @@
 """Follow an ask through: read the answers, update its comment, and end it."""
 
+from msgspec.structs import replace
+
 from bot.engine import wording
 from bot.engine.builder import PlanBuilder
 from bot.engine.event_context import EventContext
@@ -35,10 +37,11 @@ def end(builder: PlanBuilder, ask: Ask, reason: str) -> None:
     builder.note(f"the ask has ended: {reason}")
 
 
-def end_by_label(builder: PlanBuilder, label: Label, reason: str) -> None:
+def end_by_label(builder: PlanBuilder, label: Label, *, by_app: bool) -> None:
+    """An ask that the App has handed over stays open, so that answers still tick its list."""
     for ask in builder.memory.open_asks:
-        if label in ask.labels and not ask.handed_over:
-            end(builder, ask, reason)
+        if label in ask.labels and not (by_app and ask.handed_over):
+            end(builder, ask, "a rule removed its label" if by_app else "its label was removed")
 
 
 def end_by_comment(builder: PlanBuilder, deleted: Comment) -> None:
@@ -130,14 +133,15 @@ def revision_of(context: EventContext, ask: Ask, given: dict[str, Finding]) -> R
     """The edit that brings the checklist up to date, if it needs one."""
     if not (posted := posted_checklist(context, ask)):
         return None
-    body = wording.revised(posted, wording.checklist(ask, context.rules.facts, given), ask.rules)
-    return ReviseComment(posted.id, body, origin="upkeep") if body and body != posted.body else None
+    checklist = wording.checklist(ask, context.rules.facts, given)
+    body = wording.revised(posted.body, checklist, replace(ask, given=list(given)))
+    return ReviseComment(posted.id, body, origin="upkeep") if body else None
 
 
 def mark_as_moved(builder: PlanBuilder, ask: Ask) -> None:
     """A later comment holds this ask's questions, so its own list would never be ticked."""
     posted = posted_checklist(builder.context, ask)
-    if posted and (body := wording.revised(posted, wording.moved(), ask.rules)):
+    if posted and (body := wording.revised(posted.body, wording.moved(), ask)):
         revision = ReviseComment(posted.id, body, origin="upkeep", needs_comment=True)
         builder.cancel(revision)
         builder.request(revision)
@@ -147,12 +151,12 @@ def take_labels_off(builder: PlanBuilder, ask: Ask) -> None:
     """Stop the ask's clocks, and remove those of its labels that are there for its sake."""
     builder.memory.stop_clocks(ask.labels)
     for label in ask.labels:
-        if _is_for_ask(builder, ask, label):
+        if is_for_ask(builder, ask, label):
             # The timeline may not show the App's own label yet, so it is removed in any case.
             builder.request(RemoveLabel(builder.context.thread_now().spelling(label)))
 
 
-def _is_for_ask(builder: PlanBuilder, ask: Ask, label: Label) -> bool:
+def is_for_ask(builder: PlanBuilder, ask: Ask, label: Label) -> bool:
     """The App set it, or a person set it in order to cause the ask."""
     memory, rules = builder.memory, builder.context.rules.rules
     if label in memory.labelled and label not in memory.commanded:

@@ -1,19 +1,18 @@
-"""Rules with `after`: start their clocks, and evaluate the rules when the clocks are due."""
+"""Rules with `after`: start their clocks, and start them again."""
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from bot.engine import waiting
 from bot.engine.builder import PlanBuilder, RuleSkipped
-from bot.engine.evaluate import check_conditions, evaluate
+from bot.engine.evaluate import check_conditions
 from bot.engine.event_context import EventContext
 from bot.engine.text_cache import TooCostly
-from bot.model import Clock, Event
+from bot.model import DAY, Clock
 from bot.model.queries import Comments
 from bot.rules import Rule
 
 TIMELINE_LAG = 1  # GitHub's timeline can date an event a second later than its webhook does
+RECALLED_FOR = 30 * DAY
+"""How long past its time a clock is still recalled. A label's on an open thread always is."""
 
 
 def start(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
@@ -81,45 +80,3 @@ def _ask_clocks(builder: PlanBuilder) -> Iterator[tuple[Clock, float]]:
         rule = rules.rules.get(clock.rule)
         if rule and rule.after and clock.was_started_by(labels):
             yield clock, rule.after
-
-
-def take_due(builder: PlanBuilder) -> list[Clock]:
-    """Remove and return the clocks that were due first.
-
-    If they are late, as after downtime, the later clocks are put back by as much. That way a
-    reminder is still followed by its full notice.
-    """
-    now, memory = builder.context.fetched.now, builder.memory
-    first = min((clock.due for clock in memory.clocks), default=None)
-    if first is None or first > now:
-        return []
-    due = [clock for clock in memory.clocks if clock.due == first]
-    memory.clocks = [clock for clock in memory.clocks if clock.due != first]
-    for clock in memory.clocks:
-        if clock.due <= now or clock.started == due[0].started:
-            clock.due += now - first
-    return due
-
-
-def evaluate_due(builder: PlanBuilder, clock: Clock) -> None:
-    context = builder.context
-    rule = context.rules.rules.get(clock.rule)
-    trigger = _trigger(context, clock)
-    if not rule or rule.mode == "off" or not rule.after:
-        builder.note("the rule no longer waits for a clock", clock.rule)
-    elif not trigger:
-        builder.note("the comment or label that started its clock is gone", rule.id)
-    elif not waiting.hand_over_instead(builder, rule, clock):
-        builder.since = min(builder.since, clock.started)
-        evaluate(builder, rule, EventContext(trigger, context.fetched, context.rules, clock=clock))
-
-
-def _trigger(context: EventContext, clock: Clock) -> Event | None:
-    """The event that started the clock, on the thread as it is now."""
-    event = replace(context.event, kind=clock.kind, actor=clock.actor, label=clock.label)
-    if clock.comment_id:
-        comment = context.fetched.comment(clock.comment_id)
-        return replace(event, comment=comment) if comment else None
-    if clock.kind == "label" and clock.label not in context.thread.labels:
-        return None
-    return event

@@ -1,6 +1,6 @@
 """Decide whether one rule fires, and if so add what it does to the plan."""
 
-from bot.engine import asks, labels, once, policy, replies, waiting
+from bot.engine import asks, idle, labels, once, policy, replies, waiting
 from bot.engine.builder import Match, PlanBuilder, RuleSkipped
 from bot.engine.event_context import EventContext
 from bot.engine.text_cache import TooCostly
@@ -16,6 +16,8 @@ def evaluate(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
     """`trigger` is the builder's event, or for a due clock the event that started the clock."""
     try:
         verdict = _check_with_fewest_lookups(builder, rule, trigger)
+        if trigger.event.kind == "idle":
+            idle.check_armed(builder, rule.id)
         requested = _render(rule, trigger, verdict)
         # Who gave a command matters only if there is something to say.
         may_speak = requested.paragraphs or requested.facts or requested.fact_names is not None
@@ -32,6 +34,17 @@ def evaluate(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
     _fire(builder, match)
     spans = tuple(hit.span for hit in verdict.hits)
     builder.trace.append(Step(rule.id, True, verdict.why or "always", spans=spans))
+
+
+def requested_by(rule: Rule, trigger: EventContext) -> Match | None:
+    """What the rule asks for if its conditions hold, before any limit is applied."""
+    try:
+        if not (verdict := _verdict(rule, trigger)).holds:
+            return None
+        requested = _render(rule, trigger, verdict)
+    except (RenderError, TooCostly):
+        return None
+    return Match(rule, trigger.event, verdict.is_command, False, requested)
 
 
 def _check_with_fewest_lookups(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> Verdict:

@@ -128,7 +128,9 @@ class EventContext:
             return None
         for ask in reversed(self.fetched.asks):
             if fact_id in ask.facts and person.is_same(ask.person(self.thread)):
-                words = next(filter(None, (text.own_words for text in self.replies_to(ask))), "")
+                since = ask.joined[fact_id] + 1 if fact_id in ask.joined else 0
+                replies = self.replies_to(ask, since)
+                words = next(filter(None, (text.own_words for text in replies)), "")
                 return Finding(words, words) if words else None
         return None
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from bot.engine.marker import find_reply
 from bot.engine.text_cache import TextCache
 from bot.model import Ask, Change, Comment, Event, Ledger, Person, Thread
 from bot.model.queries import Answer, CommentById, Comments, Excerpt, Query, Role, Timeline
@@ -16,6 +17,7 @@ class Fetched:
     ledger: Ledger = field(default_factory=Ledger)
     answers: dict[Query[Any], Any] = field(default_factory=dict)
     texts: TextCache = field(default_factory=TextCache)
+    repeats: str = ""  # the key of an event to plan as if its reply had not been posted
     simulated_comments: list[Comment] | None = None  # what the App would have posted in shadow mode
 
     def get(self, query: Query[Answer]) -> Answer:
@@ -55,7 +57,9 @@ class Fetched:
     def own_comments(self) -> list[Comment]:
         if self.simulated_comments is not None:
             return self.simulated_comments
-        return [comment for comment in self.get(Comments()) if comment.author.this_app]
+        own = [comment for comment in self.get(Comments()) if comment.author.this_app]
+        repeated = find_reply(self.repeats, own) if self.repeats else None
+        return [comment for comment in own if comment is not repeated]
 
     def is_maintainer(self, person: Person) -> bool:
         return bool(person.login) and not person.bot and self.get(Role(person.login)).is_maintainer

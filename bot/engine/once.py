@@ -1,8 +1,8 @@
 """`once`: a rule that fires leaves claims in the thread's memory, which stop it from repeating."""
 
 from bot.engine.builder import PlanBuilder, RuleSkipped
-from bot.engine.marker import marker_of
-from bot.model import Event, Memory
+from bot.engine.marker import Marker, marker_of
+from bot.model import Comment, Event, Memory
 from bot.rules.ruleset import Once
 
 
@@ -23,7 +23,7 @@ def _login_claim(rule_id: str, login: str) -> str:
 
 
 def check(memory: Memory, rule_id: str, event: Event, once: Once) -> None:
-    if not memory.claims.isdisjoint(_claims(rule_id, event, once)):
+    if event.kind != "idle" and not memory.claims.isdisjoint(_claims(rule_id, event, once)):
         raise RuleSkipped(f"once: it has already fired for this {once}")
 
 
@@ -41,15 +41,25 @@ def release(memory: Memory, rule_id: str, now: float) -> None:
 
 def read_markers(builder: PlanBuilder) -> None:
     """Add the claims of those of the App's comments that the ledger does not know of."""
-    memory = builder.memory
     for comment in builder.context.fetched.own_comments():
         marker = marker_of(comment)
-        if not marker or marker.key in memory.answered_events:
-            continue
-        memory.answered_events.add(marker.key)
-        for rule_id in marker.rules:
-            if (
-                comment.created > memory.released.get(rule_id, -1)
-                or marker.key == builder.event.key
-            ):
-                memory.claims |= {rule_id, _login_claim(rule_id, marker.login)}
+        if marker and marker.key not in builder.memory.answered_events:
+            claim_marker(builder, marker, comment)
+
+
+def claim_marker(builder: PlanBuilder, marker: Marker, comment: Comment) -> None:
+    memory, details = builder.memory, marker.details
+    memory.answered_events.add(marker.key)
+    if details.requested:
+        memory.requested_events.add(marker.key)
+    post = marker.key if details.post is None else details.post or "open"
+    for rule_id in marker.rules:
+        if (rule := builder.context.rules.rules.get(rule_id)) and rule.idle:
+            memory.idle[rule_id] = max(comment.created, memory.idle.get(rule_id, 0))
+        memory.claims.add(f"{rule_id}#{post}")
+        if comment.created >= memory.released.get(rule_id, 0) or marker.key == builder.event.key:
+            memory.claims |= {rule_id, _login_claim(rule_id, marker.login)}
+            if details.ask and rule_id in details.ask.rules:  # it may have joined the list later
+                memory.claims.add(_login_claim(rule_id, details.ask.login))
+            if details.account:
+                memory.claims.add(f"{rule_id}@#{details.account}")

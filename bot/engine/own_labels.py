@@ -35,6 +35,16 @@ def changes_in(actions: list[Action]) -> list[LabelChange]:
     return changes
 
 
+def kept(builder: PlanBuilder) -> list[LabelChange]:
+    """An answered ask's label stays on if the same event starts another. That is a new wait."""
+    ask = builder.memory.ask_under(builder.event.key)
+    actions = [request.action for request in builder.requests]
+    removed = {action.label for action in actions if isinstance(action, RemoveLabel)}
+    return [
+        LabelChange("label", label) for label in (ask.labels if ask else ()) if label in removed
+    ]
+
+
 def trigger_rules(builder: PlanBuilder, runs: RuleFilter, earlier: list[LabelChange]) -> None:
     """Start the rounds of status labels. With `labels_from: self`, also evaluate the rules.
 
@@ -55,12 +65,16 @@ def trigger_rules(builder: PlanBuilder, runs: RuleFilter, earlier: list[LabelCha
         trigger = _as_event(builder, change, _thread_after(builder.event.thread, changes))
         for rule in trigger.candidates():
             has_fired = any(step.fired and step.rule == rule.id for step in builder.trace)
-            if not runs(rule.id) or has_fired:
-                continue
-            if not rule.after:
+            if runs(rule.id) and not (has_fired or rule.after):
                 evaluate(builder, rule, trigger)
-            elif change.kind == "unlabel":  # the clocks of added labels start in `follow`
-                clocks.start(builder, rule, trigger)
+        start_clocks_of_removal(builder, trigger, runs)
+
+
+def start_clocks_of_removal(builder: PlanBuilder, trigger: EventContext, runs: RuleFilter) -> None:
+    """The clocks of added labels start in `follow`."""
+    for rule in trigger.candidates() if trigger.event.kind == "unlabel" else ():
+        if rule.after and runs(rule.id):
+            clocks.start(builder, rule, trigger)
 
 
 def that_start_clocks(builder: PlanBuilder, changes: list[LabelChange]) -> list[LabelChange]:
@@ -81,7 +95,7 @@ def follow(builder: PlanBuilder, runs: RuleFilter, changes: list[LabelChange]) -
         if change.kind == "unlabel":
             labels.forget(builder.memory, change.label)
             builder.memory.stop_clocks([change.label])
-            checklists.end_by_label(builder, change.label, "a rule removed its label")
+            checklists.end_by_label(builder, change.label, by_app=True)
             continue
         trigger = _as_event(builder, change, builder.event.thread)
         for rule in trigger.candidates():

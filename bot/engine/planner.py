@@ -5,11 +5,10 @@ from typing import Any
 from bot.engine import (
     checklists,
     clocks,
-    labels,
     muting,
+    overdue,
     own_labels,
     policy,
-    rounds,
     shadow,
     waiting,
 )
@@ -18,8 +17,9 @@ from bot.engine.builder import PlanBuilder
 from bot.engine.evaluate import evaluate
 from bot.engine.event_context import EventContext
 from bot.engine.fetched import Fetched
+from bot.engine.observation import observe
 from bot.engine.own_labels import LabelChange, RuleFilter
-from bot.model import Clock, Event, Plan, Relevance
+from bot.model import Event, Plan, Relevance
 from bot.model.actions import Action
 from bot.model.queries import Query
 from bot.rules import Rule, RuleSet
@@ -30,27 +30,25 @@ def relevance(event: Event, rules: RuleSet) -> Relevance:
     """A quick upper bound on what `plan` could decide, without parsing Markdown or lookups."""
     if event.kind == "label" and rules.is_status(event.label):
         return Relevance.SOME
-    if _is_by_ignored_bot(event, rules):
+    if policy.is_by_ignored_bot(event, rules):
         if event.kind == "label" and any(rule.after for rule in _candidates(event, rules)):
             return Relevance.SOME
         may_end_an_ask = event.kind in ("unlabel", "delete_comment")
         return Relevance.IF_WATCHED if may_end_an_ask else Relevance.NONE
+    if has_ask_label(event, rules):  # if there is no record of the thread, it is to be recalled
+        return Relevance.SOME
     if event.kind == "unlabel" or muting.may_hold_command(event) or _candidates(event, rules):
         return Relevance.SOME
     return Relevance.IF_WATCHED
 
 
+def has_ask_label(event: Event, rules: RuleSet) -> bool:
+    return not rules.ask_labels.isdisjoint(event.thread.labels)
+
+
 def _candidates(event: Event, rules: RuleSet) -> list[Rule]:
     patterns = rules.index.candidates(event.thread.title, event.body)
     return rules.candidates(event.kind, event.label, patterns)
-
-
-def _is_by_ignored_bot(event: Event, rules: RuleSet) -> bool:
-    if not event.by_bot or event.kind == "gone":
-        return False
-    slug = event.actor.login.lower().removesuffix("[bot]")
-    is_trusted = slug in rules.labels_from and slug != "self" and not event.actor.this_app
-    return not (is_trusted and event.kind in ("label", "unlabel"))
 
 
 def plan(
@@ -76,7 +74,7 @@ class _Planner:
         self._dry_run = dry_run
         self._thorough = thorough
         self._read_only = policy.why_read_only(event)
-        is_ignored = self._read_only or _is_by_ignored_bot(event, context.rules)
+        is_ignored = self._read_only or policy.is_by_ignored_bot(event, context.rules)
         self._answers_person = not is_ignored and event.kind != "clock"
         self._ledger = ledger = context.fetched.ledger.copy()
         since = event.at if event.brings_text else event.at + clocks.TIMELINE_LAG
@@ -85,8 +83,8 @@ class _Planner:
 
     def plan(self) -> Plan:
         live, simulated, before = self._live, self._shadow, self._context.fetched.ledger
-        _observe(live)
-        _observe(simulated)
+        observe(live)
+        observe(simulated)
         simulated.context = shadow.simulate(self._context, simulated.memory)
         if self._answers_person:
             muting.obey(simulated if self._dry_run else live)
@@ -95,20 +93,18 @@ class _Planner:
 
         if not self._dry_run:
             self._read_answers(live)
-        due = self._advance_clocks(live)
-        self._apply_rules(live, self._is_live, [c for c in due if self._is_live(c.rule)])
+        self._move_due_clocks_to_shadow()
+        self._apply_rules(live, self._is_live)
         own_labels.trigger_rules(live, self._is_live, [])
         actions = assemble(live)
         changes = own_labels.changes_in(actions)
-        timed = own_labels.that_start_clocks(live, changes + self._echo())
+        timed = own_labels.that_start_clocks(live, changes + own_labels.kept(live) + self._echo())
         own_labels.follow(live, self._is_live, timed)
 
         # What the live rules do happens on the simulated thread too.
         shadow.stop_clocks_of_finished_asks(before, self._ledger)
         own_labels.follow(simulated, self._is_shadow, timed)
-        # A clock that started live comes due in shadow mode if its rule was switched to that. One
-        # that started in shadow mode stays there, even if its rule is live now.
-        shadow_actions = self._plan_shadow(changes, [c for c in due if self._is_shadow(c.rule)])
+        shadow_actions = self._plan_shadow(changes)
 
         if not live.trace and not simulated.trace:
             live.note("no rule can match")
@@ -123,10 +119,10 @@ class _Planner:
             ledger=self._ledger if self._ledger != before else None,
         )
 
-    def _plan_shadow(self, live_changes: list[LabelChange], live_due: list[Clock]) -> list[Action]:
+    def _plan_shadow(self, live_changes: list[LabelChange]) -> list[Action]:
         builder = self._shadow
         self._read_answers(builder)
-        self._apply_rules(builder, self._is_shadow, live_due + self._advance_clocks(builder))
+        self._apply_rules(builder, self._is_shadow)
         own_labels.trigger_rules(builder, self._is_shadow, live_changes)
         actions = assemble(builder)
         timed = own_labels.that_start_clocks(builder, own_labels.changes_in(actions))
@@ -151,25 +147,34 @@ class _Planner:
             waiting.reopen_for_reply(builder)
             waiting.hand_over_after_last_clock(builder)
 
-    def _advance_clocks(self, builder: PlanBuilder) -> list[Clock]:
-        """Restart the clocks that wait for the reporter, and return those that are due."""
-        event = self._event
-        if event.kind == "clock":
-            if not self._read_only:
-                clocks.restart_for_missed_comments(builder)
-            return clocks.take_due(builder)
-        is_new_comment = self._answers_person and event.kind == "comment" and not event.edit
-        if is_new_comment and event.actor.is_same(event.thread.reporter):
-            clocks.restart_for_reporter(builder, self._context.fetched.now)
-        return []
-
-    def _apply_rules(self, builder: PlanBuilder, runs: RuleFilter, due: list[Clock]) -> None:
-        context, event = builder.context, self._event
-        for clock in due:
-            if self._read_only:
+    def _advance_clocks(self, builder: PlanBuilder, runs: RuleFilter) -> None:
+        """Restart the clocks that wait for the reporter, and evaluate those that are due."""
+        event, now, memory = self._event, self._context.fetched.now, builder.memory
+        if event.kind != "clock":
+            is_new_comment = self._answers_person and event.kind == "comment" and not event.edit
+            if is_new_comment and event.actor.is_same(event.thread.reporter):
+                clocks.restart_for_reporter(builder, now)
+        elif self._read_only:
+            for clock in (clock for clock in memory.clocks if clock.due <= now):
                 builder.note(self._read_only, clock.rule)
-            else:
-                clocks.evaluate_due(builder, clock)
+            memory.clocks = [clock for clock in memory.clocks if clock.due > now]
+        else:
+            clocks.restart_for_missed_comments(builder)
+            overdue.run(builder, runs)
+
+    def _move_due_clocks_to_shadow(self) -> None:
+        """A clock that started live comes due in shadow mode if its rule was switched to that.
+
+        One that started in shadow mode stays there, even if its rule is live now.
+        """
+        live, now = self._ledger.live, self._context.fetched.now
+        moved = [c for c in live.clocks if c.due <= now and self._is_shadow(c.rule)]
+        live.clocks = [clock for clock in live.clocks if clock not in moved]
+        self._ledger.shadow.clocks += moved
+
+    def _apply_rules(self, builder: PlanBuilder, runs: RuleFilter) -> None:
+        context, event = builder.context, self._event
+        self._advance_clocks(builder, runs)
         if not self._answers_person:
             return
         for rule in context.rules.rules.values() if self._thorough else context.candidates():
@@ -183,26 +188,3 @@ class _Planner:
                 clocks.start(builder, rule, context)
             else:
                 evaluate(builder, rule, context)
-
-
-def _observe(builder: PlanBuilder) -> None:
-    """Remember what others did. This happens even where the App cannot or will not respond."""
-    event, memory = builder.event, builder.memory
-    if event.kind == "gone":
-        memory.clocks = []
-        for ask in memory.open_asks:
-            checklists.end(builder, ask, "the thread was moved or deleted")
-    elif event.kind == "label" and not event.actor.this_app:
-        rounds.start(builder, event.label)
-    elif event.kind == "unlabel" and not event.actor.this_app:
-        # Webhooks can arrive out of order. If the label was set again after this removal, keep
-        # the newer clock.
-        newer = clocks.started_after(builder, event.at)
-        memory.stop_clocks([event.label])
-        checklists.end_by_label(builder, event.label, "its label was removed")
-        memory.clocks += [clock for clock in newer if clock not in memory.clocks]
-        labels.note_removal(builder, event.label, event.actor)
-    elif event.kind == "delete_comment" and event.comment:
-        checklists.end_by_comment(builder, event.comment)
-    elif event.kind in ("close", "reopen") and not event.actor.bot:
-        memory.closed = memory.closed_unanswered = False

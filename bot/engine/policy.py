@@ -4,12 +4,21 @@ from bot.engine.builder import PlanBuilder
 from bot.model import Event
 from bot.model.actions import Action, AddLabels, Reopen
 from bot.model.queries import Timeline
+from bot.rules import RuleSet
 
 
 def why_read_only(event: Event) -> str | None:
     if event.repository.archived:
         return "the repository is archived"
     return "the thread is locked" if event.thread.locked else None
+
+
+def is_by_ignored_bot(event: Event, rules: RuleSet) -> bool:
+    if not event.by_bot or event.kind == "gone":
+        return False
+    slug = event.actor.login.lower().removesuffix("[bot]")
+    is_trusted = slug in rules.labels_from and slug != "self" and not event.actor.this_app
+    return not (is_trusted and event.kind in ("label", "unlabel"))
 
 
 def is_overruled(builder: PlanBuilder, action: Action) -> bool:

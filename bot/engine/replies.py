@@ -1,9 +1,11 @@
 """An event gets one comment at most. This puts it together, within the limits."""
 
+from typing import Literal
+
 from bot.engine import wording
 from bot.engine.builder import Match, PlanBuilder
-from bot.engine.marker import Marker
-from bot.model.actions import PostComment
+from bot.engine.marker import Details, Marker
+from bot.model.actions import Close, PostComment
 
 MAX_COMMENTS = 10  # that the App volunteers in one thread
 MAX_PARAGRAPHS = 5  # replies in one comment
@@ -31,6 +33,24 @@ def add_paragraphs(builder: PlanBuilder, match: Match) -> None:
         builder.speakers.append(match)
 
 
+def _details(builder: PlanBuilder) -> Details:
+    """What `recall` needs to know of this comment, beyond its rules."""
+    event, memory = builder.event, builder.memory
+    by_once = {match.rule.once_for(match.is_command): match.event for match in builder.speakers}
+    per_author, per_event = by_once.get("author"), by_once.get("event")
+    ask = memory.ask_under(event.key)
+    closes: Literal["unanswered", "other"] | None = None
+    if any(isinstance(request.action, Close) for request in builder.requests):
+        closes = "unanswered" if memory.closed_unanswered else "other"
+    return Details(
+        account=per_author.actor.id if per_author else 0,
+        post=per_event.comment_id if per_event and per_event.brings_text else None,
+        requested=event.key in memory.requested_events,
+        closes=closes,
+        ask=ask.as_recorded() if ask else None,
+    )
+
+
 def compose(builder: PlanBuilder) -> PostComment | None:
     """The comment, if any rule has something to say. The builder's memory records it."""
     paragraphs = builder.paragraphs + ([builder.checklist] if builder.checklist else [])
@@ -43,5 +63,7 @@ def compose(builder: PlanBuilder) -> PostComment | None:
     if is_requested:
         memory.requested_events.add(event.key)
     memory.last_speakers = rules
-    body = wording.comment(paragraphs, Marker(event.key, event.actor.login, tuple(rules)))
+    body = wording.comment(
+        paragraphs, Marker(event.key, event.actor.login, tuple(rules), _details(builder))
+    )
     return PostComment(body, origin="request" if is_requested else "rule")

@@ -36,7 +36,7 @@ def revalidate(
         if event.kind == "clock":  # it is stored with only the thread's number
             event = replace(event, thread=fetched.get(CurrentThread()) or event.thread)
         _check_still_wanted(task.action, event, fetched)
-        action = _not_overruled(task.action, report, fetched)
+        action = _not_overruled(task.action, event, report, fetched)
         if needs_rules(task):
             action = _for_ask_as_it_is(action, event, fetched, rules)
     except NotFetched as error:
@@ -57,6 +57,10 @@ def _check_still_wanted(action: Action, event: Event, fetched: Fetched) -> None:
             c.created >= event.at and c.author.is_same(reporter) for c in fetched.get(Comments())
         ):
             raise _Outdated("the reporter has written since the clock came due")
+        if event.is_from_sweep and any(
+            c.created >= event.at and not c.author.bot for c in fetched.get(Comments())
+        ):
+            raise _Outdated("the thread is no longer idle")
         if isinstance(action, PostComment) and fetched.was_closed_since(
             event, fetched.get(CurrentThread())
         ):
@@ -65,13 +69,15 @@ def _check_still_wanted(action: Action, event: Event, fetched: Fetched) -> None:
         raise _Outdated("the thread was muted since")
 
 
-def _not_overruled(action: Action, report: Report, fetched: Fetched) -> Action:
+def _not_overruled(action: Action, event: Event, report: Report, fetched: Fetched) -> Action:
     if isinstance(action, PostComment):
         for close in (task.action for task in report.tasks if isinstance(task.action, Close)):
             if not close.remaining(fetched.get(Timeline()), report.since):
                 raise _Outdated("it announces a close, and a person has reopened the thread since")
     if action.undone_by is None:
         return action
+    if action.was_sent_and_undone(fetched.get(Timeline()), event.at):
+        raise _Outdated("it was done already, and a later event has undone it")
     if remaining := action.remaining(fetched.get(Timeline()), report.since):
         return remaining
     raise _Outdated("a person has decided otherwise since")
@@ -104,7 +110,9 @@ def _for_ask_as_it_is(action: Action, event: Event, fetched: Fetched, rules: Rul
     if isinstance(action, PostComment):
         remaining = replace(ask, facts=[fact for fact in ask.facts if fact not in given])
         checklist = wording.checklist(remaining, rules.facts, {})
-        return replace(action, body=wording.with_checklist(action.body, checklist))
+        return replace(
+            action, body=wording.revised(action.body, checklist, remaining) or action.body
+        )
     return action
 
 

@@ -101,7 +101,7 @@ def note_close(builder: PlanBuilder, match: Match, close: Close) -> None:
     waits_on_ask = waits_on_label or asks.open_ask(builder, event.thread.reporter) is not None
     is_status = event.kind == "label" and builder.context.rules.is_status(event.label)
     gives_up = waits_on_ask or (is_status and close.reason == "not_planned")
-    wants_answer = match.requested.facts or rule.awaited_facts or (rule.after and gives_up)
+    wants_answer = match.requested.facts or rule.awaited_facts or (rule.wait and gives_up)
     if event.thread.state == "open":
         builder.memory.closed_unanswered = bool(wants_answer)
 

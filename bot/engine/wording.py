@@ -4,14 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.engine.marker import Marker, marker_of
-from bot.model import Ask, Comment
+from msgspec import structs
+
+from bot.engine.marker import Marker, read_marker
+from bot.model import Ask
 from bot.reading.facts import Fact, Finding
 from bot.rules.quoting import as_code, as_prose
 
 _OPEN, _CLOSE = "<!-- checklist -->", "<!-- /checklist -->"
 _CHECKLIST = re.compile(f"{_OPEN}.*{_CLOSE}", re.DOTALL)
-_FRAME = re.compile(r"(?:<sub>Automatic reply [^\n]*</sub>\s*)?<!-- followup:[^\n]*\s*\Z")
+_ITEM = re.compile(r"(?P<start>- \[[ x]\] |asked for\. |; )\*\*(?P<title>.+?)\*\*[.:]")
+_FRAME = re.compile(r"(?:<sub>Automatic reply [^\n]*</sub>\s*)?(?:<!-- followup[:-][^\n]*\s*)+\Z")
 
 
 def comment(paragraphs: Sequence[str], marker: Marker) -> str:
@@ -49,17 +52,27 @@ def _understood(fact: Fact, found: Finding) -> str:
     return f"**{fact.title}**: {as_prose(found.value[:80])}"
 
 
-def with_checklist(body: str, new_checklist: str) -> str:
-    return _CHECKLIST.sub(lambda _: new_checklist, body)
-
-
-def revised(posted: Comment, new_checklist: str, rules: Sequence[str]) -> str | None:
-    """The comment with this checklist and these rules named; `None` if its checklist is gone."""
-    marker = marker_of(posted)
-    if not (marker and _CHECKLIST.search(posted.body)):
+def revised(body: str, new_checklist: str, ask: Ask) -> str | None:
+    """The comment with this checklist and the ask's rules; `None` if no change would show."""
+    marker = read_marker(body)
+    if not (marker and _CHECKLIST.search(body)):
         return None
-    footer = _footer(replace(marker, rules=tuple(dict.fromkeys([*marker.rules, *rules]))))
-    return _FRAME.sub(lambda _: footer, with_checklist(posted.body, new_checklist))
+    before = marker.details.ask.rules if marker.details.ask else []
+    joined = [rule for rule in ask.rules if rule not in before]
+    rules = tuple(dict.fromkeys([*marker.rules, *joined]))
+    listed = _CHECKLIST.sub(lambda _: new_checklist, body)
+    if (listed, rules) == (body, marker.rules):
+        return None
+    details = structs.replace(marker.details, ask=ask.as_recorded())
+    return _FRAME.sub(lambda _: _footer(replace(marker, rules=rules, details=details)), listed)
+
+
+def read_checklist(body: str) -> tuple[str, dict[str, bool]]:
+    """Whom the comment's checklist addresses, and for each fact's title whether it is ticked."""
+    found = _CHECKLIST.search(body)
+    if not (found and (login := re.search(r"@([\w-]+)", found[0]))):
+        return "", {}
+    return login[1], {item["title"]: item["start"] != "- [ ] " for item in _ITEM.finditer(found[0])}
 
 
 def has_checklist(body: str) -> bool:

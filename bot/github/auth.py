@@ -15,9 +15,10 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from msgspec import Struct
 
 from bot.github import wire
-from bot.github.api import Api, ETags, convert
+from bot.github.api import Api, convert
+from bot.github.client import Client
 from bot.github.transport import Server, Transport
-from bot.model import DAY, MINUTE, Access, Person
+from bot.model import MINUTE, Person
 from bot.model.errors import TransientError
 
 PERMISSIONS = {
@@ -58,8 +59,11 @@ class _Grant(Struct):
 
 
 class App:
-    def __init__(self, server: Server, app_id: str, key: RSAPrivateKey) -> None:
+    def __init__(
+        self, server: Server, app_id: str, key: RSAPrivateKey, former_login: str = ""
+    ) -> None:
         self.server = server
+        self.former_login = former_login
         self.api = Api(Transport(server, self))
         self._drift = 0.0  # how far GitHub's clock is ahead of ours
         self.installations: LRUCache[int, Installation] = LRUCache(500)
@@ -98,6 +102,9 @@ class App:
         self._login = self._login or f"{(await self.registration()).slug}[bot]"
         return who.is_named(self._login)
 
+    async def installed(self) -> list[wire.Installed]:
+        return [entry async for entry in self.api.items(wire.Installed, "/app/installations")]
+
     def deliveries(self) -> AsyncIterator[wire.Delivery]:
         """The webhook's log, newest first."""
         return self.api.items(wire.Delivery, "/app/hook/deliveries")
@@ -106,18 +113,12 @@ class App:
         await self.api.post(f"/app/hook/deliveries/{delivery.id}/attempts")
 
 
-class Installation:
-    """One account's token and caches. Nothing in them is shared with another account."""
+class Installation(Client):
+    """The App in one account."""
 
     def __init__(self, app: App, installation_id: int) -> None:
+        super().__init__(app.server, app.former_login)
         self.app = app
-        self.api = Api(Transport(app.server, self, ETags()))
-        self.uncached_api = Api(Transport(app.server, self))
-        self.roles: TTLCache[tuple[str, str], Access] = TTLCache(1000, MINUTE, app.server.now)
-        # By repository and login: their first threads, and the thread for which that was fetched.
-        self.first_threads: TTLCache[tuple[str, str], tuple[list[int], int]] = TTLCache(
-            1000, DAY, app.server.now
-        )
         self._id = installation_id
         self._grants: TTLCache[int, _Grant] = TTLCache(1, 50 * MINUTE, app.server.now)
         self._minting = asyncio.Lock()
@@ -129,6 +130,9 @@ class Installation:
         if (grant := self._grants.get(self._id)) and authorization.endswith(grant.token):
             self._grants.clear()
         return True
+
+    async def is_me(self, who: Person, via: wire.ViaApp | None) -> bool:
+        return await self.app.is_me(who, via)
 
     async def may(self, permission: str) -> bool:
         granted = (await self._grant()).permissions

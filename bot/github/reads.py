@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import AsyncIterator, Awaitable
+from datetime import UTC, datetime
 from typing import TypeVar
 
 from msgspec import Struct
@@ -59,6 +60,13 @@ class Reads:
     def issues(self) -> AsyncIterator[wire.Issue]:
         """Issues and pull requests, newest first."""
         return self._api.items(wire.Issue, f"{self._root}/issues?state=all")
+
+    def by_update(self, state: str, since: float = 0, label: str = "") -> AsyncIterator[wire.Issue]:
+        """Issues and pull requests, from the one that was updated longest ago."""
+        url = self._root + "/issues?sort=updated&direction=asc{&state,since,labels}"
+        stamp = f"{datetime.fromtimestamp(since, UTC):%Y-%m-%dT%H:%M:%SZ}" if since > 0 else ""
+        filters = {"state": state, "since": stamp, "labels": label}
+        return self._api.items(wire.Issue, url, **{k: v for k, v in filters.items() if v})
 
     async def first_threads_by(self, login: str, count: int) -> list[int]:
         """The numbers of the first issues and pull requests that this person opened."""

@@ -1,5 +1,8 @@
 """Find a repository by its id. After a rename, another repository can take its old name."""
 
+from collections.abc import AsyncIterator
+from itertools import count
+
 from bot.github import wire
 from bot.github.api import PER_PAGE, Api
 from bot.github.reads import unless_gone
@@ -11,12 +14,17 @@ async def current_name(api: Api, repository: Repository) -> str | None:
     holder = await unless_gone(api.item(wire.NamedRepository, f"/repos/{repository.name}"))
     if holder and holder.id == repository.id:
         return holder.full_name
-    page = 1
-    while True:
+    async for entry in installed_repositories(api):
+        if entry.id == repository.id:
+            return entry.full_name
+    return None
+
+
+async def installed_repositories(api: Api) -> AsyncIterator[wire.NamedRepository]:
+    for page in count(1):
         url = f"/installation/repositories?per_page={PER_PAGE}&page={page}"
         listed = (await api.item(wire.RepositoryPage, url)).repositories
-        if found := next((entry for entry in listed if entry.id == repository.id), None):
-            return found.full_name
+        for entry in listed:
+            yield entry
         if len(listed) < PER_PAGE:
-            return None
-        page += 1
+            return

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.github import wire
-from bot.github.auth import Installation
+from bot.github.client import Client
 from bot.github.reads import Reads, unless_gone
 from bot.model import Access, Change, Comment, Label, Thread
 from bot.model.conversation import ChangeKind
@@ -14,7 +14,12 @@ _CHANGES: dict[str, ChangeKind] = {
     "unlabeled": "unlabel",
     "closed": "close",
     "reopened": "reopen",
+    "assigned": "assign",
     "unassigned": "unassign",
+    "locked": "lock",
+    "renamed": "other",
+    "milestoned": "other",
+    "demilestoned": "other",
     "unlocked": "unlock",
 }
 
@@ -23,14 +28,14 @@ class GitHubSource:
     """With `may_lag`, a post that is not found may still appear, so that is an error to retry."""
 
     def __init__(
-        self, installation: Installation, repository: str, thread: Thread, *, may_lag: bool = False
+        self, client: Client, repository: str, thread: Thread, *, may_lag: bool = False
     ) -> None:
         self._may_lag = may_lag
-        self._installation = installation
+        self._client = client
         self._repository = repository
         self._number = thread.number
         self._length = thread.comment_count
-        self._reads = Reads(installation.api, repository)
+        self._reads = Reads(client.api, repository)
 
     async def thread(self) -> Thread | None:
         issue = await unless_gone(self._reads.issue(self._number), may_lag=self._may_lag)
@@ -38,7 +43,7 @@ class GitHubSource:
         return issue.thread() if issue else None
 
     async def comments(self, *, whole: bool = False, cached: bool = True) -> list[Comment]:
-        reads = self._reads if cached else Reads(self._installation.uncached_api, self._repository)
+        reads = self._reads if cached else Reads(self._client.uncached_api, self._repository)
         if whole or self._length <= LONG_THREAD:
             listed = [comment async for comment in reads.comments(self._number)]
         else:
@@ -69,13 +74,13 @@ class GitHubSource:
         return {label: label for label in await self._reads.labels() if label in names}
 
     async def role(self, login: str) -> Access:
-        roles, key = self._installation.roles, (self._repository, login)
+        roles, key = self._client.roles, (self._repository, login)
         if (role := roles.get(key)) is None:
             role = roles[key] = await self._reads.role(login)
         return role
 
     async def is_regular(self, login: str) -> bool:
-        cache, key = self._installation.first_threads, (self._repository, login)
+        cache, key = self._client.first_threads, (self._repository, login)
         numbers, up_to = cache.get(key, ([], 0))
         if len(numbers) < REGULAR_AFTER and up_to < self._number:  # they may have opened more since
             numbers = await self._reads.first_threads_by(login, REGULAR_AFTER)
@@ -87,4 +92,4 @@ class GitHubSource:
         return comment.comment(this_app=this_app)
 
     async def _is_this_app(self, user: wire.User | None, via: wire.ViaApp | None) -> bool:
-        return await self._installation.app.is_me(wire.person(user), via)
+        return await self._client.is_own(wire.person(user), via)

@@ -144,6 +144,14 @@ def parse_saved(body: bytes) -> tuple[Event, bool]:
     raise Malformed(f"the action {payload.action!r} triggers no rule")
 
 
+def parse_for_workflow(name: str, body: bytes) -> Event | None:
+    """The event in a workflow's payload, if it is of a kind that rules see."""
+    name, payload = name.removesuffix("_target"), _decode(body)
+    if payload.action not in _KINDS.get(name, ()):
+        return None
+    return next((work for work in _work(name, payload, body) if isinstance(work, Event)), None)
+
+
 def parse(event: str, body: bytes, *, form: bool = False) -> list[Work] | Uninstalled:
     """The work in a delivery, if any."""
     if form:

@@ -70,6 +70,10 @@ class Label(Struct):
     name: str = ""
 
 
+class Milestone(Struct):
+    title: str = ""
+
+
 class Issue(Struct):
     number: Id
     title: str | None = None
@@ -84,6 +88,8 @@ class Issue(Struct):
     closed_at: datetime | None = None
     author_association: str | None = None
     comments: int = 0
+    assignees: list[User | None] | None = None
+    milestone: Milestone | None = None
     pull_request: dict[str, Any] | None = None
 
     def thread(self, *, pull_request: bool = False) -> model.Thread:
@@ -102,6 +108,8 @@ class Issue(Struct):
             created=seconds(self.created_at),
             updated=seconds(self.updated_at, self.created_at),
             comment_count=self.comments,
+            assignees=tuple(user.login for user in self.assignees or () if user),
+            milestone=self.milestone.title if self.milestone else "",
         )
 
 
@@ -118,6 +126,11 @@ class Comment(Struct):
         author = person(self.user, this_app=this_app)
         updated = seconds(self.updated_at, self.created_at)
         return model.Comment(self.id, author, text(self.body), seconds(self.created_at), updated)
+
+
+class Reaction(Struct):
+    content: str
+    user: User | None = None
 
 
 class TimelineEntry(Struct):
@@ -143,9 +156,17 @@ class Delivery(Struct):
         return 200 <= self.status_code < 300
 
 
+class Installed(Struct):
+    id: int
+    account: User | None = None
+    permissions: dict[str, str] = {}
+    suspended_at: str | None = None
+
+
 class NamedRepository(Struct):
     id: int
     full_name: str
+    archived: bool = False
 
 
 class RepositoryPage(Struct):

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.github import wire
 from bot.github.api import convert
-from bot.github.auth import Installation
+from bot.github.client import Client
 from bot.model import RULES_PATH, Label, actions
 from bot.model.actions import Action
 from bot.model.errors import PermanentError, TransientError
@@ -20,18 +20,18 @@ class _Assigned(Struct):
 
 
 class GitHubWriter:
-    def __init__(self, installation: Installation, repository: str, number: int) -> None:
-        self._installation = installation
-        self._api = installation.api
+    def __init__(self, client: Client, repository: str, number: int) -> None:
+        self._client = client
+        self._api = client.api
         self._repository = f"/repos/{repository}"
         self._thread = f"/repos/{repository}/issues/{number}"
 
     async def prepare(self) -> None:
-        await self._installation.authorization()
+        await self._client.authorization()
 
     async def send(self, action: Action) -> int:
         try:
-            async with asyncio.timeout(self._installation.app.server.timeout):
+            async with asyncio.timeout(self._client.server.timeout):
                 return await self._send(action)
         except TimeoutError:
             cause = f"{action.name}: GitHub did not answer in time"
@@ -52,8 +52,7 @@ class GitHubWriter:
             case actions.Assign(logins):
                 await self._assign(logins)
             case actions.React(reaction, comment_id):
-                post = self._comment(comment_id) if comment_id else thread
-                await api.post(f"{post}/reactions", {"content": reaction})
+                await api.post(self._reactions(comment_id), {"content": reaction})
             case actions.Reopen():
                 await api.patch(thread, {"state": "open", "state_reason": "reopened"})
             case actions.Close(reason):
@@ -68,6 +67,9 @@ class GitHubWriter:
 
     def _comment(self, comment_id: int) -> str:
         return f"{self._repository}/issues/comments/{comment_id}"
+
+    def _reactions(self, comment_id: int) -> str:
+        return f"{self._comment(comment_id) if comment_id else self._thread}/reactions"
 
     async def _remove_label(self, label: Label) -> None:
         if label in ("", ".", ".."):

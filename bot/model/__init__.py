@@ -3,7 +3,7 @@
 The store keeps many of them as JSON: a field may be added, with a default, but never renamed.
 """
 
-from bot.model.conversation import Access, Change, Comment, Person, Repository, Thread
+from bot.model.conversation import Access, Change, Comment, Person, Repository, StoredFile, Thread
 from bot.model.durations import DAY, HOUR, MINUTE, Now
 from bot.model.events import (
     RULES_PATH,
@@ -47,6 +47,7 @@ __all__ = [
     "RulesPushed",
     "Span",
     "Step",
+    "StoredFile",
     "Tally",
     "Task",
     "Thread",

@@ -65,6 +65,18 @@ class BaseAction(Struct, frozen=True, omit_defaults=True, kw_only=True):
         """The part of this action that nobody has overruled since that time."""
         return None if any(change.at > since for change in self._undoing(timeline)) else self
 
+    def was_sent_and_undone(self, timeline: Iterable[Change], since: float) -> bool:
+        """Whether the App has done this since that time, and a later event has taken it back."""
+        subjects = {Label(detail) for detail in self.details}
+        was_sent = False
+        for change in timeline:
+            is_own = change.actor.this_app and change.at >= since
+            if is_own and (not change.subject or Label(change.subject) in subjects):
+                if was_sent and change.kind == self.undone_by and change.at > since:
+                    return True
+                was_sent |= change.kind == self.name
+        return False
+
     def _undoing(self, timeline: Iterable[Change]) -> list[Change]:
         return [c for c in timeline if c.kind == self.undone_by and not c.actor.this_app]
 
@@ -148,6 +160,12 @@ class Assign(BaseAction, frozen=True, tag="assign"):
     @property
     def details(self) -> Sequence[str]:
         return self.logins
+
+    def applied_to(self, thread: Thread) -> Thread:
+        return thread.with_assignees(self.logins)
+
+    def is_already_so(self, thread: Thread) -> bool:
+        return {login.lower() for login in self.logins} <= {a.lower() for a in thread.assignees}
 
     def remaining(self, timeline: Iterable[Change], since: float) -> Self | None:
         removed = {c.subject.lower() for c in self._undoing(timeline) if c.at > since}

@@ -49,6 +49,13 @@ class Repository(Struct, frozen=True, omit_defaults=True):
         return self.name.partition("/")[0]
 
 
+class StoredFile(Struct, frozen=True):
+    """A repository's rules file."""
+
+    repository: str
+    content: bytes
+
+
 class Comment(Struct, frozen=True, omit_defaults=True):
     id: int
     author: Person = Person()
@@ -61,7 +68,9 @@ class Comment(Struct, frozen=True, omit_defaults=True):
         return self.created > moment or (self.created == moment and self.id > comment_id)
 
 
-ChangeKind = Literal["label", "unlabel", "close", "reopen", "unassign", "unlock"]
+ChangeKind = Literal[
+    "label", "unlabel", "close", "reopen", "assign", "unassign", "lock", "unlock", "other"
+]
 
 
 class Change(Struct, frozen=True):
@@ -88,6 +97,8 @@ class Thread(Struct, frozen=True, omit_defaults=True):
     created: float = 0
     updated: float = 0
     comment_count: int = 0
+    assignees: tuple[str, ...] = ()
+    milestone: str = ""
 
     def spelling(self, label: Label) -> Label:
         """The label as this thread spells it, or unchanged if the thread does not have it."""
@@ -99,8 +110,11 @@ class Thread(Struct, frozen=True, omit_defaults=True):
     def without_label(self, label: Label) -> "Thread":
         return replace(self, labels=tuple(own for own in self.labels if own != label))
 
+    def with_assignees(self, logins: Iterable[str]) -> "Thread":
+        return replace(self, assignees=tuple(dict.fromkeys([*self.assignees, *logins])))
+
     def after(self, timeline: Iterable[Change]) -> "Thread":
-        """This thread with the label and state changes that were made after it was read."""
+        """This thread with the changes that were made after it was read."""
         thread = self
         for change in timeline:
             if change.at < self.updated:
@@ -111,4 +125,11 @@ class Thread(Struct, frozen=True, omit_defaults=True):
                 thread = thread.without_label(Label(change.subject))
             elif change.kind in ("close", "reopen"):
                 thread = replace(thread, state="closed" if change.kind == "close" else "open")
+            elif change.kind in ("lock", "unlock"):
+                thread = replace(thread, locked=change.kind == "lock")
+            elif change.kind == "assign":
+                thread = thread.with_assignees([change.subject])
+            elif change.kind == "unassign":
+                others = tuple(login for login in thread.assignees if login != change.subject)
+                thread = replace(thread, assignees=others)
         return thread

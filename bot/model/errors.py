@@ -1,4 +1,4 @@
-"""The three ways in which a call to GitHub fails, told apart by what to do next."""
+"""The database's error, and the three of GitHub, which are told apart by what to do next."""
 
 
 class GitHubError(Exception):
@@ -41,3 +41,7 @@ class PermanentError(GitHubError):
     @property
     def gone(self) -> bool:
         return self.status in (301, 404, 410)
+
+
+class StoreError(Exception):
+    """The database cannot be used. The message holds no password and no stored value."""

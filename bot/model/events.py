@@ -20,9 +20,19 @@ class Edit(Struct, frozen=True):
 
 
 EventKind = Literal[
-    "open", "comment", "close", "reopen", "label", "unlabel", "delete_comment", "clock", "gone"
+    "open",
+    "comment",
+    "close",
+    "reopen",
+    "label",
+    "unlabel",
+    "delete_comment",
+    "clock",
+    "idle",
+    "gone",
 ]
-"""`clock`: a wait is over. `gone`: the thread was deleted or transferred."""
+"""`clock`: a wait may be over. `idle`: what an idle rule sees as its event when that is so.
+`gone`: the thread was deleted or transferred."""
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag=True):
@@ -40,6 +50,7 @@ class Event(Struct, frozen=True, omit_defaults=True, tag=True):
     comment: Comment | None = None
     label: Label = NO_LABEL
     edit: Edit | None = None
+    is_from_sweep: bool = False
 
     @property
     def number(self) -> int:

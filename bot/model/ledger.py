@@ -29,10 +29,12 @@ class Ask(Struct, omit_defaults=True):
     after_comment: int = 0  # the id of the comment that caused the ask
     optional: list[str] = []  # those of the facts that do not keep it open
     carried: list[str] = []  # those of the facts that it took over from an earlier ask
+    joined: dict[str, float] = {}  # when each fact that was added later was added
     insists: bool = False  # a maintainer asked, so an earlier vague answer does not count
     edited: float = 0  # when the person last edited a post of theirs
     handed_over: bool = False  # they replied but were not understood, so it is left to people
     answers: list[int] = []  # ids of the person's comments that gave a fact
+    opening: str = ""  # for the reporter, a digest of the opening post, by which to recall an edit
     last_reply: int = 0  # the id of their latest comment
     earlier_round: bool = False  # a status label has been set since it was finished
 
@@ -40,6 +42,11 @@ class Ask(Struct, omit_defaults=True):
         """Only the reporter's ask has labels. That identifies them if `account` was not stored."""
         is_reporters = self.labels and not self.account and thread.reporter.login
         return thread.reporter if is_reporters else Person(self.login, id=self.account)
+
+    def as_recorded(self) -> "Ask":
+        """For its comment's marker: without what the rest of the thread tells."""
+        unrecorded = dict.fromkeys(["comment_id", "edited", "last_reply"], 0)
+        return replace(self, state="open", handed_over=False, earlier_round=False, **unrecorded)
 
     def is_answered_by(self, given: Collection[str]) -> bool:
         return all(fact in given or fact in self.optional for fact in self.facts)
@@ -73,6 +80,7 @@ class Memory(Struct, omit_defaults=True):
     answered_events: set[str] = field(default_factory=set, name="comments")  # their keys
     requested_events: set[str] = set()  # those of them where a maintainer asked for the reply
     released: dict[str, float] = {}  # rule -> when a status label last released its claims
+    idle: dict[str, float] = {}  # idle rule -> when it last acted
     asks: list[Ask] = []
     clocks: list[Clock] = []
     labelled: dict[Label, str] = {}  # each label that the App set, and the rule that set it
@@ -104,6 +112,7 @@ class Ledger(Struct, omit_defaults=True):
     muted: bool = False
     muted_by_maintainer: bool = False  # rather than by the reporter
     muting_changed: float = 0  # when the latest mute or unmute was written
+    is_unread: bool = False  # the thread may have a past that only `recall` can tell
 
     def copy(self) -> "Ledger":
         """Claims grow with a thread. Copying them as a set is much faster than as JSON."""

@@ -187,7 +187,7 @@ class Difference:
 
 def _replies(firings: list[Firing]) -> list[tuple[float, str]]:
     """When and what, without the marker."""
-    return [(f.event.at, f.plan.reply.rpartition("\n")[0]) for f in firings if f.plan.reply]
+    return [(f.event.at, f.plan.reply.rpartition("</sub>")[0]) for f in firings if f.plan.reply]
 
 
 def _other_actions(firings: list[Firing]) -> list[str]:

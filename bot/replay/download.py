@@ -1,43 +1,16 @@
 """Read a repository's history from GitHub, and keep it on disk as an export."""
 
-import asyncio
 import hashlib
 import math
 import os
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
 import msgspec
 
 from bot.github import wire
 from bot.github.reads import Reads
-from bot.github.transport import Response, Server, Token, Transport
 from bot.model import DAY
-from bot.model.errors import RateLimited, TransientError
-
-_ATTEMPTS = 5
-
-
-class RetryingTransport(Transport):
-    """For reading at the command line: it waits out rate limits and retries temporary errors."""
-
-    def __init__(self, server: Server, token: str, tell: Callable[[str], None]) -> None:
-        super().__init__(server, Token(token))
-        self._tell = tell
-
-    async def _request(
-        self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
-    ) -> Response:
-        for attempt in range(_ATTEMPTS - 1):
-            try:
-                return await super()._request(method, url, headers, body)
-            except RateLimited as limit:
-                wait = limit.until - self._server.now()
-                self._tell(f"GitHub's rate limit is reached; waiting {wait:.0f} s.")
-                await asyncio.sleep(wait)
-            except TransientError:
-                await asyncio.sleep(0.25 * 2**attempt)
-        return await super()._request(method, url, headers, body)
 
 
 async def recent_threads(

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import count, islice
+from typing import cast
 
 from msgspec.structs import replace
 
 from bot.model import Access, Change, Comment, Label, Person, Thread
-from bot.model.actions import Action, PostComment, ReviseComment
+from bot.model.actions import Action, PostComment, React, ReviseComment
+from bot.model.conversation import ChangeKind
 from bot.model.queries import LONG_THREAD, Excerpt
 
 APP = Person("followup[bot]", bot=True, this_app=True)
@@ -19,7 +21,7 @@ class MemoryThread:
         self.now = 0.0
         self.current = thread
         self.posted: dict[int, Comment] = {}  # by id, oldest first
-        self.changes: list[Change] = []  # examples and exports tell of none
+        self.changes: list[Change] = []  # examples and exports tell of none but the App's
         self._maintainers = set(maintainers)
         self._regulars = set(regulars)
         self._ids = count(-1, -1)  # no real comment has a negative id
@@ -55,11 +57,23 @@ class MemoryThread:
 
     async def send(self, action: Action) -> int:
         self.current = action.applied_to(self.current)
+        self.changes += _changes(action, self.now)
+        if not isinstance(action, React):
+            self.current = replace(self.current, updated=self.now)
         if isinstance(action, PostComment):
             comment = Comment(next(self._ids), APP, action.body, self.now, self.now)
             self.posted[comment.id] = comment
             return comment.id
         if isinstance(action, ReviseComment):
-            revised = replace(self.posted[action.comment_id], body=action.body)
+            revised = replace(self.posted[action.comment_id], body=action.body, updated=self.now)
             self.posted[revised.id] = revised
         return 0
+
+
+def _changes(action: Action, now: float) -> list[Change]:
+    """An action that shows in the timeline has the name of its kind of change."""
+    if action.undone_by is None:
+        return []
+    kind = cast(ChangeKind, action.name)
+    subjects = action.details if kind in ("label", "unlabel", "assign") else [""]
+    return [Change(kind, APP, now, subject) for subject in subjects]

@@ -2,10 +2,13 @@
 
 from collections.abc import Coroutine, Iterable, Iterator
 from itertools import count
+from math import inf
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from bot import runner
-from bot.engine import Fetched
+from bot.engine import Fetched, idle
 from bot.engine.event_context import EventContext
 from bot.engine.text_cache import TextCache
 from bot.model import Comment, Event, EventKind, Label, Ledger, Person, Plan, Repository, Thread
@@ -45,10 +48,12 @@ class Simulation:
         """Plan the event, and carry the plan out on the thread."""
         thread, journal = self.thread, MemoryJournal(self.ledger)
         thread.now = event.at
+        if event.kind != "clock":
+            thread.current = replace(thread.current, updated=max(event.at, thread.current.updated))
         if event.comment:
             thread.posted[event.comment.id] = event.comment
         attempt = runner.Attempt(lambda: event.at, event.at, thorough=thorough, texts=self._texts)
-        _run_without_loop(runner.process(event, self._load_rules, thread, thread, journal, attempt))
+        run_without_loop(runner.process(event, self._load_rules, thread, thread, journal, attempt))
         self.ledger = journal.ledger
         return journal.plan
 
@@ -61,9 +66,20 @@ class Simulation:
 
     def clocks_until(self, moment: float) -> Iterator[tuple[Event, Plan]]:
         """Let time pass, and run each clock that comes due."""
-        while (due := self.ledger.next_due) is not None and due <= moment:
+        while (due := self._next_due()) <= moment:
             event = self.event("clock", Person(), due)
             yield event, self.run(event)
+
+    def _next_due(self) -> float:
+        """An idle rule that did not act when it came due is not tried again before an update."""
+        thread, ledger = self.thread, self.ledger
+        times = [
+            clock.due
+            for memory in (ledger.live, ledger.shadow)
+            for clock in idle.clocks_of(thread.current, memory, self.rules)
+            if clock.due > thread.now
+        ]
+        return min([*times, inf if ledger.next_due is None else ledger.next_due])
 
     def readings(self, event: Event) -> dict[str, Reading]:
         """For each fact, what the event's writer has said so far, and what lost in this text."""
@@ -82,7 +98,7 @@ class Simulation:
         return self.rules
 
 
-def _run_without_loop(coroutine: Coroutine[Any, Any, T]) -> T:
+def run_without_loop(coroutine: Coroutine[Any, Any, T]) -> T:
     """Nothing in memory ever suspends, so the coroutine finishes at its first step.
 
     `asyncio.run` would cost more than planning does, and cannot be called inside a running loop.
@@ -103,7 +119,9 @@ def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event]:
         number=1,
         title=example.title,
         body="" if kind == "comment" else example.text,
-        reporter=actor if kind == "open" or example.author == "regular" else Person("reporter"),
+        reporter=actor
+        if kind in ("open", "idle") or example.author == "regular"
+        else Person("reporter"),
         kind=example.kind,
         state="closed" if kind == "close" else example.state,
         labels=tuple(map(Label, example.labels)),
@@ -112,4 +130,6 @@ def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event]:
     simulation = Simulation(rules, thread, maintainers=["maintainer"], regulars=["regular"])
     simulation.add_replies(example.replied, at=-1)
     comment = Comment(1, actor, example.text) if kind == "comment" else None
+    if kind == "idle":
+        return simulation, simulation.event("clock", Person(), example.on.seconds)
     return simulation, simulation.event(kind, actor, 0, comment=comment, label=label)

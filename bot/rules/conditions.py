@@ -239,6 +239,7 @@ class State(Leaf):
 
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._states = context.each(node, lambda item: item.choice("state", self.STATES))
+        context.tested_states.update(self._states)
 
     def check(self, view: EventView) -> Verdict:
         state = view.thread_when_due().state

@@ -67,6 +67,7 @@ class LoadContext:
     templates: list[Template] = field(default_factory=list)
     tested_labels: list[Label] = field(default_factory=list)  # by `label` conditions
     tested_facts: set[str] = field(default_factory=set)  # by `missing` conditions
+    tested_states: set[str] = field(default_factory=set)  # by `state` conditions
     lookups: set[str] = field(default_factory=set)  # "regular" and "replied", if they are used
 
     def each(self, node: Node, read: Callable[[Node], T]) -> list[T]:

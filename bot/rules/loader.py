@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from bot.reading.facts import Fact
 from bot.rules import lint, nodes
@@ -19,7 +20,7 @@ from bot.rules.grammar import (
     schema_of,
 )
 from bot.rules.nodes import Mapping, Node, Scalar
-from bot.rules.parsing import parse
+from bot.rules.parsing import MAX_BYTES, parse
 from bot.rules.patterns import remover
 from bot.rules.rule_reader import read_rule
 from bot.rules.ruleset import RuleSet
@@ -92,6 +93,15 @@ class RulesFile:
                     key = str(item.at)
                 found[key] = item.mapping()
         return found
+
+
+def read_rules_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        fix = "name another in FOLLOWUP_RULES, or write one with `followup init`"
+        raise RulesError([Fault(Position(str(path)), f"{error.strerror}; {fix}")]) from None
 
 
 def _is_empty(node: Node) -> bool:

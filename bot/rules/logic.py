@@ -1,5 +1,7 @@
 """Combine conditions, each of which is true, false or not known yet."""
 
+from dataclasses import replace
+
 from bot.reading.document import Scope
 from bot.rules.conditions import CONDITIONS, Condition
 from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, keyed, one_or_many, reference
@@ -116,7 +118,7 @@ def _read_entry(key: str, node: Node, context: LoadContext, scope: Scope) -> Con
     if key in CONDITIONS:
         return CONDITIONS[key](node, context, scope)
     if key == "unless":
-        return Unless(read_condition(node, context, scope))
+        return Unless(read_condition(node, replace(context, tested_states=set()), scope))
     parts = context.each(node, lambda item: read_condition(item, context, scope))
     return All(parts) if key == "all" else AnyOf(parts)
 

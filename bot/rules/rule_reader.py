@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import get_args
 
-from bot.model import DAY, HOUR, MINUTE, Label
+from bot.model import Label
 from bot.reading.document import Scope
 from bot.rules.conditions import Condition
 from bot.rules.effects import EFFECTS, Effect
@@ -22,11 +22,9 @@ from bot.rules.grammar import (
 from bot.rules.logic import CONDITION, All, Unless, read_condition
 from bot.rules.nodes import Mapping, Node, some
 from bot.rules.ruleset import Example, Mode, Once, Rule, Trigger
-from bot.rules.triggers import TRIGGER, read_triggers
+from bot.rules.triggers import DURATION, TRIGGER, read_duration, read_triggers
 
 _ID = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
-_DURATION = r"([0-9]{1,8}) ?([smhdw])"
-_SECONDS = {"s": 1, "m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _ONCE, _MODES = get_args(Once), get_args(Mode)
 
 
@@ -36,22 +34,13 @@ def _read_id(node: Node, context: LoadContext) -> str:
     return node.text()
 
 
-def _read_duration(node: Node, context: LoadContext) -> float:
-    if not (found := re.fullmatch(_DURATION, node.text().strip().lower())):
-        raise node.invalid("not a duration; write a number and a unit, as in 30m, 12h or 14d")
-    seconds = int(found[1]) * _SECONDS[found[2]]
-    if not 0 < seconds <= 365 * DAY:
-        raise node.invalid("a wait is between 1s and 365d")
-    return seconds
-
-
 def _read_when(node: Node, context: LoadContext) -> Condition:
     return read_condition(node, context, Scope())
 
 
 def _read_unless(node: Node, context: LoadContext) -> Condition:
     # What an exception tests is not what the rule waits for, so it is gathered apart.
-    apart = replace(context, tested_labels=[], tested_facts=set())
+    apart = replace(context, tested_labels=[], tested_facts=set(), tested_states=set())
     return Unless(read_condition(node, apart, Scope()))
 
 
@@ -68,7 +57,7 @@ def _read_effects(node: Node, context: LoadContext) -> list[Effect]:
 RULE_KEYS = {
     "id": Key(matching(_ID), _read_id),
     "on": Key(one_or_many(TRIGGER), read_triggers),
-    "after": Key(matching(_DURATION), _read_duration),
+    "after": Key(matching(DURATION), lambda node, _: read_duration(node)),
     "once": Key(enum(_ONCE), lambda node, _: node.choice("`once`", _ONCE)),
     # An editor that follows YAML 1.1 reads `off` as false.
     "mode": Key(enum([*_MODES, False]), lambda node, _: node.choice("mode", _MODES)),
@@ -90,6 +79,8 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         if "then" not in node.values and mode != "off":
             context.faults.add(node.at, "this rule needs `then`, with what to do")
     on = values.get("on") or [Trigger("comment"), Trigger("open")]
+    if "after" in values and any(trigger.kind == "idle" for trigger in on):
+        context.faults.add(node.keys["after"], "`idle` is a wait already; remove `after`")
     example_trigger = Trigger("comment") if Trigger("comment") in on else on[0]
     return Rule(
         id=values.get("id", ""),
@@ -108,5 +99,6 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         awaited_facts=frozenset(context.tested_facts),
         reads_replies="replied" in context.lookups,
         reads_regulars="regular" in context.lookups,
+        covers_closed="closed" in context.tested_states,
         shown_facts=frozenset(fact for text in context.templates for fact in text.facts),
     )

@@ -8,7 +8,7 @@ from typing import Literal
 from bot.model import EventKind, Label
 from bot.reading.facts import Fact
 from bot.rules.conditions import Condition
-from bot.rules.effects import AskFor, CloseEffect, Effect
+from bot.rules.effects import AskFor, CloseEffect, Effect, ReactEffect, Reply
 from bot.rules.faults import Position
 from bot.rules.patterns import Pattern, PatternIndex
 
@@ -20,6 +20,7 @@ Mode = Literal["live", "shadow", "off"]
 class Trigger:
     kind: EventKind
     label: str = ""
+    seconds: float = 0  # for `idle`
 
     def __str__(self) -> str:
         return f"{self.kind} {self.label}".strip()
@@ -61,6 +62,21 @@ class Rule:
     awaited_facts: frozenset[str] = frozenset()  # named by `missing` in `when`
     reads_replies: bool = False
     reads_regulars: bool = False
+    covers_closed: bool = False  # `when` has `state: closed`
+
+    @property
+    def idle(self) -> float | None:
+        return min((on.seconds for on in self.on if on.kind == "idle"), default=None)
+
+    @property
+    def wait(self) -> float:
+        """In seconds, or 0 if it acts at once."""
+        return self.after or self.idle or 0
+
+    @property
+    def changes_thread(self) -> bool:
+        """Whether it may do anything that shows in the timeline."""
+        return not all(isinstance(effect, Reply | ReactEffect) for effect in self.effects)
 
     @property
     def asked_facts(self) -> list[str]:
@@ -107,6 +123,8 @@ class RuleSet:
             if isinstance(effect, AskFor)
             for label in effect.labels
         }
+        self.idle_rules = [rule for rule in active if rule.idle]
+        self.clock_rules = [rule for rule in active if rule.after]
         self.shadow_ids = {rule.id for rule in rules if rule.mode == "shadow"}
         self._order = {rule: position for position, rule in enumerate(rules)}
         self._gated: dict[Pattern, list[Rule]] = defaultdict(list)
@@ -125,6 +143,12 @@ class RuleSet:
     @property
     def reads_regulars(self) -> bool:
         return any(rule.reads_regulars and rule.mode != "off" for rule in self.rules.values())
+
+    @property
+    def awaits_answers(self) -> bool:
+        """Whether a post that matches no rule may still tick a checklist or reopen a thread."""
+        live = (rule for rule in self.rules.values() if rule.mode == "live")
+        return any(isinstance(e, AskFor | CloseEffect) for rule in live for e in rule.effects)
 
     def is_status(self, label: Label) -> bool:
         return any(map(label.fits, self.status_labels))

@@ -21,7 +21,7 @@ class Compute(Protocol):
     def __call__(self, work: Callable[[], T], length: int, /) -> Awaitable[T]: ...
 
 
-async def _call_directly(work: Callable[[], T], length: int) -> T:
+async def call_directly(work: Callable[[], T], length: int) -> T:
     return work()
 
 
@@ -30,12 +30,14 @@ class Attempt:
     now: Now
     received: float  # when the event arrived
     number: int = 1
+    most: int = MAX_ATTEMPTS
+    is_stateless: bool = False  # nothing is kept, so the event may have been handled before
     is_young: bool = False  # the API may not have caught up with the event yet
     dry_run: bool = False
     thorough: bool = False  # trace every rule, not only those that could match
     write_timeout: float = 0  # the longest that `Writer.send` can take
     settle_seconds: float = 0  # how long GitHub may take to list a comment that it has accepted
-    compute: Compute = _call_directly
+    compute: Compute = call_directly
     texts: TextCache = field(default_factory=TextCache)
 
 
@@ -69,7 +71,7 @@ def retry_after(error: GitHubError, attempt: Attempt) -> Wait | None:
     if isinstance(error, RateLimited):
         return Wait(str(error), error.until, rate_limited=True, is_for_all=error.is_for_all)
     is_lag = attempt.is_young and isinstance(error, PermanentError) and error.may_be_lag
-    if (is_lag or isinstance(error, TransientError)) and attempt.number < MAX_ATTEMPTS:
+    if (is_lag or isinstance(error, TransientError)) and attempt.number < attempt.most:
         backoff = min(2.0 ** (attempt.number - 1), 15 * MINUTE) * random.uniform(0.5, 1.5)
         return Wait(str(error), attempt.now() + backoff, counts=True)
     return None

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from bot.engine import Fetched, plan
+from bot.engine import Fetched, plan, recall
+from bot.engine.planner import has_ask_label
 from bot.model import MINUTE, Event, Ledger, Plan
 from bot.model.queries import CommentById, Comments, CurrentThread, Query, Source
 from bot.rules import RuleSet
@@ -22,18 +23,51 @@ def is_late(event: Event, attempt: Attempt) -> bool:
     """Whether people have had time to act since the event. A clock reads the thread anyway."""
     now = attempt.now()
     has_waited = now - attempt.received > _LONG_IN_QUEUE or now - event.at > _OLD
-    return has_waited and event.kind not in ("clock", "gone")
+    return (has_waited or attempt.is_stateless) and event.kind not in ("clock", "gone")
 
 
 async def decide(
     event: Event, rules: RuleSet, ledger: Ledger, source: Source, attempt: Attempt
 ) -> Plan:
+    """A thread without a record is recalled first, but only if the event may lead to anything."""
     fetched = Fetched(attempt.now(), ledger, texts=attempt.texts)
-    planner = partial(plan, dry_run=attempt.dry_run, thorough=attempt.thorough)
+    if attempt.is_stateless:  # what is left of an earlier run is to be finished
+        fetched.repeats = event.key
     if event.kind == "clock":  # it has only the thread's number
         thread = await _fetch(CurrentThread(), fetched, source)
         event = replace(event, thread=thread) if thread else replace(event, kind="gone")
-    elif is_late(event, attempt):
+    if not (ledger.is_unread and _depends_on_the_past(event, rules, attempt)):
+        first = await _plan(event, rules, fetched, source, attempt)
+        if not (ledger.is_unread and _leads_to_anything(first)):
+            return first
+    recalling = partial(recall, event, fetched, rules)
+    fetched.ledger = await resolve(recalling, event, fetched, source, attempt)
+    decided = await _plan(event, rules, fetched, source, attempt)
+    return replace(decided, ledger=decided.ledger or fetched.ledger)
+
+
+def _depends_on_the_past(event: Event, rules: RuleSet, attempt: Attempt) -> bool:
+    """Whether the event can matter even if no rule matches it."""
+    if event.by_bot or event.kind == "gone":
+        return False
+    if event.kind == "clock" or has_ask_label(event, rules):
+        return True
+    # The service would know of an ask without a label, or of a close for want of an answer.
+    may_answer = event.kind == "comment" or event.edit is not None
+    return attempt.is_stateless and may_answer and rules.awaits_answers
+
+
+def _leads_to_anything(decided: Plan) -> bool:
+    has_fired = any(step.fired for step in decided.trace)
+    ledger = decided.ledger or Ledger()
+    return bool(has_fired or decided.actions or decided.shadow_actions or ledger.watching)
+
+
+async def _plan(
+    event: Event, rules: RuleSet, fetched: Fetched, source: Source, attempt: Attempt
+) -> Plan:
+    planner = partial(plan, dry_run=attempt.dry_run, thorough=attempt.thorough)
+    if is_late(event, attempt):
         # If it can lead to anything, see what has happened since.
         first = await attempt.compute(
             partial(planner, event, fetched, rules), _length(event, fetched)
@@ -75,6 +109,8 @@ async def _fetch(query: Query[T], fetched: Fetched, source: Source) -> T:
 async def _was_deleted(event: Event, fetched: Fetched, source: Source) -> bool:
     if event.kind != "comment":
         return False
+    if any(c.id == event.comment_id for c in fetched.get_if_fetched(Comments()) or ()):
+        return False
     return await _fetch(CommentById(event.comment_id), fetched, source) is None
 
 
@@ -84,6 +120,11 @@ async def _with_current_state(event: Event, fetched: Fetched, source: Source) ->
     if current is None or current.updated <= event.thread.updated:
         return event
     thread = replace(
-        event.thread, labels=current.labels, state=current.state, locked=current.locked
+        event.thread,
+        labels=current.labels,
+        state=current.state,
+        locked=current.locked,
+        assignees=current.assignees,
+        milestone=current.milestone,
     )
     return replace(event, thread=thread)

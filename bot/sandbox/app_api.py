@@ -15,6 +15,13 @@ async def app(request: web.Request) -> web.Response:
     return web.json_response(require_app(request).shapes.app())
 
 
+@routes.get("/user")
+async def user(request: web.Request) -> web.Response:
+    if installation_of(request) is not None:
+        raise Denied(403, "Resource not accessible by integration")
+    return web.json_response(request.config_dict[GITHUB].shapes.user("someone"))
+
+
 @routes.get("/app/installations")
 async def installations(request: web.Request) -> web.Response:
     github = require_app(request)

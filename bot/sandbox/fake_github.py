@@ -14,6 +14,8 @@ from bot.sandbox.shapes import Shapes
 from bot.sandbox.state import App, Call, Comment, Entry, Issue, Json, Repo
 
 API_PATH = "/api/v3"
+WORKFLOW = "github-actions[bot]"
+WORKFLOW_TOKEN = "ghs_workflow"  # how such a token starts
 
 
 @cache
@@ -60,8 +62,18 @@ class GitHub:
             "GITHUB_WEBHOOK_SECRET": self.app.webhook_secret,
         }
 
+    def workflow_environment(self, repo: Repo) -> dict[str, str]:
+        """The variables of a workflow's job in this repository, without its event."""
+        token = f"{WORKFLOW_TOKEN}{next(self.ids)}"
+        self.tokens[token] = repo.installation, self.now() + 6 * 3600
+        return {
+            "GITHUB_API_URL": self.api_url,
+            "GITHUB_TOKEN": token,
+            "GITHUB_REPOSITORY": repo.name,
+        }
+
     def replies(self, issue: Issue) -> list[str]:
-        return [c.body or "" for c in issue.comments if c.author == self.app.login]
+        return [c.body or "" for c in issue.comments if c.author in (self.app.login, WORKFLOW)]
 
     def create_repo(
         self, name: str, labels: Iterable[str] = (), roles: Mapping[str, str] | None = None
@@ -129,7 +141,7 @@ class GitHub:
     def comment(self, issue: Issue, author: str | None, body: str | None) -> Comment:
         now = self.now()
         comment = Comment(next(self.ids), issue, author, body, now, now)
-        if author != self.app.login:
+        if author not in (self.app.login, WORKFLOW):
             comment.known_from = comment.listed_from = now + self.faults.lag
         issue.comments.append(comment)
         self.comments[comment.id] = comment

@@ -13,7 +13,7 @@ import jwt
 from aiohttp import web
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-from bot.sandbox.fake_github import API_PATH, GitHub
+from bot.sandbox.fake_github import API_PATH, WORKFLOW, WORKFLOW_TOKEN, GitHub
 from bot.sandbox.fault_injection import misbehave
 from bot.sandbox.state import Call, Json
 
@@ -62,6 +62,12 @@ def installation_of(request: web.Request) -> int | None:
     if expiry <= github.now() or installation not in github.installations.values():
         raise Denied(401, "Bad credentials")
     return installation
+
+
+def caller(request: web.Request) -> str:
+    """The login under which a write appears."""
+    github = request.config_dict[GITHUB]
+    return WORKFLOW if _credential(request).startswith(WORKFLOW_TOKEN) else github.app.login
 
 
 def page(

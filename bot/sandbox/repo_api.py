@@ -1,9 +1,12 @@
 """The endpoints under a repository."""
 
+from datetime import datetime
+from functools import partial
+
 from aiohttp import web
 
 from bot.sandbox.fake_github import API_PATH, GitHub
-from bot.sandbox.gate import GITHUB, Denied, installation_of, page
+from bot.sandbox.gate import GITHUB, Denied, caller, installation_of, page
 from bot.sandbox.state import Comment, Issue, Repo
 
 routes = web.RouteTableDef()
@@ -125,6 +128,12 @@ async def list_issues(request: web.Request) -> web.Response:
     issues = [i for i in reversed(repo.issues.values()) if state in ("all", i.state)]
     if creator := request.query.get("creator"):
         issues = [i for i in issues if (i.author or "").lower() == creator.lower()]
+    for name in filter(None, request.query.get("labels", "").split(",")):
+        issues = [i for i in issues if repo.spelling(name) in i.labels]
+    if since := request.query.get("since"):
+        issues = [i for i in issues if i.updated >= datetime.fromisoformat(since).timestamp()]
+    if request.query.get("sort") == "updated":
+        issues.sort(key=lambda issue: issue.updated, reverse=True)
     if request.query.get("direction") == "asc":
         issues.reverse()
     return page(request, [i for i in issues if not (i.deleted or i.moved_to)], github.shapes.issue)
@@ -141,16 +150,16 @@ async def update_issue(request: web.Request) -> web.Response:
     github, issue = _issue(request)
     change = await request.json()
     if (issue.state, change.get("state")) == ("open", "closed"):
-        github.close(issue, github.app.login, change.get("state_reason", "completed"))
+        github.close(issue, caller(request), change.get("state_reason", "completed"))
     elif (issue.state, change.get("state")) == ("closed", "open"):
-        github.reopen(issue, github.app.login)
+        github.reopen(issue, caller(request))
     return web.json_response(github.shapes.issue(issue))
 
 
 @routes.put(_ISSUE + "/lock")
 async def lock(request: web.Request) -> web.Response:
     github, issue = _issue(request)
-    github.lock(issue, github.app.login, (await request.json()).get("lock_reason"))
+    github.lock(issue, caller(request), (await request.json()).get("lock_reason"))
     return web.Response(status=204)
 
 
@@ -172,7 +181,7 @@ async def create_comment(request: web.Request) -> web.Response:
     github, issue = _issue(request)
     if issue.locked:
         raise Denied(403, "Unable to create comment because issue is locked.")
-    comment = github.comment(issue, github.app.login, await _comment_body(request))
+    comment = github.comment(issue, caller(request), await _comment_body(request))
     return web.json_response(github.shapes.comment(comment), status=201)
 
 
@@ -185,8 +194,16 @@ async def get_comment(request: web.Request) -> web.Response:
 @routes.patch(_COMMENT)
 async def update_comment(request: web.Request) -> web.Response:
     github, comment = _comment(request)
-    github.edit(comment, await _comment_body(request), by=github.app.login)
+    github.edit(comment, await _comment_body(request), by=caller(request))
     return web.json_response(github.shapes.comment(comment))
+
+
+@routes.get(_COMMENT + "/reactions")
+@routes.get(_ISSUE + "/reactions")
+async def list_reactions(request: web.Request) -> web.Response:
+    github, post = _comment(request) if "comment" in request.match_info else _issue(request)
+    shape = partial(github.shapes.reaction, by=caller(request), at=github.now())
+    return page(request, post.reactions, shape)
 
 
 @routes.post(_COMMENT + "/reactions")
@@ -196,7 +213,7 @@ async def react(request: web.Request) -> web.Response:
     content = (await request.json())["content"]
     if new := content not in post.reactions:
         post.reactions.append(content)
-    reaction = github.shapes.reaction(content, github.now())
+    reaction = github.shapes.reaction(content, caller(request), github.now())
     return web.json_response(reaction, status=201 if new else 200)
 
 
@@ -207,7 +224,7 @@ async def add_labels(request: web.Request) -> web.Response:
     if any(len(name) > 50 for name in names):
         raise Denied(422, "Validation Failed")
     for name in names:
-        github.label(issue, name, github.app.login)
+        github.label(issue, name, caller(request))
     return web.json_response([github.shapes.label(name) for name in issue.labels])
 
 
@@ -216,7 +233,7 @@ async def remove_label(request: web.Request) -> web.Response:
     github, issue = _issue(request)
     if (name := request.match_info["name"]) not in issue.labels:
         raise Denied(404, "Label does not exist")
-    github.unlabel(issue, name, github.app.login)
+    github.unlabel(issue, name, caller(request))
     return web.json_response([github.shapes.label(name) for name in issue.labels])
 
 
@@ -227,5 +244,5 @@ async def assign(request: web.Request) -> web.Response:
     for login in (await request.json())["assignees"]:
         if login in (*issue.repo.roles, issue.author) and login not in issue.assignees:
             issue.assignees.append(login)
-            github.record(issue, "assigned", github.app.login, login)
+            github.record(issue, "assigned", caller(request), login)
     return web.json_response(github.shapes.issue(issue), status=201)

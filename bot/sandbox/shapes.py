@@ -165,8 +165,8 @@ class Shapes:
             **details,
         }
 
-    def reaction(self, content: str, at: float) -> Json:
-        user = self.user(self._app.login)
+    def reaction(self, content: str, by: str, at: float) -> Json:
+        user = self.user(by)
         return _node(1) | {"user": user, "content": content, "created_at": stamp(at)}
 
     def file(self, path: str, content: bytes) -> Json:

@@ -7,20 +7,22 @@ from functools import partial
 
 from aiohttp import web
 
+from bot.environment import SettingsError
 from bot.github.auth import App
 from bot.github.session import open_session
 from bot.github.transport import Server
 from bot.model import HOUR, MINUTE, Now
-from bot.model.errors import GitHubError
+from bot.model.errors import GitHubError, StoreError
 from bot.service import probes, recovery, timers
 from bot.service.context import ServiceContext
 from bot.service.receiver import Receiver
 from bot.service.repository_rules import RepositoryRules
 from bot.service.server_rules import ServerRules
-from bot.service.settings import Settings, SettingsError
+from bot.service.settings import Settings
+from bot.service.sweeper import Sweeper
 from bot.service.telemetry import Metrics, crash_site, log
 from bot.service.worker import Worker
-from bot.store import StoreError, probe
+from bot.store import probe
 from bot.store.database import Database
 from bot.store.queue import LEASE
 
@@ -35,6 +37,7 @@ class Service:
         self.context = context
         self.repository_rules = RepositoryRules(context, server_rules)
         self.worker = Worker(context, self.repository_rules)
+        self.sweeper = Sweeper(context, self.repository_rules)
         self.url = ""
         self.web = web.Application(client_max_size=_LARGEST_FORM)
         self.web.router.add_post("/webhook", Receiver(context, self.repository_rules).webhook)
@@ -46,6 +49,7 @@ class Service:
         await self.worker.drain()
         while await timers.queue_due_clocks(self.context):
             await self.worker.drain()
+        await self.sweeper.sweep_due()
         await self.worker.drain()
 
     async def reload_rules(self) -> None:
@@ -80,6 +84,7 @@ class Service:
             _every(
                 RECOVERY_INTERVAL, "recovering missed webhooks", partial(recovery.recover, context)
             ),
+            _every(2, "sweeping for idle threads", self.sweeper.sweep_due),
             _every(1, "reading the time", context.database.follow_time),
             _every(HOUR, "advancing lanes", partial(timers.advance_free_lanes, context)),
             _every(HOUR, "pruning", partial(timers.prune, context)),
@@ -115,7 +120,7 @@ async def running(
         session = open_session(settings.api_url)
         await stack.enter_async_context(session)
         server = Server(session, settings.api_url, now, settings.timeout, count)
-        app = App(server, settings.app_id, settings.private_key)
+        app = App(server, settings.app_id, settings.private_key, settings.former_login)
         service = Service(ServiceContext(settings, database, app, metrics, now), server_rules)
         stack.callback(service.context.cpu_pool.close)
         if extend:

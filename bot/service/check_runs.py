@@ -16,9 +16,9 @@ from bot.replay.download import recent_threads
 from bot.replay.history import History
 from bot.replay.regulars import Regulars
 from bot.replay.review import Review, review
+from bot.repositories import inheritance
 from bot.rules import Fault, RulesError, RuleSet
 from bot.rules.quoting import as_code, as_prose
-from bot.service import inheritance
 from bot.service.context import ServiceContext
 from bot.service.repository_rules import InForce, RepositoryRules
 
@@ -88,10 +88,10 @@ async def _review(
 
     def run() -> Review:
         deadline = monotonic() + SECONDS
-        files = inheritance.files_of(sources, repository_rules.server)
+        files = inheritance.files_of(sources, repository_rules.server.file)
         return review(files, lambda: monotonic() > deadline, MEGABYTES)
 
-    fetcher = inheritance.Fetcher(context.app, repository, context.cpu_pool)
+    fetcher = context.fetcher(repository)
     try:
         if not (first := await fetcher.file(repository.name, work.commit)):
             return None

@@ -10,13 +10,12 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from bot.model import RULES_PATH
+from bot.model import RULES_PATH, StoredFile
+from bot.repositories import inheritance
 from bot.rules import RulesError, RuleSet, RulesFile, compile_rules
 from bot.rules.footprint import footprint
-from bot.service import inheritance
 from bot.service.cpu_pool import CpuPool
 from bot.service.server_rules import ServerRules
-from bot.store.rulebooks import StoredFile
 
 CAPACITY = 24_000_000  # bytes
 
@@ -50,7 +49,7 @@ class CompiledRules:
         """Other repositories may get these rules, so they must not hold this one's name."""
         try:
             own = RulesFile(sources[0].content, RULES_PATH)
-            return compile_rules(inheritance.with_parents(own, sources[1:], self._server))
+            return compile_rules(inheritance.with_parents(own, sources[1:], self._server.file))
         except RulesError as error:
             name = inheritance.file_name(sources[0].repository)
             raise RulesError(

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from bot.github.auth import App, Installation
 from bot.github.reads import Reads
 from bot.model import Now, Repository
+from bot.repositories.inheritance import Fetcher
+from bot.runner.attempts import Compute
 from bot.service.cpu_pool import CpuPool
 from bot.service.settings import Settings
 from bot.service.telemetry import Metrics
@@ -27,6 +29,13 @@ class ServiceContext:
 
     def installation(self, repository: Repository) -> Installation:
         return self.app.installation(repository.installation)
+
+    def compute(self, repository: Repository) -> Compute:
+        """Runs what depends on the repository's own rules in its account's thread."""
+        return lambda work, _: self.cpu_pool.run(repository.installation, work)
+
+    def fetcher(self, repository: Repository) -> Fetcher:
+        return Fetcher(self.installation(repository), repository, self.compute(repository))
 
     def reads(self, repository: Repository, name: str = "", *, cached: bool = True) -> Reads:
         """Read this repository, or the one called `name` with this one's token."""

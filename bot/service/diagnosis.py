@@ -18,8 +18,8 @@ from bot.github.transport import Server
 from bot.model import Repository
 from bot.model.errors import GitHubError, PermanentError
 from bot.replay.review import counted, review
+from bot.repositories import inheritance
 from bot.rules import RulesError, RuleSet, compile_rules
-from bot.service import inheritance
 from bot.service.server_rules import ServerRules
 from bot.service.settings import Settings
 
@@ -48,13 +48,6 @@ class CheckResult:
 
 class _Hook(Struct):
     url: str = ""
-
-
-class _Installed(Struct):
-    id: int
-    account: wire.User | None = None
-    permissions: dict[str, str] = {}
-    suspended_at: str | None = None
 
 
 async def diagnose(settings: Settings) -> AsyncIterator[CheckResult]:
@@ -152,7 +145,7 @@ async def _webhook(app: App) -> AsyncIterator[CheckResult]:
 async def _installations(
     app: App, registration: Registration, settings: Settings, server_rules: ServerRules | None
 ) -> AsyncIterator[CheckResult]:
-    installed = [entry async for entry in app.api.items(_Installed, "/app/installations")]
+    installed = await app.installed()
     if not installed:
         fix = f"install it at {registration.html_url}/installations/new"
         yield CheckResult("FAULT", "the App is not installed anywhere", fix)
@@ -180,14 +173,14 @@ async def _installations(
 
 async def _repository(app: App, repository: Repository, server: ServerRules) -> CheckResult:
     rules: RuleSet = server.rules
+    installation = app.installation(repository.installation)
     try:
-        if sources := await inheritance.Fetcher(app, repository).chain():
-            rules = compile_rules(inheritance.files_of(sources, server))
+        if sources := await inheritance.Fetcher(installation, repository).chain():
+            rules = compile_rules(inheritance.files_of(sources, server.file))
     except RulesError as error:
         return CheckResult(
             "FAULT", str(error), "fix that file; until then the last good rules apply"
         )
-    installation = app.installation(repository.installation)
     existing = await Reads(installation.api, repository.name).labels()
     if absent := sorted({name for name, _ in rules.absent_labels(existing)}):
         text = f"{repository.name} lacks labels that the rules name: {', '.join(absent)}"

@@ -11,7 +11,7 @@ from bot import runner
 from bot.github.renames import current_name
 from bot.github.source import GitHubSource
 from bot.model import Event, Plan, Report, Repository, RulesProposed, RulesPushed
-from bot.model.errors import GitHubError, PermanentError
+from bot.model.errors import GitHubError, PermanentError, StoreError
 from bot.rules import RuleSet
 from bot.runner import Attempt, Outcome, Wait
 from bot.runner.attempts import API_LAG, MAX_ATTEMPTS
@@ -21,7 +21,7 @@ from bot.service.context import ServiceContext
 from bot.service.paced_writer import PacedWriter, Turn
 from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import crash_site, log
-from bot.store import StoreError, pacing, queue
+from bot.store import pacing, queue
 from bot.store.journal import SqlJournal
 from bot.store.queue import Job, LeaseLost
 

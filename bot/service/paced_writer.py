@@ -1,5 +1,7 @@
 """Keep an installation's writes under GitHub's limits."""
 
+from sqlalchemy import Connection
+
 from bot.github.writer import GitHubWriter
 from bot.model import Event, Work
 from bot.model.actions import Action
@@ -16,6 +18,7 @@ class Turn:
         self._context = context
         self._repository = work.repository
         self._account = work.cause.id if isinstance(work, Event) else 0
+        self._is_from_sweep = isinstance(work, Event) and work.is_from_sweep
 
     async def take(self) -> None:
         """Raises `RateLimited` if the job must wait."""
@@ -23,15 +26,19 @@ class Turn:
         if self.is_taken or not context.settings.pacing:
             return
         async with context.pacing:
-            wait = await context.database.run_brief(
-                pacing.take_turn, self._repository, self._account, context.now()
-            )
-        if wait and wait.is_personal:
-            why = "this person has had their share of the writes for now"
+            wait = await context.database.run_brief(self._take, context.now())
+        if wait and wait.is_own:
+            who = "sweeps have" if self._is_from_sweep else "this person has"
+            why = f"{who} had their share of the writes for now"
             raise RateLimited(why, wait.until, is_for_all=False)
         if wait:
             raise RateLimited("writes are being paced", wait.until)
         self.is_taken = True
+
+    def _take(self, connection: Connection, now: float) -> pacing.NotYet | None:
+        installation = self._repository.installation
+        wait = pacing.wait_for_spare(connection, installation, now) if self._is_from_sweep else None
+        return wait or pacing.take_turn(connection, self._repository, self._account, now)
 
 
 class PacedWriter(GitHubWriter):

@@ -6,8 +6,9 @@ from contextlib import suppress
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from bot.model.errors import StoreError
 from bot.service.context import ServiceContext
-from bot.store import StoreError, probe, queue
+from bot.store import probe, queue
 
 _TIMEOUT = 3
 

@@ -7,11 +7,12 @@ from aiohttp import web
 from bot.engine import relevance
 from bot.github import webhooks
 from bot.model import Event, Uninstalled, Work
+from bot.model.errors import StoreError
 from bot.service.context import ServiceContext
 from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import log
 from bot.service.uploads import Oversized, Uploads
-from bot.store import StoreError, intake, retention
+from bot.store import intake, retention
 from bot.store.intake import Admission, Arrival
 
 STORE_SECONDS = 8.0  # GitHub waits 10 for the answer

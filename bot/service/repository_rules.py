@@ -10,12 +10,11 @@ from cachetools import LRUCache
 from bot.model import HOUR, Repository
 from bot.rules import RulesError, RuleSet
 from bot.rules.ruleset import NO_RULES
-from bot.service import inheritance
 from bot.service.compiled_rules import CompiledRules
 from bot.service.context import ServiceContext
 from bot.service.server_rules import ServerRules
 from bot.service.telemetry import log
-from bot.store import rulebooks
+from bot.store import rulebooks, sweeps
 from bot.store.rulebooks import Rulebook
 
 FRESH = 6 * HOUR
@@ -84,8 +83,7 @@ class RepositoryRules:
     ) -> rulebooks.Stored:
         context = self._context
         try:
-            fetcher = inheritance.Fetcher(context.app, repository, context.cpu_pool)
-            if sources := await fetcher.chain():
+            if sources := await context.fetcher(repository).chain():
                 await self._compiled.compile(sources, repository.installation)
             rulebook = Rulebook(sources)
         except RulesError as error:
@@ -112,6 +110,10 @@ class RepositoryRules:
             rules = self._compiled.get(key) or NO_RULES
         if rulebook.size <= _CACHED_BYTES:
             self._last_used[repository.id] = _LastUsed(rulebook, revision, key, server_content)
+        if rules.idle_rules:
+            await self._context.database.run(
+                sweeps.enrol, [repository], self._context.now(), wake=True
+            )
         return InForce(rules, rulebook, revision)
 
     def _without_own_file(self, rulebook: Rulebook) -> RuleSet | None:

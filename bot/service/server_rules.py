@@ -2,18 +2,8 @@
 
 from pathlib import Path
 
-from bot.rules import Fault, RulesError, RulesFile, compile_rules
-from bot.rules.faults import Position
-from bot.rules.parsing import MAX_BYTES
-
-
-def read_rules_file(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        fix = "name another in FOLLOWUP_RULES, or write one with `followup init`"
-        raise RulesError([Fault(Position(str(path)), f"{error.strerror}; {fix}")]) from None
+from bot.rules import RulesError, RulesFile, compile_rules
+from bot.rules.loader import read_rules_file
 
 
 class ServerRules:

@@ -1,83 +1,17 @@
 """The service's configuration, from the environment."""
 
-import math
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
-from yarl import URL
 
+from bot.environment import Environment, SettingsError
 from bot.github.auth import load_key
 from bot.github.transport import TIMEOUT
 
 MIN_CONSOLE_TOKEN = 16
-
-_SWITCH = {"on": True, "true": True, "yes": True, "1": True}
-_SWITCH |= {"off": False, "false": False, "no": False, "0": False}
-
-
-class SettingsError(Exception):
-    """Says what to fix, in one line for each problem."""
-
-
-class Environment:
-    """An empty variable is an unset one, as Compose passes those."""
-
-    def __init__(self, variables: Mapping[str, str] = os.environ) -> None:
-        self._variables = variables
-
-    def get(self, name: str, default: str = "") -> str:
-        return self._variables.get(name, "").strip() or default
-
-    @property
-    def api_url(self) -> str:
-        text = self.get("GITHUB_API_URL", "https://api.github.com")
-        try:
-            url = URL(text)
-        except ValueError:
-            url = URL()
-        if url.scheme not in ("http", "https") or not url.host:
-            raise SettingsError("GITHUB_API_URL must be a URL such as https://HOST/api/v3")
-        return str(url).rstrip("/")
-
-    @property
-    def database_url(self) -> str:
-        return self.get("DATABASE_URL", "sqlite:///followup.db")
-
-    @property
-    def rules(self) -> Path:
-        return Path(self.get("FOLLOWUP_RULES", "rules.yaml"))
-
-    def secret(self, name: str, what: str) -> str:
-        value = self._variables.get(name, "")
-        if path := self.get(f"{name}_FILE"):
-            if value.strip():
-                raise SettingsError(f"both {name} and {name}_FILE are set; unset one")
-            try:
-                value = Path(path).read_text(encoding="utf-8-sig").rstrip("\r\n")
-            except (OSError, UnicodeDecodeError) as error:
-                cause = getattr(error, "strerror", "it is not text")
-                raise SettingsError(f"{name}_FILE cannot be read: {cause}") from None
-        if not value.strip():
-            raise SettingsError(f"set {name} or {name}_FILE to {what}")
-        return value
-
-    def switch(self, name: str, default: str) -> bool:
-        if (value := _SWITCH.get(self.get(name, default).lower())) is None:
-            raise SettingsError(f"{name} must be on or off")
-        return value
-
-    def number(self, name: str, default: int, most: int) -> float:
-        try:
-            value = float(self.get(name, str(default)))
-        except ValueError:
-            value = math.nan
-        if not 0 <= value <= most:
-            raise SettingsError(f"{name} must be a number from 0 to {most}")
-        return value
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +28,7 @@ class Settings:
     pacing: bool
     settle_seconds: float
     dry_run: bool
+    former_login: str
     console_token: str = field(repr=False)
     timeout: float = TIMEOUT
 
@@ -123,6 +58,7 @@ class Settings:
             raise SettingsError("\n".join(problems))
         return cls(
             rules=env.rules,
+            former_login=env.former_login,
             database_url=env.database_url,
             host=env.get("HOST", "127.0.0.1"),
             owners=frozenset(env.get("FOLLOWUP_OWNERS").casefold().replace(",", " ").split()),

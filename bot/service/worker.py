@@ -3,11 +3,12 @@
 import asyncio
 from contextlib import suppress
 
+from bot.model.errors import StoreError
 from bot.service.context import ServiceContext
 from bot.service.handler import Handler
 from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import log
-from bot.store import StoreError, clock_jumps, queue
+from bot.store import clock_jumps, queue
 from bot.store.queue import Job
 from bot.store.turns import Capacity
 

@@ -2,7 +2,3 @@
 
 Each module holds plain functions of a connection. `Database.run` calls one in a transaction.
 """
-
-
-class StoreError(Exception):
-    """The database cannot be used. The message holds no password and no stored value."""

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, select
 
 from bot.store.database import upsert
 from bot.store.queue import LEASE
-from bot.store.schema import installations, jobs, latest_time, rulebooks, shares
+from bot.store.schema import installations, jobs, latest_time, rulebooks, shares, sweeps
 
 PRECISION = 30.0
 """Seconds. The time is stored only this often, and a smaller step back is just waited out."""
@@ -12,6 +12,7 @@ PRECISION = 30.0
 _DEADLINES = {
     installations: ("parked_until", "minute_debt", "hour_debt"),
     shares: ("debt", "last_in_line"),
+    sweeps: ("due",),
     rulebooks: ("fresh_until",),
 }
 

@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import URL, Connection, Table, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
-from bot.store import StoreError
+from bot.model.errors import StoreError
 from bot.store.migrations import NewerDatabase, migrate
 from bot.store.postgres import Postgres
 from bot.store.sqlite import Sqlite

@@ -34,7 +34,7 @@ _PERSON = _Bucket(19.2, 90)
 @dataclass(frozen=True, slots=True)
 class NotYet:
     until: float
-    is_personal: bool = False  # then other people's events go on
+    is_own: bool = False  # only this event waits, and the installation's others go on
 
 
 def take_turn(
@@ -49,7 +49,7 @@ def take_turn(
         # Each of their waiting events gets a time of its own, so that they do not all wake at once.
         turn = max(turn, share["last_in_line"] + _PERSON.interval)
         _update(connection, shares, person, {"last_in_line": turn})
-        return NotYet(turn, is_personal=True)
+        return NotYet(turn, is_own=True)
     turns = [bucket.next_turn(row[name]) for name, bucket in _INSTALLATION.items()]
     if (turn := max(row["parked_until"], *turns)) > now:
         _update(connection, installations, own, {"parked_until": turn})
@@ -63,6 +63,16 @@ def take_turn(
     _locked_row(connection, shares, place)
     _update(connection, shares, place, {"debt": debts["minute_debt"]})
     return None
+
+
+def wait_for_spare(connection: Connection, installation: int, now: float) -> NotYet | None:
+    """A sweep writes only while half of each bucket is left for replies."""
+    row = _locked_row(connection, installations, {"installation": installation})
+    turn = max(
+        bucket.next_turn(row[name]) + bucket.interval * bucket.burst / 2
+        for name, bucket in _INSTALLATION.items()
+    )
+    return NotYet(turn, is_own=True) if turn > now else None
 
 
 def park(connection: Connection, installation: int, until: float) -> None:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from sqlalchemy import URL, Connection, create_engine, event, text
 
-from bot.store import StoreError
+from bot.model.errors import StoreError
 
 T = TypeVar("T")
 

@@ -4,7 +4,16 @@ from sqlalchemy import Connection, exists, select
 
 from bot.model import DAY, Uninstalled
 from bot.store.database import upsert
-from bot.store.schema import events, installations, jobs, rulebooks, shares, tallies, threads
+from bot.store.schema import (
+    events,
+    installations,
+    jobs,
+    rulebooks,
+    shares,
+    sweeps,
+    tallies,
+    threads,
+)
 
 EVENTS_KEPT = 30 * DAY  # well beyond the 7 days for which GitHub can redeliver
 TALLIES_KEPT = 90 * DAY
@@ -51,7 +60,7 @@ def forget_once(connection: Connection, gone: Uninstalled, delivery: str, now: f
 
 
 def forget(connection: Connection, gone: Uninstalled) -> None:
-    for table in (jobs, events, threads, rulebooks, tallies, installations, shares):
+    for table in (jobs, events, threads, rulebooks, tallies, installations, shares, sweeps):
         statement = table.delete().where(table.c.installation == gone.installation)
         if gone.repositories is None:
             connection.execute(statement)

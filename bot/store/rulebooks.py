@@ -6,14 +6,9 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
-from bot.model import Repository
+from bot.model import Repository, StoredFile
 from bot.store.database import upsert
 from bot.store.schema import rulebooks
-
-
-class StoredFile(Struct, frozen=True):
-    repository: str
-    content: bytes
 
 
 class Rulebook(Struct, frozen=True):

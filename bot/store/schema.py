@@ -114,6 +114,17 @@ shares = Table(
     _required("last_in_line", Double),
 )
 
+sweeps = Table(
+    "sweeps",  # when to look for idle threads in each repository
+    metadata,
+    _key("repository_id", BigInteger),
+    _required("installation", BigInteger),
+    _required("repository", Text),
+    _required("due", Double, index=True),
+    _required("dormant", Boolean),  # its rules had no idle rule at the last look
+    _required("acted", LargeBinary),  # the times of the last hour's threads, as JSON
+)
+
 latest_time = Table(
     "latest_time",  # one row, by which to notice that the time was set back
     metadata,

@@ -23,7 +23,7 @@ def load(connection: Connection, work: Work) -> Ledger:
     if not isinstance(work, Event):
         return Ledger()
     stored = connection.scalar(_LOAD, {"repo": work.repository.id, "thread": work.thread.number})
-    return decode(stored, Ledger) if stored else Ledger()
+    return decode(stored, Ledger) if stored else Ledger(is_unread=True)
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Double, ScalarSelect, bindparam, func, select
+from sqlalchemy import Connection, Double, ScalarSelect, bindparam, exists, func, select
 
 from bot.model import Repository
 from bot.store.schema import installations, jobs, rulebooks, shares
@@ -87,3 +87,11 @@ def next_jobs(connection: Connection, now: float, capacity: Capacity) -> list[An
             by_installation[waiting.installation] += len(found)
             rows += found
     return rows
+
+
+def has_backlog(connection: Connection, installation: int, now: float) -> bool:
+    """Whether the installation is throttled, or has jobs that are waiting for a worker."""
+    parked = installations.c.installation == installation, installations.c.parked_until > now
+    is_parked = connection.scalar(select(exists().where(*parked)))
+    waiting = connection.execute(_WAITING, {"now": now})
+    return bool(is_parked) or any(row.installation == installation for row in waiting)

@@ -26,8 +26,8 @@ from bot.model import (
     Uninstalled,
 )
 from bot.model.codec import decode, encode
+from bot.model.errors import StoreError
 from bot.store import (
-    StoreError,
     intake,
     migrations,
     pacing,

@@ -1,4 +1,4 @@
-"""Let repositories and people take turns, and notice when the time is set back."""
+"""Let repositories and people take turns, sweep for idle threads, and notice a clock's jumps."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -24,6 +24,17 @@ def upgrade() -> None:
         sa.Column("debt", sa.Double, nullable=False),
         sa.Column("last_in_line", sa.Double, nullable=False),
         sa.PrimaryKeyConstraint("installation", "kind", "holder", name="pk_shares"),
+    )
+    op.create_table(
+        "sweeps",
+        sa.Column("repository_id", sa.BigInteger, nullable=False, autoincrement=False),
+        sa.Column("installation", sa.BigInteger, nullable=False),
+        sa.Column("repository", sa.Text, nullable=False),
+        sa.Column("due", sa.Double, nullable=False),
+        sa.Column("dormant", sa.Boolean, nullable=False),
+        sa.Column("acted", sa.LargeBinary, nullable=False),
+        sa.PrimaryKeyConstraint("repository_id", name="pk_sweeps"),
+        sa.Index("ix_sweeps_due", "due"),
     )
     op.create_table(
         "latest_time",

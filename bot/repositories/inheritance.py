@@ -3,15 +3,13 @@
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from bot.github.auth import App
+from bot.github.client import Client
 from bot.github.reads import Reads
-from bot.model import RULES_PATH, Repository
+from bot.model import RULES_PATH, Repository, StoredFile
 from bot.model.errors import PermanentError, TransientError
 from bot.rules import Fault, RulesError, RulesFile
 from bot.rules.faults import Position
-from bot.service.cpu_pool import CpuPool
-from bot.service.server_rules import ServerRules
-from bot.store.rulebooks import StoredFile
+from bot.runner.attempts import Compute, call_directly
 
 MAX_CHAIN = 5
 
@@ -24,28 +22,30 @@ def parse(source: StoredFile) -> RulesFile:
     return RulesFile(source.content, file_name(source.repository))
 
 
-def files_of(sources: Sequence[StoredFile], server: ServerRules) -> list[RulesFile]:
-    return with_parents(parse(sources[0]), sources[1:], server)
+def files_of(sources: Sequence[StoredFile], default: Callable[[], RulesFile]) -> list[RulesFile]:
+    return with_parents(parse(sources[0]), sources[1:], default)
 
 
 def with_parents(
-    own: RulesFile, parents: Sequence[StoredFile], server: ServerRules
+    own: RulesFile, parents: Sequence[StoredFile], default: Callable[[], RulesFile]
 ) -> list[RulesFile]:
     files = [own, *map(parse, parents)]
-    return [*files, server.file()] if files[-1].extends == "default" else files
+    return [*files, default()] if files[-1].extends == "default" else files
 
 
 class Fetcher:
-    """Reads rules files with one repository's token, and parses them in `cpu_pool` if given."""
+    """Reads rules files with one repository's token."""
 
-    def __init__(self, app: App, repository: Repository, cpu_pool: CpuPool | None = None) -> None:
-        self._installation = app.installation(repository.installation)
+    def __init__(
+        self, client: Client, repository: Repository, compute: Compute = call_directly
+    ) -> None:
+        self._client = client
         self._repository = repository
-        self._cpu_pool = cpu_pool
+        self._compute = compute
 
     async def chain(self) -> tuple[StoredFile, ...]:
         """The files that apply, nearest first. If there are none, the server's file applies."""
-        if await self._installation.may("contents"):
+        if await self._client.may("contents"):
             for name in dict.fromkeys([self._repository.name, f"{self._repository.owner}/.github"]):
                 if first := await self.file(name):
                     return await self.with_ancestors(first)
@@ -54,12 +54,12 @@ class Fetcher:
     async def file(self, name: str, commit: str | None = None) -> StoredFile | None:
         """The file in the repository called `name`, if there is one that the App may read."""
         try:
-            content = await Reads(self._installation.api, name).file(RULES_PATH, commit)
+            content = await Reads(self._client.api, name).file(RULES_PATH, commit)
         except ValueError as error:
             raise RulesError([Fault(Position(file_name(name)), str(error))]) from None
         except PermanentError as error:
             # A new token can be refused for a moment, though it has the permission.
-            if error.status == 403 and not await self._installation.may("contents"):
+            if error.status == 403 and not await self._client.may("contents"):
                 return None
             raise TransientError(str(error)) from None
         return None if content is None else StoredFile(name, content)
@@ -69,9 +69,7 @@ class Fetcher:
     ) -> tuple[StoredFile, ...]:
         sources, owner = [first], self._repository.owner
         while True:
-            parsing = partial(parse, sources[-1])
-            account = self._repository.installation
-            file = await self._cpu_pool.run(account, parsing) if self._cpu_pool else parsing()
+            file = await self._compute(partial(parse, sources[-1]), len(sources[-1].content))
             if (name := file.extends) in ("", "default"):
                 return tuple(sources)
             if name.partition("/")[0].casefold() != owner.casefold():

@@ -1,0 +1,35 @@
+name: Followup
+description: Reads issues and comments, and follows up by the rules in .github/followup.yaml.
+branding:
+  icon: message-circle
+  color: green
+
+inputs:
+  token:
+    description: The workflow's token. It needs to write issues and pull requests, and read contents.
+    default: ${{ github.token }}
+  dry-run:
+    description: With true, nothing is sent, and the job summary shows what would have been.
+    default: "false"
+  former-login:
+    description: If Followup ran here as an App, that App's login, so that its replies still count.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    # With -I, Python imports nothing from the workspace, which may hold a pull request's files.
+    - name: Install Followup
+      shell: bash
+      run: |
+        python3 -I -m venv "$RUNNER_TEMP/followup"
+        "$RUNNER_TEMP/followup/bin/python" -I -m pip install --quiet --disable-pip-version-check \
+          --constraint "$GITHUB_ACTION_PATH/requirements.txt" "$GITHUB_ACTION_PATH"
+    - name: Follow up
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        FOLLOWUP_DRY_RUN: ${{ inputs.dry-run }}
+        FOLLOWUP_FORMER_LOGIN: ${{ inputs.former-login }}
+      run: |
+        "$RUNNER_TEMP/followup/bin/followup" run

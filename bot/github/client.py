@@ -1,0 +1,45 @@
+"""Followup as GitHub knows it: an installation of the App, or a workflow's token."""
+
+from abc import ABC, abstractmethod
+
+from cachetools import TTLCache
+
+from bot.github import wire
+from bot.github.api import Api, ETags
+from bot.github.transport import Server, Transport
+from bot.model import DAY, MINUTE, Access, Person
+
+
+class Client(ABC):
+    """One token and its caches. Nothing in them is shared with another account."""
+
+    def __init__(self, server: Server, former_login: str) -> None:
+        self.server = server
+        self.api = Api(self._transport(ETags()))
+        self.uncached_api = Api(self._transport(None))
+        self.roles: TTLCache[tuple[str, str], Access] = TTLCache(1000, MINUTE, server.now)
+        # By repository and login: their first threads, and the thread for which that was fetched.
+        self.first_threads: TTLCache[tuple[str, str], tuple[list[int], int]] = TTLCache(
+            1000, DAY, server.now
+        )
+        self._former_login = former_login
+
+    def _transport(self, cache: ETags | None) -> Transport:
+        return Transport(self.server, self, cache)
+
+    @abstractmethod
+    async def authorization(self) -> str: ...
+
+    @abstractmethod
+    def rejected(self, authorization: str) -> bool:
+        """Called after a 401. Returns whether a second try would use other credentials."""
+
+    @abstractmethod
+    async def may(self, permission: str) -> bool: ...
+
+    @abstractmethod
+    async def is_me(self, who: Person, via: wire.ViaApp | None) -> bool: ...
+
+    async def is_own(self, who: Person, via: wire.ViaApp | None = None) -> bool:
+        """Whether what they did in a thread counts as Followup's."""
+        return (who.bot and who.is_named(self._former_login)) or await self.is_me(who, via)

@@ -1,0 +1,153 @@
+"""Find the threads of a repository in which a wait is over, with a bounded number of requests."""
+
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from secrets import token_hex
+
+from bot.engine import glance
+from bot.engine.clocks import RECALLED_FOR
+from bot.github.api import PER_PAGE
+from bot.github.client import Client
+from bot.github.reads import Reads
+from bot.github.webhooks import event_key
+from bot.model import Event, Label, Repository, Thread
+from bot.rules import Rule, RuleSet
+from bot.runner.attempts import Compute, call_directly
+
+MOST_ACTED = 30  # threads
+MOST_EXAMINED = 80  # threads, at about three requests each
+MOST_PAGES = 140
+SPARE_QUOTA = 200  # requests that are left for events
+_PAGES_FROM_START = 110  # of one listing; the others go to a random later part of it
+
+Examine = Callable[[Event], Awaitable[bool]]
+"""Handles a `clock` event, and returns whether there was anything to do."""
+
+
+@dataclass(slots=True)
+class Progress:
+    pages: int = 0
+    found: int = 0  # threads in which a wait may be over
+    examined: int = 0
+    acted: int = 0
+    is_listed_in_part: bool = False
+
+    @property
+    def is_complete(self) -> bool:
+        return self.examined == self.found and not self.is_listed_in_part
+
+
+class Sweep:
+    """It keeps no place. A thread that is acted on drops out, as that is an update."""
+
+    def __init__(
+        self,
+        client: Client,
+        repository: Repository,
+        rules: RuleSet,
+        compute: Compute = call_directly,
+    ) -> None:
+        self.progress = Progress()
+        self._client = client
+        self._reads = Reads(client.uncached_api, repository.name)
+        self._repository = repository
+        self._rules = rules
+        self._compute = compute
+        self._now = client.server.now()
+        self._distances: dict[int, float] = {}  # by number: how far from now its due time is
+
+    async def find_idle(self) -> None:
+        rules = self._rules.idle_rules
+        for state, covering in (("open", rules), ("closed", [r for r in rules if r.covers_closed])):
+            if covering:
+                until = self._now - min(rule.wait for rule in covering)
+                await self._consider(self._listed(state, until=until), glance.idle_due_times)
+
+    async def find_clocks(self) -> None:
+        """For a workflow. The service knows when its clocks are due."""
+        since_by_filter: dict[tuple[str, Label], float] = {}
+        for rule in self._rules.clock_rules:
+            for state, label, since in await self._filters(rule):
+                since_by_filter[state, label] = min(
+                    since, since_by_filter.get((state, label), since)
+                )
+        for (state, label), since in since_by_filter.items():
+            await self._consider(self._listed(state, since, label), glance.clock_due_times)
+
+    async def _filters(self, rule: Rule) -> list[tuple[str, Label, float]]:
+        """The state, the label and the earliest update of the threads in which it may be due."""
+        recent, filters = self._now - rule.wait - RECALLED_FOR, []
+        for trigger in rule.on:
+            for label in (
+                await self._labels(trigger.label) if trigger.kind == "label" else [Label()]
+            ):
+                filters.append(("open", label, 0 if label else recent))
+                if rule.covers_closed or trigger.kind == "close":
+                    filters.append(("closed", label, recent))
+        return filters
+
+    async def _labels(self, glob: str) -> list[Label]:
+        if "*" in glob or "?" in glob:
+            return sorted(label for label in await self._reads.labels() if label.fits(glob))
+        return [Label(glob)]
+
+    async def _listed(
+        self, state: str, since: float = 0, label: str = "", until: float | None = None
+    ) -> AsyncIterator[Thread]:
+        """Those that were last updated in this period, oldest first."""
+        until = self._now if until is None else until
+        listed = 0
+        async for issue in self._reads.by_update(state, since, label):
+            thread = issue.thread()
+            self.progress.pages += listed % PER_PAGE == 0
+            listed += 1
+            if thread.updated > until:
+                return
+            yield thread
+            if listed % PER_PAGE:
+                continue
+            if self.progress.pages >= MOST_PAGES or self._is_short_of_quota():
+                self.progress.is_listed_in_part = True
+                return
+            if listed == _PAGES_FROM_START * PER_PAGE:
+                self.progress.is_listed_in_part = True
+                later = random.uniform(thread.updated, until)
+                async for other in self._listed(state, later, label, until):
+                    yield other
+                return
+
+    async def _consider(
+        self, threads: AsyncIterator[Thread], due_times: Callable[[Event, RuleSet], list[float]]
+    ) -> None:
+        async for thread in threads:
+            if thread.locked:
+                continue
+            glancing = partial(due_times, self._event(thread), self._rules)
+            if times := await self._compute(glancing, len(thread.body)):
+                self._distances[thread.number] = min(abs(self._now - due) for due in times)
+
+    async def act(self, examine: Examine, most: int = MOST_ACTED) -> None:
+        """Those that have just come due go first, and then the others in a random order.
+
+        So threads that turn out to need nothing, such as muted ones, keep no other from its turn.
+        """
+        nearest = sorted(self._distances, key=self._distances.__getitem__)
+        first, others = nearest[: MOST_EXAMINED // 2], nearest[MOST_EXAMINED // 2 :]
+        progress = self.progress
+        progress.found = len(nearest)
+        for number in (first + random.sample(others, len(others)))[:MOST_EXAMINED]:
+            if progress.acted >= most or self._is_short_of_quota():
+                return
+            progress.examined += 1
+            progress.acted += await examine(self._event(Thread(number)))
+
+    def _is_short_of_quota(self) -> bool:
+        known = (api.transport.remaining for api in (self._client.api, self._client.uncached_api))
+        return any(remaining is not None and remaining < SPARE_QUOTA for remaining in known)
+
+    def _event(self, thread: Thread) -> Event:
+        key = event_key("clock", self._repository.id, thread.number, token_hex(8))
+        now = self._client.server.now()
+        return Event(key, "clock", self._repository, thread, at=now, is_from_sweep=True)

@@ -1,0 +1,137 @@
+"""Sweep each repository that has an idle rule, one after another, and queue what is to be done."""
+
+import asyncio
+from functools import partial
+from time import monotonic
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from bot.github import wire
+from bot.github.renames import current_name, installed_repositories
+from bot.github.source import GitHubSource
+from bot.model import DAY, HOUR, MINUTE, Event, Repository
+from bot.model.errors import GitHubError
+from bot.repositories.sweep import MOST_ACTED, Sweep
+from bot.rules import RuleSet
+from bot.runner import Attempt
+from bot.runner.resolve import decide
+from bot.service.context import ServiceContext
+from bot.service.repository_rules import RepositoryRules
+from bot.service.telemetry import log
+from bot.store import intake, sweeps, thread_records, turns
+
+_QUIET_START = 45  # seconds before a server without idle rules looks for repositories with some
+_SECONDS_PER_REQUEST = 5  # so that a short wait does not have sweeps use up the quota
+
+
+class Sweeper:
+    def __init__(self, context: ServiceContext, repository_rules: RepositoryRules) -> None:
+        self._context = context
+        self._repository_rules = repository_rules
+        self._started = monotonic()
+        self._server_rules: RuleSet | None = None  # as they were when discovery was last set off
+        self._sweeping = asyncio.Lock()
+
+    async def sweep_due(self) -> None:
+        context = self._context
+        async with self._sweeping:
+            await self._start_discovery()
+            while repository := await context.database.run(sweeps.take_due, context.now()):
+                try:
+                    if repository == sweeps.DISCOVERY:
+                        await self._discover()
+                    else:
+                        await self._sweep(repository)
+                except GitHubError as error:
+                    log.warning("a sweep failed", repository=repository.name, error=str(error))
+                    await self._schedule(repository, 15 * MINUTE)
+
+    async def _start_discovery(self) -> None:
+        rules, database = self._repository_rules.server.rules, self._context.database
+        if rules is self._server_rules:
+            return
+        if rules.idle_rules:
+            await database.run(sweeps.wake_all, self._context.now())
+        elif monotonic() - self._started < _QUIET_START:
+            return
+        await database.run(sweeps.enrol, [sweeps.DISCOVERY], self._context.now())
+        self._server_rules = rules
+
+    async def _discover(self) -> None:
+        """A repository in which nothing happens sends no webhook."""
+        context = self._context
+        for installed in await context.app.installed():
+            if installed.suspended_at or not context.settings.serves(
+                wire.person(installed.account).login
+            ):
+                continue
+            listing = installed_repositories(context.app.installation(installed.id).uncached_api)
+            try:
+                found = [
+                    Repository(r.id, r.full_name, installed.id)
+                    async for r in listing
+                    if not r.archived
+                ]
+            except GitHubError as error:
+                log.warning("repositories could not be listed", error=str(error))
+            else:
+                await context.database.run(sweeps.enrol, found, context.now())
+        if not self._repository_rules.server.rules.idle_rules:
+            await self._schedule(sweeps.DISCOVERY, DAY, dormant=True)
+
+    async def _sweep(self, repository: Repository) -> None:
+        context, client = self._context, self._context.installation(repository)
+        if await context.database.run(turns.has_backlog, repository.installation, context.now()):
+            await self._schedule(repository, 10)  # replies come first
+            return
+        is_served = context.settings.serves(repository.owner)
+        if not (name := is_served and await current_name(client.api, repository)):
+            await context.database.run(sweeps.remove, repository)
+            return
+        repository = replace(repository, name=name)
+        rules = (await self._repository_rules.current(repository)).rules
+        if not rules.idle_rules:
+            await self._schedule(repository, DAY, dormant=True)
+            return
+        acted = await context.database.run(sweeps.acted_within_hour, repository, context.now())
+        if len(acted) >= MOST_ACTED:
+            await self._schedule(repository, max(acted) + HOUR - context.now())
+            return
+        sweep = Sweep(client, repository, rules, context.compute(repository))
+        await sweep.find_idle()
+        await sweep.act(partial(self._queue_if_due, rules), MOST_ACTED - len(acted))
+        progress = sweep.progress
+        log.info("swept", repository=name, examined=progress.examined, queued=progress.acted)
+        cost = _SECONDS_PER_REQUEST * (1 + progress.pages + progress.examined)
+        shortest = min(rule.wait for rule in rules.idle_rules)
+        await self._schedule(repository, min(HOUR, max(cost, shortest / 4)))
+
+    async def _queue_if_due(self, rules: RuleSet, event: Event) -> bool:
+        """Plan the event on trial. The worker plans it again, in its thread's lane."""
+        context, repository = self._context, event.repository
+        ledger = await context.database.run(thread_records.load, event)
+        source = GitHubSource(context.installation(repository), repository.name, event.thread)
+        attempt = Attempt(
+            context.now,
+            event.at,
+            dry_run=context.settings.dry_run,
+            compute=context.compute(repository),
+        )
+        trial = await decide(event, rules, ledger, source, attempt)
+        if not (trial.actions or trial.shadow_actions):
+            return False
+        await context.database.run(_queue, event, context.now())
+        context.work_waiting.set()
+        return True
+
+    async def _schedule(
+        self, repository: Repository, wait: float, *, dormant: bool = False
+    ) -> None:
+        due = self._context.now() + wait
+        await self._context.database.run(sweeps.schedule, repository, due, dormant=dormant)
+
+
+def _queue(connection: Connection, event: Event, now: float) -> None:
+    intake.admit(connection, [intake.Arrival(event, f"sweep-{event.key}")], now)
+    sweeps.count_thread(connection, event.repository, now)

@@ -1,0 +1,107 @@
+"""Handle the job's event, or sweep its repository, through the service's own runner."""
+
+import asyncio
+from dataclasses import dataclass, field
+from time import time
+
+from bot import runner
+from bot.github.source import GitHubSource
+from bot.model import Event, Ledger, Report
+from bot.model.errors import GitHubError
+from bot.repositories.sweep import Progress, Sweep
+from bot.rules import RuleSet
+from bot.runner import Attempt, Outcome
+from bot.runner.attempts import API_LAG
+from bot.runner.memory_journal import MemoryJournal
+from bot.runner.resolve import decide
+from bot.workflow.job import Job
+from bot.workflow.token import LONGEST_WAIT, WorkflowClient, WorkflowWriter
+
+ATTEMPTS = 5
+MOST_FAILURES = 3  # threads of one sweep; after that the cause is hardly a thread's own
+
+
+@dataclass(slots=True)
+class Results:
+    outcomes: list[tuple[Event, Outcome]] = field(default_factory=list)
+    sweep: Progress | None = None
+    error: str = ""  # that ended a sweep
+
+    @property
+    def errors(self) -> list[str]:
+        failed = [f"#{event.number}: {out.error}" for event, out in self.outcomes if out.error]
+        return [*failed, self.error] if self.error else failed
+
+
+class Pass:
+    def __init__(self, job: Job, client: WorkflowClient, rules: RuleSet) -> None:
+        self.results = Results()
+        self._job = job
+        self._client = client
+        self._rules = rules
+
+    async def run(self) -> Results:
+        if self._job.event:
+            await self._handle(self._job.event)
+        elif self._job.is_sweep:
+            await self._sweep()
+        return self.results
+
+    async def _sweep(self) -> None:
+        sweep = Sweep(self._client, self._job.repository, self._rules)
+        self.results.sweep = sweep.progress
+        try:
+            await sweep.find_clocks()
+            await sweep.find_idle()
+            await sweep.act(self._examine)
+        except GitHubError as error:
+            self.results.error = str(error)
+
+    async def _examine(self, event: Event) -> bool:
+        outcome = await self._handle(event)
+        if len(self.results.errors) >= MOST_FAILURES:
+            raise GitHubError(f"the sweep stopped after {MOST_FAILURES} threads had failed")
+        return bool(outcome.report.tasks)
+
+    async def _handle(self, event: Event) -> Outcome:
+        journal, received, failures = MemoryJournal(Ledger(is_unread=True)), time(), 0
+        while True:
+            attempt = Attempt(
+                now=time,
+                received=received,
+                number=1 + failures,
+                most=ATTEMPTS,
+                is_stateless=True,
+                is_young=event.kind != "clock" and time() - event.at < API_LAG,
+                write_timeout=self._client.server.timeout,
+                settle_seconds=self._job.settle_seconds,
+            )
+            outcome = await self._try(event, journal, attempt)
+            if not (wait := outcome.wait):
+                break
+            failures += wait.counts or wait.rate_limited
+            if wait.rate_limited and (wait.until - time() > LONGEST_WAIT or failures >= ATTEMPTS):
+                outcome = Outcome(outcome.report, error=wait.why)
+                break
+            await asyncio.sleep(wait.until - time())
+        self.results.outcomes.append((event, outcome))
+        return outcome
+
+    async def _try(self, event: Event, journal: MemoryJournal, attempt: Attempt) -> Outcome:
+        name, client = self._job.repository.name, self._client
+        source = GitHubSource(client, name, event.thread, may_lag=attempt.is_young)
+        if self._job.dry_run:
+            try:
+                return Outcome(
+                    Report.of(await decide(event, self._rules, journal.ledger, source, attempt))
+                )
+            except GitHubError as error:
+                return Outcome.of_error(error, None, attempt)
+        writer = WorkflowWriter(client, name, event.number, paced=self._job.pacing)
+        outcome = await runner.process(event, self._load_rules, source, writer, journal, attempt)
+        if journal.report is not None:
+            await journal.save(outcome.report)
+        return outcome
+
+    async def _load_rules(self) -> RuleSet:
+        return self._rules

@@ -1,0 +1,69 @@
+"""What a run did and why, as Markdown for the job's summary and its log."""
+
+from collections.abc import Iterator
+
+from bot.model import Event, Report, Task
+from bot.model.actions import PostComment
+from bot.repositories.sweep import MOST_ACTED, Progress
+from bot.rules.quoting import as_code, as_prose
+from bot.runner import Outcome
+from bot.workflow.job import Job
+from bot.workflow.one_pass import Results
+
+_REASONS_SHOWN = 30
+
+
+def summary(job: Job, results: Results) -> str:
+    parts = ["## Followup"]
+    if job.dry_run:
+        parts.append("This is a dry run: nothing was sent.")
+    if results.sweep:
+        parts.append(_of_sweep(results.sweep, job))
+    elif not results.outcomes:
+        parts.append(f"No rule can act on this `{as_code(job.event_name)}` event.")
+    for event, outcome in results.outcomes:
+        if not results.sweep or outcome.report.rules or outcome.report.tasks or outcome.error:
+            parts += _of_thread(event, outcome, job)
+    if results.error:
+        parts.append(f"**Failed:** {as_prose(results.error)}")
+    return "\n\n".join(parts) + "\n"
+
+
+def _of_sweep(progress: Progress, job: Job) -> str:
+    acted = "would act" if job.dry_run else "acted"
+    text = (
+        f"Threads in which a wait may be over: {progress.found:,}. "
+        f"The sweep read {progress.examined} and {acted} on {progress.acted}."
+    )
+    if progress.is_complete:
+        return text
+    return f"{text} It acts on at most {MOST_ACTED}; the next run goes on with the others."
+
+
+def _of_thread(event: Event, outcome: Outcome, job: Job) -> Iterator[str]:
+    report = outcome.report
+    yield f"### {job.repository.name}#{event.number}"
+    done = [f"- {_of_task(task, job)}" for task in report.tasks]
+    done += [f"- Shadow mode, not sent: `{as_code(action)}`" for action in report.shadow_actions]
+    if outcome.error:
+        done.append(f"- **Failed:** {as_prose(outcome.error)}")
+    yield "\n".join(done) or "Nothing to do."
+    if report.comment and isinstance(report.comment.action, PostComment):
+        said = report.comment.action.body.rpartition("<sub>")[0].strip().splitlines()
+        yield "\n".join(f"> {line}".rstrip() for line in said if not line.startswith("<!--"))
+    if report.trace:
+        yield "Why:"
+        yield "\n".join(_reasons(report))
+
+
+def _of_task(task: Task, job: Job) -> str:
+    states = {"pending": "Would send" if job.dry_run else "Not sent", "done": "Sent"}
+    note = f" ({as_prose(task.note)})" if task.note else ""
+    return f"{states.get(task.state, task.state.title())}: `{as_code(str(task.action))}`{note}"
+
+
+def _reasons(report: Report) -> Iterator[str]:
+    for step in sorted(report.trace, key=lambda step: not step.fired)[:_REASONS_SHOWN]:
+        verdict = ("fired" if step.fired else "was quiet") + (" in shadow mode" * step.shadow)
+        rule = f"`{step.rule}` {verdict}: " if step.rule else ""
+        yield f"- {rule}{as_prose(step.why)}"

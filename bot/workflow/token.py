@@ -1,0 +1,93 @@
+"""GitHub as a workflow's token sees it."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from time import monotonic
+
+from bot.github import wire
+from bot.github.api import ETags
+from bot.github.client import Client
+from bot.github.reads import unless_gone
+from bot.github.retrying import RetryingTransport
+from bot.github.transport import Server, Transport
+from bot.github.writer import GitHubWriter
+from bot.model import MINUTE, Person
+from bot.model.actions import Action, React
+from bot.model.errors import PermanentError
+
+LOGIN = "github-actions[bot]"
+LONGEST_WAIT = 2 * MINUTE  # for a rate limit to end
+_WRITES_PER_MINUTE = 75
+_PERSONAL = ("ghp_", "github_pat_", "gho_", "ghu_")
+
+
+class WorkflowClient(Client):
+    def __init__(
+        self, server: Server, token: str, former_login: str, tell: Callable[[str], None]
+    ) -> None:
+        self._token = token
+        self._tell = tell
+        self._may_be_personal = token.startswith(_PERSONAL)
+        self._writes: deque[float] = deque(maxlen=_WRITES_PER_MINUTE)
+        super().__init__(server, former_login)
+
+    def _transport(self, cache: ETags | None) -> Transport:
+        return RetryingTransport(self.server, self, self._tell, cache, LONGEST_WAIT)
+
+    async def authorization(self) -> str:
+        return f"token {self._token}"
+
+    def rejected(self, authorization: str) -> bool:
+        return False
+
+    async def may(self, permission: str) -> bool:
+        """The token does not tell. A call that it may not make fails."""
+        return True
+
+    async def is_me(self, who: Person, via: wire.ViaApp | None) -> bool:
+        return who.is_named(LOGIN)
+
+    async def refuse_personal_token(self) -> None:
+        """Replies under a person's name would not be recognised, and so would be repeated."""
+        if not self._may_be_personal:
+            return
+        try:
+            user = await self.api.item(wire.User, "/user")
+        except PermanentError:
+            self._may_be_personal = False
+            return
+        fix = "use the workflow's own token, or --dry-run"
+        raise PermanentError(f"GITHUB_TOKEN would write in the name of {user.login}; {fix}")
+
+    async def wait_for_turn(self) -> None:
+        if len(self._writes) == _WRITES_PER_MINUTE:
+            await asyncio.sleep(self._writes[0] + MINUTE - monotonic())
+        self._writes.append(monotonic())
+
+
+class WorkflowWriter(GitHubWriter):
+    def __init__(
+        self, client: WorkflowClient, repository: str, number: int, *, paced: bool
+    ) -> None:
+        super().__init__(client, repository, number)
+        self._workflow = client
+        self._paced = paced
+
+    async def prepare(self) -> None:
+        await self._workflow.refuse_personal_token()
+        if self._paced:
+            await self._workflow.wait_for_turn()
+
+    async def send(self, action: Action) -> int:
+        if isinstance(action, React) and await unless_gone(self._has_reacted(action)):
+            return 0
+        return await super().send(action)
+
+    async def _has_reacted(self, action: React) -> bool:
+        """A reaction leaves no trace in the comments or the timeline."""
+        async for reaction in self._api.items(wire.Reaction, self._reactions(action.comment_id)):
+            is_own = await self._workflow.is_own(wire.person(reaction.user))
+            if is_own and reaction.content == action.reaction:
+                return True
+        return False
