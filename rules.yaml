@@ -254,6 +254,50 @@ rules:
       fires: ["Assertion failure at kmp_runtime.cpp(6479): __kmp_thread_pool == __null."]
       quiet: ["mxnet 1.8.0: Assertion failure at kmp_runtime.cpp(6479): __kmp_thread_pool == __null."]
 
+  # Environment variables
+
+  - id: variable-docs
+    # Each variable's line in env_var.md. The rule above answers for MXNET_MKLDNN_CACHE_SIZE.
+    each:
+      MXNET_GPU_WORKER_NTHREADS: 50
+      MXNET_CPU_WORKER_NTHREADS: 56
+      MXNET_GPU_MEM_POOL_RESERVE: 88
+      MXNET_GPU_MEM_POOL_TYPE: 93
+      MXNET_ENGINE_TYPE: 112
+      MXNET_EXEC_BULK_EXEC_TRAIN: 125
+      MXNET_KVSTORE_BIGARRAY_BOUND: 157
+      MXNET_ENABLE_GPU_P2P: 188
+      MXNET_UPDATE_ON_KVSTORE: 193
+      MXNET_BACKWARD_DO_MIRROR: 204
+      MXNET_PROFILER_AUTOSTART: 216
+      MXNET_CUDNN_AUTOTUNE_DEFAULT: 255
+      MXNET_CUDA_ALLOW_TENSOR_CORE: 263
+      MXNET_HOME: 288
+      MXNET_MKLDNN_ENABLED: 292
+      MXNET_MKLDNN_CACHE_NUM: 297
+      MXNET_ENFORCE_DETERMINISM: 301
+      MXNET_SUBGRAPH_BACKEND: 342
+      MXNET_SAFE_ACCUMULATION: 348
+      MXNET_USE_FUSION: 356
+    when:
+      # A question about the variable itself, which no log or dump holds.
+      regex:
+        - '\b(what(.s| is| does| do| value| should)|how (do|does|can|should|to)|when (should|to)|where is|(should|must|can) (i|we)|explain|meaning of|documentation (for|on))\b( \w+){0,5} ?\W?\b{{ key }}\b([^\n.=]{0,60}\?|\W*$)'
+        - '\b{{ key }}\W? (mean|documented)\b[^\n.]{0,40}\?'
+    unless:
+      - *maintainer
+      - contains: env_var  # they have the page already
+        in: raw
+    then:
+      reply: >
+        `{{ key }}`, its values and its default are described in
+        [MXNet's list of environment variables](https://github.com/apache/mxnet/blob/1.9.1/docs/static_site/src/pages/api/faq/env_var.md?plain=1#L{{ value }}).
+    examples:
+      fires: ["What does `{{ key }}` do?"]
+      quiet:
+        - "I set {{ key }}=1. Why does it still crash?"
+        - "----------Environment----------\n{{ key }}=\"1\""
+
   # Libraries that do not load
 
   - id: cuda-runtime-missing

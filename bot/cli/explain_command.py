@@ -22,12 +22,13 @@ from bot.github import webhooks, wire
 from bot.model import Repository, Thread
 from bot.model.actions import PostComment
 from bot.model.queries import REGULAR_AFTER
+from bot.model.releases import version_in
 from bot.reading.facts import Reading
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
 from bot.replay.history import History
 from bot.replay.regulars import Regulars
 from bot.rules import Example, RuleSet, Trigger
-from bot.rules.conditions import Replied
+from bot.rules.conditions import HasRole, Replied
 from bot.rules.example_reader import ROLES
 from bot.rules.faults import Invalid, Position
 from bot.rules.nodes import Scalar
@@ -52,7 +53,9 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line per input.")] = False,
     on: Annotated[
         str,
-        typer.Option(help="comment, open, close, reopen, label:NAME, unlabel:NAME or idle:30d."),
+        typer.Option(
+            help="comment, open, edit, close, reopen, label:NAME, unlabel:NAME or idle:30d."
+        ),
     ] = "comment",
     author: Annotated[
         str, typer.Option(help="reporter, maintainer, regular, bystander or @login.")
@@ -65,6 +68,12 @@ def run(
         list[str] | None,
         typer.Option(metavar="WHO", help="reporter, maintainer or bystander has commented."),
     ] = None,
+    role: Annotated[str, typer.Option(help="The author's: triage, write, maintain or admin.")] = "",
+    assignee: Annotated[
+        list[str] | None, typer.Option(metavar="LOGIN", help="An assignee of the thread.")
+    ] = None,
+    milestone: Annotated[str, typer.Option(help="The thread's milestone.")] = "",
+    latest: Annotated[str, typer.Option(metavar="VERSION", help="The latest release.")] = "",
     parents: Parents = None,
 ) -> None:
     """Show what would happen and why. A text is a new comment by the reporter of an empty issue."""
@@ -73,7 +82,12 @@ def run(
     setting = {"on": _trigger(on), "author": author, "title": title, "labels": tuple(label or ())}
     if not set(replied or ()) <= set(Replied.ROLES):
         raise typer.BadParameter(f"use {', '.join(Replied.ROLES)}", param_hint="--replied")
-    setting["replied"] = tuple(replied or ())
+    if role and role not in HasRole.ROLES:
+        raise typer.BadParameter(f"use {', '.join(HasRole.ROLES)}", param_hint="--role")
+    if latest and not version_in(latest):
+        raise typer.BadParameter("give a version, such as 2.4.1", param_hint="--latest")
+    setting |= {"replied": tuple(replied or ()), "assignees": tuple(assignee or ())}
+    setting |= {"role": role, "milestone": milestone, "latest": latest}
     loaded = load(rules, parents)
     for source in inputs:
         explained = _explain(loaded, source, setting)
@@ -103,7 +117,9 @@ def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanatio
     if url := _URL.fullmatch(source):
         comment_id = int(url[3] or 0)
         history, regulars = asyncio.run(_fetch(rules, url[1], int(url[2]), comment_id))
-        if explained := explain_post(rules, history, Repository(0, url[1]), comment_id, regulars):
+        if explained := explain_post(
+            rules, history, Repository(0, url[1]), comment_id, regulars, setting["latest"]
+        ):
             return explained
         raise Failure(f"{source}: the thread has no such comment")
     if source.startswith(("https://", "http://")):
@@ -123,7 +139,7 @@ def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanatio
         event, by_maintainer = webhooks.parse_saved(text.encode())
     except webhooks.Malformed as error:
         raise Failure(f"{source}: this webhook payload cannot be explained: {error}") from None
-    return explain_event(rules, event, by_maintainer=by_maintainer)
+    return explain_event(rules, event, by_maintainer=by_maintainer, latest=setting["latest"])
 
 
 async def _fetch(

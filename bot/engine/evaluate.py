@@ -66,7 +66,8 @@ def check_conditions(builder: PlanBuilder, rule: Rule, trigger: EventContext) ->
         raise RuleSkipped(verdict.why)
     # Now it is known: a rule that has a command may have matched by something else.
     _check_may_fire(builder, rule, trigger, is_command=verdict.is_command)
-    if (earlier := trigger.before_edit()) and _verdict(rule, earlier).holds:
+    earlier = None if rule.takes_as_edit(trigger.event) else trigger.before_edit()
+    if earlier and _verdict(rule, earlier).holds:
         raise RuleSkipped("it matched before the edit too")
     return verdict
 
@@ -77,7 +78,7 @@ def _check_may_fire(
     is_volunteered = builder.ledger.muted and not is_command
     if is_volunteered and not _is_set_off_by_maintainer(builder, trigger, is_command=False):
         raise RuleSkipped("the thread is muted")
-    once.check(builder.memory, rule.id, trigger.event, rule.once_for(is_command))
+    once.check(builder.memory, rule, trigger.event, is_command)
 
 
 def _is_set_off_by_maintainer(
@@ -119,7 +120,7 @@ def _check_reply(builder: PlanBuilder, match: Match) -> None:
     if not (requested.paragraphs or requested.facts):
         return
     once.read_markers(builder)  # a lookup, so it is left until the rule has something to say
-    once.check(builder.memory, rule.id, match.event, rule.once_for(match.is_command))
+    once.check(builder.memory, rule, match.event, match.is_command)
     if not requested.paragraphs and asks.open_ask(builder, asks.person_asked(match)):
         return  # it only adds to a checklist that is already there
     if not (reason := replies.why_not_reply(builder, match)):
@@ -132,7 +133,7 @@ def _check_reply(builder: PlanBuilder, match: Match) -> None:
 
 def _fire(builder: PlanBuilder, match: Match) -> None:
     rule = match.rule
-    once.claim(builder.memory, rule.id, match.event, rule.once_for(match.is_command))
+    once.claim(builder.memory, rule, match.event, match.is_command)
     builder.tally([rule.id], "fired")
     replies.add_paragraphs(builder, match)
     for action in match.requested.actions:

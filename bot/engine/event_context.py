@@ -8,7 +8,15 @@ from msgspec.structs import replace
 from bot.engine.fetched import Fetched
 from bot.engine.text_cache import Text
 from bot.model import Ask, Clock, Comment, Event, Person, Thread
-from bot.model.queries import Answer, Comments, CurrentThread, Excerpt, Query, Timeline
+from bot.model.queries import (
+    Answer,
+    Comments,
+    CurrentThread,
+    Excerpt,
+    LatestRelease,
+    Query,
+    Timeline,
+)
 from bot.reading.contents import Content
 from bot.reading.document import Scope
 from bot.reading.facts import Finding
@@ -58,7 +66,7 @@ class EventContext:
 
     def candidates(self) -> list[Rule]:
         """The rules that the pattern index does not rule out."""
-        return self.rules.candidates(self.event.kind, self.event.label, self.text.candidates)
+        return self.rules.candidates(self.event, self.text.candidates)
 
     def get(self, query: Query[Answer]) -> Answer:
         return self.fetched.get(query)
@@ -180,6 +188,9 @@ class EventContext:
             "title": self.thread.title,
             "match": groups | {"text": verdict.hits[0].text if verdict.hits else ""},
             "args": list(verdict.args),
+            "label": str(self.event.label),
+            "assignees": list(self.thread.assignees),
+            "latest": (rule.shows_latest and self.get(LatestRelease())) or "",
             "facts": {
                 name: found.value if found and found.sure else ""
                 for name, found in findings.items()

@@ -3,34 +3,41 @@
 from bot.engine.builder import PlanBuilder, RuleSkipped
 from bot.engine.marker import Marker, marker_of
 from bot.model import Comment, Event, Memory
-from bot.rules.ruleset import Once
+from bot.rules.ruleset import Once, Rule
 
 
-def _claims(rule_id: str, event: Event, once: Once) -> set[str]:
+def _claims(rule: Rule, event: Event, once: Once) -> set[str]:
+    rule_id = rule.id
     match once:
         case "thread":
             return {rule_id}
         case "author":  # markers know a person by login, which can change
             by_id = {f"{rule_id}@#{event.actor.id}"} if event.actor.id else set()
             return {_login_claim(rule_id, event.actor.login), *by_id}
-        case "event":  # a post and its edits count as one event
-            post = event.comment.id if event.comment else "open"
-            return {f"{rule_id}#{post if event.brings_text else event.key}"}
+        case "event":
+            post = post_of(rule, event)
+            return {f"{rule_id}#{event.key if post is None else post or 'open'}"}
+
+
+def post_of(rule: Rule, event: Event) -> int | None:
+    """A post and its edits count as one event. This is its comment's id, or 0 for the opening."""
+    return event.comment_id if event.brings_text and not rule.takes_as_edit(event) else None
 
 
 def _login_claim(rule_id: str, login: str) -> str:
     return f"{rule_id}@{login.casefold()}"
 
 
-def check(memory: Memory, rule_id: str, event: Event, once: Once) -> None:
-    if event.kind != "idle" and not memory.claims.isdisjoint(_claims(rule_id, event, once)):
+def check(memory: Memory, rule: Rule, event: Event, is_command: bool) -> None:
+    once = rule.once_for(is_command)
+    if event.kind != "idle" and not memory.claims.isdisjoint(_claims(rule, event, once)):
         raise RuleSkipped(f"once: it has already fired for this {once}")
 
 
-def claim(memory: Memory, rule_id: str, event: Event, once: Once) -> None:
+def claim(memory: Memory, rule: Rule, event: Event, is_command: bool) -> None:
     """The thread and the author are always claimed, in case the rule's `once` is changed later."""
-    for kind in ("thread", "author", once):
-        memory.claims |= _claims(rule_id, event, kind)
+    for kind in ("thread", "author", rule.once_for(is_command)):
+        memory.claims |= _claims(rule, event, kind)
 
 
 def release(memory: Memory, rule_id: str, now: float) -> None:

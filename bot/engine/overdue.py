@@ -14,7 +14,7 @@ from bot.rules import RuleSet
 
 
 def run(builder: PlanBuilder, runs: Callable[[str], bool]) -> None:
-    """`runs` says of a rule's id whether its idle wait is this builder's."""
+    """`runs` says of a rule's id whether it is in this builder's mode, live or shadow."""
     context, memory, since = builder.context, builder.memory, builder.since
 
     def length(clock: Clock) -> float:
@@ -26,9 +26,14 @@ def run(builder: PlanBuilder, runs: Callable[[str], bool]) -> None:
         # An earlier rule may have stopped some of them.
         group = [clock for clock in equally_long if clock in memory.clocks + idle_clocks]
         memory.clocks = [clock for clock in memory.clocks if clock not in group]
+        # A clock that started live comes due in shadow mode if its rule was switched to that. One
+        # that started in shadow mode stays there, even if its rule is live now.
+        moved = [c for c in group if memory is builder.ledger.live and not runs(c.rule)]
+        builder.ledger.shadow.clocks += moved
         for clock in group:
-            evaluate_due(builder, clock)
-        writers = assembly.rules_that_write(builder)
+            if clock not in moved:
+                evaluate_due(builder, clock)
+        writers = assembly.rules_that_write(builder) | {clock.rule for clock in moved}
         if acted := [clock for clock in group if clock.rule in writers]:
             for clock in acted:
                 note_acted(builder, clock)

@@ -48,7 +48,7 @@ def has_ask_label(event: Event, rules: RuleSet) -> bool:
 
 def _candidates(event: Event, rules: RuleSet) -> list[Rule]:
     patterns = rules.index.candidates(event.thread.title, event.body)
-    return rules.candidates(event.kind, event.label, patterns)
+    return rules.candidates(event, patterns)
 
 
 def plan(
@@ -93,7 +93,6 @@ class _Planner:
 
         if not self._dry_run:
             self._read_answers(live)
-        self._move_due_clocks_to_shadow()
         self._apply_rules(live, self._is_live)
         own_labels.trigger_rules(live, self._is_live, [])
         actions = assemble(live)
@@ -162,16 +161,6 @@ class _Planner:
             clocks.restart_for_missed_comments(builder)
             overdue.run(builder, runs)
 
-    def _move_due_clocks_to_shadow(self) -> None:
-        """A clock that started live comes due in shadow mode if its rule was switched to that.
-
-        One that started in shadow mode stays there, even if its rule is live now.
-        """
-        live, now = self._ledger.live, self._context.fetched.now
-        moved = [c for c in live.clocks if c.due <= now and self._is_shadow(c.rule)]
-        live.clocks = [clock for clock in live.clocks if clock not in moved]
-        self._ledger.shadow.clocks += moved
-
     def _apply_rules(self, builder: PlanBuilder, runs: RuleFilter) -> None:
         context, event = builder.context, self._event
         self._advance_clocks(builder, runs)
@@ -182,7 +171,7 @@ class _Planner:
                 continue
             if rule.mode == "off":
                 builder.note("mode: off", rule.id)
-            elif not rule.listens_to(event.kind, event.label):
+            elif not rule.is_triggered_by(event):
                 builder.note(f"on: it waits for {' or '.join(map(str, rule.on))}", rule.id)
             elif rule.after:
                 clocks.start(builder, rule, context)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.engine import wording
+from bot.engine import once, wording
 from bot.engine.builder import Match, PlanBuilder
 from bot.engine.marker import Details, Marker
 from bot.model.actions import Close, PostComment
@@ -36,15 +36,15 @@ def add_paragraphs(builder: PlanBuilder, match: Match) -> None:
 def _details(builder: PlanBuilder) -> Details:
     """What `recall` needs to know of this comment, beyond its rules."""
     event, memory = builder.event, builder.memory
-    by_once = {match.rule.once_for(match.is_command): match.event for match in builder.speakers}
+    by_once = {match.rule.once_for(match.is_command): match for match in builder.speakers}
     per_author, per_event = by_once.get("author"), by_once.get("event")
     ask = memory.ask_under(event.key)
     closes: Literal["unanswered", "other"] | None = None
     if any(isinstance(request.action, Close) for request in builder.requests):
         closes = "unanswered" if memory.closed_unanswered else "other"
     return Details(
-        account=per_author.actor.id if per_author else 0,
-        post=per_event.comment_id if per_event and per_event.brings_text else None,
+        account=per_author.event.actor.id if per_author else 0,
+        post=once.post_of(per_event.rule, per_event.event) if per_event else None,
         requested=event.key in memory.requested_events,
         closes=closes,
         ask=ask.as_recorded() if ask else None,

@@ -22,6 +22,7 @@ class Client(ABC):
         self.first_threads: TTLCache[tuple[str, str], tuple[list[int], int]] = TTLCache(
             1000, DAY, server.now
         )
+        self.releases: TTLCache[str, str] = TTLCache(1000, 10 * MINUTE, server.now)
         self._former_login = former_login
 
     def _transport(self, cache: ETags | None) -> Transport:

@@ -11,6 +11,7 @@ from bot.github import wire
 from bot.github.api import Api, convert
 from bot.model import Access, Label
 from bot.model.errors import PermanentError
+from bot.model.releases import version_in
 
 T = TypeVar("T")
 
@@ -33,6 +34,10 @@ class _Content(Struct):
     type: str = "file"
     encoding: str = "base64"
     content: str = ""
+
+
+class _Release(Struct):
+    tag_name: str
 
 
 class _Visibility(Struct):
@@ -98,10 +103,15 @@ class Reads:
         """A post's `author_association` would miss an organisation's private members."""
         url = self._root + "/collaborators/{login}/permission"
         found = await unless_gone(self._api.item(_Permission, url, login=login)) or _Permission()
-        # `permission` calls Triage "read", and a custom role that is built on it has any name.
-        may_triage = found.user is not None and found.user.permissions.get("triage")
-        lesser = Access.TRIAGE if may_triage or found.role_name == "triage" else Access.READ
-        return {"admin": Access.ADMIN, "write": Access.WRITE}.get(found.permission, lesser)
+        # `permission` knows only read, write and admin, and a custom role can have any name.
+        granted = [name for name, may in (found.user or _Collaborator()).permissions.items() if may]
+        names = found.permission, found.role_name or "", *granted
+        return max(Access.__members__.get(name.upper(), Access.READ) for name in names)
+
+    async def latest_release(self) -> str | None:
+        """Its version, if there is a release and its tag holds one."""
+        found = await unless_gone(self._api.item(_Release, f"{self._root}/releases/latest"))
+        return version_in(found.tag_name) if found else None
 
     async def file(self, path: str, commit: str | None = None) -> bytes | None:
         """The file's content, or `None` if there is none. Raises `ValueError` if it is no file."""

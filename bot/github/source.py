@@ -87,6 +87,13 @@ class GitHubSource:
             cache[key] = numbers, self._number
         return len(numbers) == REGULAR_AFTER and numbers[-1] < self._number
 
+    async def latest_release(self) -> str | None:
+        releases = self._client.releases
+        if (version := releases.get(self._repository)) is None:
+            found = await self._client.may("contents") and await self._reads.latest_release()
+            version = releases[self._repository] = found or ""
+        return version or None
+
     async def _converted(self, comment: wire.Comment) -> Comment:
         this_app = await self._is_this_app(comment.user, comment.performed_via_github_app)
         return comment.comment(this_app=this_app)

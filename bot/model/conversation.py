@@ -31,7 +31,8 @@ class Access(IntEnum):
     READ = 0
     TRIAGE = 1
     WRITE = 2
-    ADMIN = 3
+    MAINTAIN = 3
+    ADMIN = 4
 
     @property
     def is_maintainer(self) -> bool:

@@ -45,6 +45,8 @@ class Source(Protocol):
 
     async def is_regular(self, login: str) -> bool: ...
 
+    async def latest_release(self) -> str | None: ...
+
 
 class Query(Struct, Generic[Answer], frozen=True):
     """A lookup. Equal queries have the same answer, so each is fetched once for an event."""
@@ -106,6 +108,13 @@ class Role(Query[Access], frozen=True):
 
     async def fetch(self, source: Source) -> Access:
         return await source.role(self.login)
+
+
+class LatestRelease(Query[str | None], frozen=True):
+    """The version of the repository's latest release, such as 2.4.1."""
+
+    async def fetch(self, source: Source) -> str | None:
+        return await source.latest_release()
 
 
 class IsRegular(Query[bool], frozen=True):

@@ -18,7 +18,8 @@ _ALWAYS_UNKNOWN = (
     "History does not tell when a text was edited or a label was set, so texts are read as they "
     "last stood, threads start without labels, and no rule that waits for a person's label fires. "
     "Any label that a command names is taken to exist, and maintainers are guessed from their "
-    "association. A regular is known only by the threads in this history."
+    "association. A regular is known only by the threads in this history. Assignees and "
+    "milestones are the last ones, and there is no `latest` release."
 )
 _MOST_COMMENTS_FROM_GH = 100
 _GAPS = {

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.model import Event, Plan, Repository
+from bot.model.releases import version_in
 from bot.reading.document import Document
 from bot.reading.facts import Fact, Finding, Reading
 from bot.reading.regions import Region
@@ -77,17 +78,26 @@ def explain_example(rules: RuleSet, example: Example) -> Explanation:
     return _explanation(simulation, event, simulation.run(event, thorough=True))
 
 
-def explain_event(rules: RuleSet, event: Event, *, by_maintainer: bool) -> Explanation:
+def explain_event(
+    rules: RuleSet, event: Event, *, by_maintainer: bool, latest: str = ""
+) -> Explanation:
     maintainers = [event.actor.login] if by_maintainer else []
     simulation = Simulation(rules, event.thread, maintainers=maintainers)
+    simulation.thread.latest = version_in(latest)
     return _explanation(simulation, event, simulation.run(event, thorough=True))
 
 
 def explain_post(
-    rules: RuleSet, history: History, repository: Repository, comment_id: int, regulars: Regulars
+    rules: RuleSet,
+    history: History,
+    repository: Repository,
+    comment_id: int,
+    regulars: Regulars,
+    latest: str = "",
 ) -> Explanation | None:
     """A comment in the light of what came before it, or with id 0 the opening post."""
     replay = Replay(history, rules, repository, regulars)
+    replay.simulation.thread.latest = version_in(latest)
     for event, plan in replay.plans(now=0, thorough=True):
         if (event.comment.id if event.comment else 0) == comment_id:
             return _explanation(replay.simulation, event, plan)

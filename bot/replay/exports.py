@@ -45,6 +45,9 @@ def _history(record: Any, bots: set[str]) -> History:
     listed = _listed(issue.pop("comments", None))
     comments = [_as_rest(comment, bots) for comment in listed if comment is not None]
     issue["labels"] = _listed(issue.get("labels"))
+    assignees = _listed(issue.get("assignees"))
+    issue["assignees"] = [{"login": _name(user, "login")} for user in assignees if user]
+    issue["milestone"] = {"title": _name(issue.get("milestone"), "title")}
     counted = record.get("comments")  # the REST API's list of issues gives only their number
     issue["comments"] = counted if isinstance(counted, int) else 0
     for comment in comments:
@@ -56,6 +59,10 @@ def _history(record: Any, bots: set[str]) -> History:
         msgspec.convert(issue, wire.Issue, strict=False),
         msgspec.convert(comments, list[wire.Comment], strict=False),
     )
+
+
+def _name(thing: Any, key: str) -> str:
+    return str((thing.get(key) if isinstance(thing, dict) else thing) or "")
 
 
 def _listed(items: Any) -> list[Any]:

@@ -22,7 +22,8 @@ class MemoryThread:
         self.current = thread
         self.posted: dict[int, Comment] = {}  # by id, oldest first
         self.changes: list[Change] = []  # examples and exports tell of none but the App's
-        self._maintainers = set(maintainers)
+        self.roles = dict.fromkeys(maintainers, Access.WRITE)
+        self.latest: str | None = None
         self._regulars = set(regulars)
         self._ids = count(-1, -1)  # no real comment has a negative id
 
@@ -47,10 +48,13 @@ class MemoryThread:
         return {name: self.current.spelling(name) for name in names}
 
     async def role(self, login: str) -> Access:
-        return Access.WRITE if login in self._maintainers else Access.READ
+        return self.roles.get(login, Access.READ)
 
     async def is_regular(self, login: str) -> bool:
         return login in self._regulars
+
+    async def latest_release(self) -> str | None:
+        return self.latest
 
     async def prepare(self) -> None:
         """Nothing precedes a write in memory."""

@@ -11,8 +11,21 @@ from bot import runner
 from bot.engine import Fetched, idle
 from bot.engine.event_context import EventContext
 from bot.engine.text_cache import TextCache
-from bot.model import Comment, Event, EventKind, Label, Ledger, Person, Plan, Repository, Thread
+from bot.model import (
+    Access,
+    Comment,
+    Edit,
+    Event,
+    EventKind,
+    Label,
+    Ledger,
+    Person,
+    Plan,
+    Repository,
+    Thread,
+)
 from bot.model.queries import Comments
+from bot.model.releases import version_in
 from bot.reading.facts import Reading
 from bot.replay.memory_thread import MemoryThread
 from bot.rules import Example, RuleSet
@@ -120,15 +133,22 @@ def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event]:
         title=example.title,
         body="" if kind == "comment" else example.text,
         reporter=actor
-        if kind in ("open", "idle") or example.author == "regular"
+        if kind in ("open", "edit", "idle") or example.author == "regular"
         else Person("reporter"),
         kind=example.kind,
         state="closed" if kind == "close" else example.state,
         labels=tuple(map(Label, example.labels)),
+        assignees=tuple(login.removeprefix("@") for login in example.assignees),
+        milestone=example.milestone,
     )
     thread = thread.with_labels([label]) if kind == "label" else thread.without_label(label)
     simulation = Simulation(rules, thread, maintainers=["maintainer"], regulars=["regular"])
     simulation.add_replies(example.replied, at=-1)
+    simulation.thread.latest = version_in(example.latest)
+    if example.role:
+        simulation.thread.roles[actor.login] = Access[example.role.upper()]
+    if kind == "edit":
+        return simulation, simulation.event("open", actor, 0, edit=Edit(actor, example.title, ""))
     comment = Comment(1, actor, example.text) if kind == "comment" else None
     if kind == "idle":
         return simulation, simulation.event("clock", Person(), example.on.seconds)

@@ -2,14 +2,11 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, TypeVar, get_args
 
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-
-from bot.model import Person, Span
-from bot.model.queries import IsRegular
+from bot.model import Access, Label, Person, Span
+from bot.model.queries import IsRegular, LatestRelease, Role
 from bot.reading.contents import Content
 from bot.reading.document import Scope, unescape
 from bot.reading.facts import Finding
@@ -18,10 +15,8 @@ from bot.rules.arguments import MAX_ARGS, split_arguments
 from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, one_or_many
 from bot.rules.nodes import Node
 from bot.rules.patterns import Hit, Pattern, Regex, Substring, Word, continues_word
+from bot.rules.ranges import Range, has_name, read_range_or_name
 from bot.rules.verdicts import EventView, Verdict
-
-_RELEASE = re.compile(r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,8})+|(?<!\d-)\d{1,4}(?!\w|-\d))")
-_MEANT_AS_RANGE = re.compile(r"[<>=!~^]|\d[\d.]* ?(?:\+$|[-–] ?\d+\.|to |or )")
 
 
 class Condition(ABC):
@@ -165,6 +160,26 @@ class Author(Leaf):
         return Verdict(False, f"author: is not {' or '.join(self._who)}")
 
 
+@condition("role")
+class HasRole(Leaf):
+    """Who acted has at least this role: triage, write, maintain or admin."""
+
+    ROLES = ("triage", "write", "maintain", "admin")
+    cost = 2
+    schema = one_or_many(enum(ROLES))
+
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
+        roles = context.each(node, lambda item: Access[item.choice("role", self.ROLES).upper()])
+        self._least = min(roles, default=Access.ADMIN)
+
+    def check(self, view: EventView) -> Verdict:
+        is_person = bool(view.actor.login) and not view.actor.bot
+        holds = is_person and view.get(Role(view.actor.login)) >= self._least
+        return Verdict(
+            holds, f"role: is {'at least' if holds else 'below'} {self._least.name.lower()}"
+        )
+
+
 @condition("replied")
 class Replied(Leaf):
     """The reporter, a maintainer or a bystander has commented already, or during the wait."""
@@ -230,6 +245,36 @@ class HasLabel(Leaf):
         return Verdict(False, f"label: has no {_listed(self._globs)}")
 
 
+class _Named(Leaf):
+    """Holds if one of some names that the thread has fits one of the globs."""
+
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
+        self._globs = context.each(node, lambda item: item.text().strip())
+
+    def _verdict(self, names: Iterable[str]) -> Verdict:
+        holds = any(Label(name).fits(glob) for name in names for glob in self._globs)
+        return Verdict(
+            holds, f"{self.key}: {'one' if holds else 'none'} fits {_listed(self._globs)}"
+        )
+
+
+@condition("assignee")
+class Assignee(_Named):
+    """The thread has this assignee. Any case; * and ? are wild."""
+
+    def check(self, view: EventView) -> Verdict:
+        logins = view.thread_when_due().assignees
+        return self._verdict([*logins, *(f"@{login}" for login in logins)])
+
+
+@condition("milestone")
+class Milestone(_Named):
+    """The thread has a milestone of this title. Any case; * and ? are wild."""
+
+    def check(self, view: EventView) -> Verdict:
+        return self._verdict(filter(None, [view.thread_when_due().milestone]))
+
+
 @condition("state")
 class State(Leaf):
     """The thread is open, or closed."""
@@ -287,24 +332,14 @@ class FactFits(Leaf):
         mapping = node.mapping()
         if not mapping.values:
             raise node.invalid('name a fact and what it must fit, as in {python: "<3.9"}')
-        self._wanted: dict[str, list[SpecifierSet | str]] = {}
+        self._wanted: dict[str, list[Range | str]] = {}
         for name, value in mapping.values.items():
             with context.faults.collecting():
                 fact = context.fact(name, mapping.keys[name])
-                self._wanted[fact] = context.each(value, self._read)
+                self._wanted[fact] = context.each(value, read_range_or_name)
                 for item in value.each() if fact == "os" else ():
-                    if isinstance(self._read(item), str):
+                    if isinstance(read_range_or_name(item), str):
                         context.faults.warnings += lint.of_system_name(item)
-
-    @staticmethod
-    def _read(node: Node) -> SpecifierSet | str:
-        text = node.text().strip()
-        if re.fullmatch(r"\d+(\.\d+)*(\.[x*])?", text):
-            text = f"=={text.rstrip('.x*')}.*"
-        try:
-            return SpecifierSet(text) if _MEANT_AS_RANGE.match(text) else text
-        except InvalidSpecifier:
-            raise node.invalid('not a version range; write it like "<1.6" or ">=2,<3"') from None
 
     def check(self, view: EventView) -> Verdict:
         for fact, choices in self._wanted.items():
@@ -314,28 +349,15 @@ class FactFits(Leaf):
                 return Verdict(
                     False, f"fact: {fact} seems to be answered, but no value can be told"
                 )
-            if not any(self._fits(given, choice) for choice in choices):
+            if not any(self._fits(given, choice, view) for choice in choices):
                 return Verdict(False, f"fact: {fact} is not {' or '.join(map(str, choices))}")
         return Verdict(True, f"fact: {_listed(list(self._wanted))} fits")
 
     @staticmethod
-    def _fits(given: Finding, wanted: SpecifierSet | str) -> bool:
+    def _fits(given: Finding, wanted: Range | str, view: EventView) -> bool:
         if isinstance(wanted, str):
-            return any(_has_name(value, wanted) for value in given.names)
-        return bool(given.versions) and all(_is_in_range(v, wanted) for v in given.versions)
-
-
-def _has_name(value: str, name: str) -> bool:
-    """The name may be a part of the value, but not a part of a number: an A100 is no A10."""
-    before = "[!0-9]" if name[0].isdigit() else ""
-    after = "[!0-9]" if name[-1].isdigit() else ""
-    literal = name.casefold().replace("[", "[[]")
-    return fnmatchcase(f" {value.casefold()} ", f"*{before}{literal}{after}*")
-
-
-def _is_in_range(value: str, wanted: SpecifierSet) -> bool:
-    """A branch, a commit or a build's date is no release, and is in no range."""
-    if not (release := _RELEASE.search(value)):
-        return False
-    is_series = "." not in release[1] or value.endswith(".x")  # then all of it must be in range
-    return wanted.contains(release[1]) and (not is_series or wanted.contains(f"{release[1]}.999"))
+            return has_name(given, wanted)
+        if not wanted.needs_latest:
+            return wanted.holds(given, "")
+        latest = view.get(LatestRelease()) if given.versions else None
+        return latest is not None and wanted.holds(given, latest)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from bot.rules.conditions import Author, Kind, Replied, State
+from bot.rules.conditions import Author, HasRole, Kind, Replied, State
 from bot.rules.grammar import (
     TEXT,
     TEXTS,
@@ -56,6 +56,10 @@ EXAMPLE_KEYS = {
     "kind": Key(enum(Kind.KINDS), lambda node, _: node.choice("kind", Kind.KINDS)),
     "state": Key(enum(State.STATES), lambda node, _: node.choice("state", State.STATES)),
     "replied": Key(one_or_many(enum(Replied.ROLES)), _read_repliers),
+    "role": Key(enum(HasRole.ROLES), lambda node, _: node.choice("role", HasRole.ROLES)),
+    "assignees": Key(TEXTS, lambda node, _: tuple(node.texts())),
+    "milestone": Key(TEXT, _read_text),
+    "latest": Key(TEXT, _read_text),
     "missing": Key(TEXTS, _read_facts),
 }
 

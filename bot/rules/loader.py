@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.reading.facts import Fact
 from bot.rules import lint, nodes
 from bot.rules.fact_reader import FACT_KEYS, first_package, read_facts
-from bot.rules.faults import Fault, Faults, Position, RulesError, unknown
+from bot.rules.faults import Fault, Faults, Position, RulesError
 from bot.rules.footprint import footprint
 from bot.rules.grammar import (
     TEXTS,
@@ -19,6 +19,7 @@ from bot.rules.grammar import (
     reference,
     schema_of,
 )
+from bot.rules.merging import MAX_RULES, merge_rules
 from bot.rules.nodes import Mapping, Node, Scalar
 from bot.rules.parsing import MAX_BYTES, parse
 from bot.rules.patterns import remover
@@ -26,7 +27,6 @@ from bot.rules.rule_reader import read_rule
 from bot.rules.ruleset import RuleSet
 
 PARENT = r"default|[A-Za-z0-9_-]+/(?!\.\.?$)[A-Za-z0-9_.-]+"
-MAX_RULES = 5_000
 MAX_IGNORED = 20_000
 MAX_LISTED = 100
 
@@ -129,7 +129,10 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
     faults, top = Faults(fault for file in files for fault in file.faults), Position(files[0].name)
     if files[-1].extends:
         faults.add(files[-1].extends_at, f"{files[-1].extends!r} cannot be extended from here")
-    merged, ignored = _merged_rules(files, faults), _joined(files, "ignore", faults)
+    merged, ignored = (
+        merge_rules([file.rules(faults) for file in files], faults),
+        _joined(files, "ignore", faults),
+    )
     if len(merged) > MAX_RULES or sum(map(len, ignored)) > MAX_IGNORED:
         limits = f"{MAX_RULES:,} rules or {MAX_IGNORED:,} characters under `ignore`"
         faults.add(top, f"over the limit of {limits}")
@@ -178,21 +181,3 @@ def _merged_facts(files: Sequence[RulesFile], faults: Faults) -> dict[str, Fact]
                 definitions = definitions.under(own)
                 project = first_package(own) or project  # the nearest file's comes last, and wins
     return read_facts(definitions, project, faults)
-
-
-def _merged_rules(files: Sequence[RulesFile], faults: Faults) -> list[Mapping]:
-    """A rule with `then` replaces the inherited one. Without, its keys adjust that rule."""
-    merged: dict[str, Mapping] = {}
-    for file in reversed(files):
-        inherited = list(merged)
-        for key, node in file.rules(faults).items():
-            if "then" in node.values:
-                merged[key] = node
-                continue
-            if key not in merged:
-                message = f"this changes nothing: {unknown('rule', key, inherited)}"
-                faults.warnings.append(Fault(node.at, message))
-                if inherited and "mode" not in node.values:  # it will be refused for want of `then`
-                    faults.add(node.at, unknown("rule", key, inherited))
-            merged[key] = merged.get(key, node).under(node)
-    return list(merged.values())

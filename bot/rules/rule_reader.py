@@ -10,6 +10,7 @@ from bot.rules.conditions import Condition
 from bot.rules.effects import EFFECTS, Effect
 from bot.rules.example_reader import EXAMPLES_KEYS, read_examples
 from bot.rules.grammar import (
+    TEXTS,
     Key,
     LoadContext,
     enum,
@@ -56,6 +57,7 @@ def _read_effects(node: Node, context: LoadContext) -> list[Effect]:
 # `then` is read after the conditions, because its templates may use their patterns' groups.
 RULE_KEYS = {
     "id": Key(matching(_ID), _read_id),
+    "each": Key({"anyOf": [{"type": "object"}, TEXTS]}, lambda node, _: None),  # see tables.py
     "on": Key(one_or_many(TRIGGER), read_triggers),
     "after": Key(matching(DURATION), lambda node, _: read_duration(node)),
     "once": Key(enum(_ONCE), lambda node, _: node.choice("`once`", _ONCE)),
@@ -100,5 +102,6 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         reads_replies="replied" in context.lookups,
         reads_regulars="regular" in context.lookups,
         covers_closed="closed" in context.tested_states,
+        shows_latest=any(text.shows_latest for text in context.templates),
         shown_facts=frozenset(fact for text in context.templates for fact in text.facts),
     )

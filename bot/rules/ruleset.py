@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Container, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bot.model import EventKind, Label
+from bot.model import Event, EventKind, Label
 from bot.reading.facts import Fact
 from bot.rules.conditions import Condition
 from bot.rules.effects import AskFor, CloseEffect, Effect, ReactEffect, Reply
@@ -13,12 +13,13 @@ from bot.rules.faults import Position
 from bot.rules.patterns import Pattern, PatternIndex
 
 Once = Literal["thread", "author", "event"]
+TriggerKind = EventKind | Literal["edit"]
 Mode = Literal["live", "shadow", "off"]
 
 
 @dataclass(frozen=True, slots=True)
 class Trigger:
-    kind: EventKind
+    kind: TriggerKind
     label: str = ""
     seconds: float = 0  # for `idle`
 
@@ -38,6 +39,10 @@ class Example:
     kind: Literal["issue", "pull_request"] = "issue"
     state: Literal["open", "closed"] = "open"
     replied: tuple[str, ...] = ()
+    role: str = ""
+    assignees: tuple[str, ...] = ()
+    milestone: str = ""
+    latest: str = ""
     missing: tuple[str, ...] | None = None
     fires: bool = True
     at: Position = field(default=Position(""))
@@ -58,6 +63,7 @@ class Rule:
     patterns: Sequence[Pattern] = ()
     labels: Sequence[tuple[Label, Position]] = ()
     shown_facts: frozenset[str] = frozenset()
+    shows_latest: bool = False
     watched_labels: Sequence[Label] = ()  # named in `on` or `when`, perhaps with wildcards
     awaited_facts: frozenset[str] = frozenset()  # named by `missing` in `when`
     reads_replies: bool = False
@@ -93,8 +99,15 @@ class Rule:
     def watches(self, label: Label) -> bool:
         return any(map(label.fits, self.watched_labels))
 
-    def listens_to(self, kind: EventKind, label: Label) -> bool:
+    def listens_to(self, kind: TriggerKind, label: Label) -> bool:
         return any(on.kind == kind and label.fits(on.label) for on in self.on)
+
+    def takes_as_edit(self, event: Event) -> bool:
+        """With `on: edit`, each edit is an event of its own."""
+        return event.edit is not None and self.listens_to("edit", event.label)
+
+    def is_triggered_by(self, event: Event) -> bool:
+        return self.listens_to(event.kind, event.label) or self.takes_as_edit(event)
 
     def once_for(self, is_command: bool) -> Once:
         return self.once_as_command if is_command else self.once
@@ -128,7 +141,7 @@ class RuleSet:
         self.shadow_ids = {rule.id for rule in rules if rule.mode == "shadow"}
         self._order = {rule: position for position, rule in enumerate(rules)}
         self._gated: dict[Pattern, list[Rule]] = defaultdict(list)
-        self._ungated: dict[EventKind, set[Rule]] = defaultdict(set)
+        self._ungated: dict[TriggerKind, set[Rule]] = defaultdict(set)
         for rule in active:
             for pattern in rule.condition.gate or ():
                 self._gated[pattern].append(rule)
@@ -169,11 +182,11 @@ class RuleSet:
         """The named labels that are not among these."""
         return [(name, at) for name, at in self.named_labels() if name not in existing]
 
-    def candidates(self, kind: EventKind, label: Label, patterns: set[Pattern]) -> list[Rule]:
+    def candidates(self, event: Event, patterns: set[Pattern]) -> list[Rule]:
         """In the file's order, the rules that could fire given the patterns that could match."""
         rules = {rule for pattern in patterns for rule in self._gated.get(pattern, ())}
-        rules.update(self._ungated.get(kind, ()))
-        return sorted((r for r in rules if r.listens_to(kind, label)), key=self._order.__getitem__)
+        rules.update(self._ungated.get(event.kind, ()), self._ungated.get("edit", ()))
+        return sorted((r for r in rules if r.is_triggered_by(event)), key=self._order.__getitem__)
 
 
 NO_RULES = RuleSet([], {})

@@ -16,8 +16,19 @@ from bot.rules.nodes import Node, Scalar
 from bot.rules.quoting import as_prose, one_line, parts_of
 
 MAX_LENGTH = 10_000
-VARIABLES = ("author", "reporter", "repo", "number", "title", "match", "args", "facts")
-
+VARIABLES = (
+    "author",
+    "reporter",
+    "repo",
+    "number",
+    "title",
+    "match",
+    "args",
+    "facts",
+    "label",
+    "assignees",
+    "latest",
+)
 _FROM_GITHUB = ("author", "reporter", "repo", "number")  # no user chooses what these say
 _FUEL = 3_000
 _MAX_TAGS = 100
@@ -38,7 +49,7 @@ _TOKEN = re.compile(
 )
 _STATEMENTS = ("if", "elif", "else", "endif", "for", "endfor")
 _OPERATORS = ("and", "or", "not", "if", "elif", "else", "in")
-_LOOP = re.compile(r"\s*for\s+\w+\s+in\s+(?:args|facts)\s*")
+_LOOP = re.compile(r"\s*for\s+\w+\s+in\s+(?:args|facts|assignees)\s*")
 _SLOT = re.compile("\x01(\\d+)\x02")
 
 
@@ -83,6 +94,7 @@ class Template:
         self.at = node.at
         self.source = node.text().strip()
         self.facts: set[str] = set()  # those it shows: reading them may need the thread's history
+        self.shows_latest = False  # which is a lookup
         self.from_user = False  # whether a user can choose any of its output
         self._node = node
         if len(self.source) > MAX_LENGTH:
@@ -99,7 +111,7 @@ class Template:
             self._check_names(members)
             self._check_filters(members)
 
-    def render(self, variables: Mapping[str, object]) -> str:
+    def render(self, variables: Mapping[str, Any]) -> str:
         """Markdown in which a user's text is only text."""
         values: list[str] = []
 
@@ -111,7 +123,7 @@ class Template:
             return self.source
         frame = self._run(variables, slot)[: 2 * MAX_LENGTH]
         quotes = {n: quote for part, quote in parts_of(frame) for n in _SLOT.findall(part)}
-        trusted = {str(variables[name]) for name in _FROM_GITHUB}
+        trusted = {str(variables[name]) for name in _FROM_GITHUB} | set(variables["assignees"])
 
         def fill(found: re.Match[str]) -> str:
             value = values[int(found[1])] if int(found[1]) < len(values) else ""
@@ -124,8 +136,8 @@ class Template:
         """Labels or logins. `{{ args }}` gives one for each argument."""
         if self._plain:
             return [self.source]
-        if "".join(self.source.split()) == "{{args}}":
-            return list(variables["args"])
+        if (bare := "".join(self.source.split())) in ("{{args}}", "{{assignees}}"):
+            return list(variables[bare.strip("{}")])
         return [name] if (name := one_line(self._run(variables, _text))) else []
 
     def _run(self, variables: Mapping[str, object], finalizer: Callable[[Any], str]) -> str:
@@ -154,11 +166,16 @@ class Template:
                 raise self._invalid(offset, unknown("template variable", path, choices))
             if name == "facts":
                 self.facts.update([member] if member else members["facts"])
+            self.shows_latest |= name == "latest"
             self.from_user |= name not in _FROM_GITHUB
 
     def _check_filters(self, members: dict[str, list[str]]) -> None:
         """A filter's arguments are checked only when it runs, so run it once."""
-        sample: dict[str, Any] = dict.fromkeys(VARIABLES, "x") | {"number": 1, "args": ["x"]}
+        sample: dict[str, Any] = dict.fromkeys(VARIABLES, "x") | {
+            "number": 1,
+            "args": ["x"],
+            "assignees": ["x"],
+        }
         sample |= {name: dict.fromkeys(known, "x") for name, known in members.items()}
         try:
             with suppress(TemplateError):  # such as `args[1]`, which another event may have
@@ -185,7 +202,7 @@ def _problem(tag: re.Match[str]) -> str | None:
     if tag["kind"] == "%" and words and words[0] not in _STATEMENTS:
         return unknown("template statement", words[0], _STATEMENTS)
     if tag["kind"] == "%" and words[:1] == ["for"] and not _LOOP.fullmatch(tag["inside"]):
-        return "a loop goes over `args` or `facts`, as in {% for name in args %}"
+        return "a loop goes over `args`, `assignees` or `facts`, as in {% for name in args %}"
     for earlier, before, token in zip(["", "", *words], ["", *words], tokens, strict=False):
         if token[1] == "-" and earlier == ".":
             return 'a name with a hyphen goes in brackets, as in facts["my-lib"]'

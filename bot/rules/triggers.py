@@ -3,13 +3,13 @@
 import re
 from typing import Literal
 
-from bot.model import DAY, HOUR, MINUTE, EventKind
+from bot.model import DAY, HOUR, MINUTE
 from bot.rules.faults import unknown
 from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, keyed, matching
 from bot.rules.nodes import Mapping, Node, some
-from bot.rules.ruleset import Trigger
+from bot.rules.ruleset import Trigger, TriggerKind
 
-PLAIN_TRIGGERS: tuple[EventKind, ...] = ("comment", "open", "close", "reopen")
+PLAIN_TRIGGERS: tuple[TriggerKind, ...] = ("comment", "open", "edit", "close", "reopen")
 LABEL_TRIGGERS: tuple[Literal["label", "unlabel"], ...] = ("label", "unlabel")
 DURATION = r"([0-9]{1,8}) ?([smhdw])"
 MOST_IDLE_DAYS = 3650

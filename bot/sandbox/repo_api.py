@@ -71,6 +71,14 @@ async def get_repo(request: web.Request) -> web.Response:
     return web.json_response(github.shapes.repo(repo))
 
 
+@routes.get(_REPO + "/releases/latest")
+async def get_latest_release(request: web.Request) -> web.Response:
+    _, repo = _repo(request, "contents")
+    if not repo.latest_tag:
+        raise Denied(404, "Not Found")
+    return web.json_response({"tag_name": repo.latest_tag})
+
+
 @routes.get(_REPO + "/labels")
 async def list_labels(request: web.Request) -> web.Response:
     github, repo = _repo(request)

@@ -134,7 +134,7 @@ class Shapes:
             "labels": [self.label(name) for name in issue.labels],
             "assignee": None,
             "assignees": [self.user(login) for login in issue.assignees],
-            "milestone": None,
+            "milestone": {"title": issue.milestone} if issue.milestone else None,
             "comments": len(issue.comments),
             "closed_at": stamp(issue.closed) if issue.closed else None,
         }

@@ -42,6 +42,7 @@ class Repo:
     issues: dict[int, "Issue"] = field(default_factory=dict)
     head: str = "0" * 40
     commits: dict[str, dict[str, bytes]] = field(default_factory=dict)  # whole trees
+    latest_tag: str = ""  # of its latest release
     check_runs: list[Json] = field(default_factory=list)
 
     @property
@@ -93,6 +94,7 @@ class Issue:
     lock_reason: str | None = None
     labels: list[str] = field(default_factory=list)
     assignees: list[str] = field(default_factory=list)
+    milestone: str = ""
     reactions: list[str] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     timeline: list[Entry] = field(default_factory=list)

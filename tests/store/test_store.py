@@ -35,6 +35,7 @@ from bot.store import (
     retention,
     rulebooks,
     schema,
+    sweeps,
     thread_records,
 )
 from bot.store.database import Database
@@ -228,6 +229,7 @@ async def fill(database, installation):
     await database.run(thread_records.save, own, Ledger(), 0)
     await database.run(thread_records.tally, own.repository, [("r", "fired")], 0)
     await database.run(pacing.take_turn, own.repository, 0, 0)
+    await database.run(sweeps.enrol, [own.repository], 0)
     await database.run(rulebooks.save, own.repository, rulebooks.Rulebook(), 9, "")
 
 
@@ -245,7 +247,7 @@ async def test_time_empties_the_tables_but_for_unfinished_work_and_mutes(databas
     await database.run(thread_records.save, event("", 3), Ledger(muted=True), 0)
     await database.run(retention.prune, 500 * DAY)
     left = dict.fromkeys(["events", "jobs", "threads", "installations"], 1)
-    assert await sizes(database) == left | {"rulebooks": 0, "tallies": 0, "shares": 0}
+    assert await sizes(database) == left | {"rulebooks": 0, "tallies": 0, "shares": 0, "sweeps": 1}
 
 
 def test_a_stored_ledger_keeps_its_format():

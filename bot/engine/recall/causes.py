@@ -79,7 +79,7 @@ def _note_fired(past: Past, cause: Cause, match: Match) -> None:
     if rule.id in cause.fired or has_marker:
         return
     cause.fired.add(rule.id)
-    once.claim(memory, rule.id, match.event, rule.once_for(match.is_command))
+    once.claim(memory, rule, match.event, match.is_command)
     if cause.clock:
         memory.clocks = [clock for clock in memory.clocks if clock.rule != rule.id]
         overdue.note_acted(past.builder("clock", Person()), cause.clock)
