@@ -1,10 +1,13 @@
 """Run `followup run` as GitHub would: once for each event, but never for the workflow's own."""
 
 import json
+import re
 import textwrap
 
 from bot.model import RULES_PATH
 from bot.sandbox.fake_github import WORKFLOW
+
+ASKED = re.compile(r'(?<="asked":)[\d.]+')
 
 
 class Workflow:
@@ -50,5 +53,7 @@ class Workflow:
         for issue in self.repo.issues.values():
             for post in (issue, *issue.comments):
                 post.created, post.updated = post.created - seconds, post.updated - seconds
+            for comment in issue.comments:
+                comment.body = ASKED.sub(lambda at: str(float(at[0]) - seconds), comment.body)
             for entry in issue.timeline:
                 entry.at -= seconds

@@ -12,6 +12,8 @@ from bot.model.queries import CommentById, Timeline
 from bot.reading.facts import Fact, Finding
 from bot.reading.facts.answers import in_order
 
+_ANSWERS_KEPT = 10
+
 
 def read_answers(builder: PlanBuilder) -> None:
     """Update the writer's checklist. A due clock updates them all, in case a webhook was lost."""
@@ -113,7 +115,9 @@ def _update(builder: PlanBuilder, ask: Ask) -> None:
     given = given_facts(builder.context, ask)
     if newly_given := [fact for fact in given if fact not in ask.given]:
         builder.note(f"the ask was answered with: {', '.join(newly_given)}")
-        ask.answers += [builder.event.comment_id] if builder.event.comment else []
+    comment, text = builder.event.comment, builder.context.text
+    if comment and (newly_given or any(map(text.fact, given))):  # it may correct an earlier one
+        ask.answers = [*(n for n in ask.answers if n != comment.id), comment.id][-_ANSWERS_KEPT:]
     ask.given = list(given)
     revise(builder, ask, given)
     if ask.is_answered_by(given):

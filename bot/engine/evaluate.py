@@ -3,9 +3,11 @@
 from bot.engine import asks, idle, labels, once, policy, replies, waiting
 from bot.engine.builder import Match, PlanBuilder, RuleSkipped
 from bot.engine.event_context import EventContext
+from bot.engine.marker import find_reply
 from bot.engine.text_cache import TooCostly
 from bot.model import Step
 from bot.model.actions import Close
+from bot.model.queries import Comments
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
 from bot.rules.templates import RenderError
@@ -112,6 +114,19 @@ def _check_close(builder: PlanBuilder, match: Match) -> None:
     for action in match.requested.actions:
         if isinstance(action, Close) and policy.is_overruled(builder, action):
             raise RuleSkipped("a person has reopened the thread since")
+        if isinstance(action, Close) and match.rule.wait and _lacks_warning(builder):
+            raise RuleSkipped("the comment that was to come before the close is not in the thread")
+
+
+def _lacks_warning(builder: PlanBuilder) -> bool:
+    """It failed, it was over the thread's cap, or a maintainer deleted it."""
+    key = builder.memory.warning
+    if not key or builder.memory is not builder.ledger.live:
+        return False
+    if key == builder.event.key:
+        return not builder.speakers
+    fetched = builder.context.fetched
+    return not (find_reply(key, fetched.get(Comments())) or find_reply(key, fetched.all_comments()))
 
 
 def _check_reply(builder: PlanBuilder, match: Match) -> None:
@@ -123,6 +138,8 @@ def _check_reply(builder: PlanBuilder, match: Match) -> None:
     once.check(builder.memory, rule, match.event, match.is_command)
     if not requested.paragraphs and asks.open_ask(builder, asks.person_asked(match)):
         return  # it only adds to a checklist that is already there
+    if rule.wait and not rule.closes:
+        builder.memory.warning = builder.event.key
     if not (reason := replies.why_not_reply(builder, match)):
         return
     if not match.is_command or requested.facts or requested.actions:

@@ -39,6 +39,12 @@ class Fetched:
         listed = self.get(Comments())
         return self.get(Comments(whole=True)) if isinstance(listed, Excerpt) else listed
 
+    def require_comments_since(self, moment: float) -> None:
+        """Fetch the whole of a long thread, if its excerpt's gap reaches past that time."""
+        listed = self.get(Comments())
+        if isinstance(listed, Excerpt) and listed[-min(100, len(listed))].created >= moment:
+            self.get(Comments(whole=True))
+
     def whole_timeline(self) -> Sequence[Change]:
         listed = self.get(Timeline())
         return self.get(Timeline(whole=True)) if isinstance(listed, Excerpt) else listed

@@ -70,7 +70,8 @@ def request_changes(builder: PlanBuilder, match: Match) -> None:
         if label in dismissed:
             builder.note(f"label {label}: left out, because a person has decided otherwise")
         elif may_be_off or match.is_command:
-            builder.request(AddLabels((label,)), match)
+            is_announced = bool(match.rule.wait and requested.paragraphs)
+            builder.request(AddLabels((label,), are_announced=is_announced), match)
 
 
 def note_removal(builder: PlanBuilder, label: Label, by: Person) -> None:

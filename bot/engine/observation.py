@@ -8,6 +8,7 @@ def observe(builder: PlanBuilder) -> None:
     event, memory = builder.event, builder.memory
     if not (event.by_bot or event.kind == "clock"):
         memory.idle = {rule: fired for rule, fired in memory.idle.items() if fired > event.at}
+        memory.warning = ""
     if event.kind == "gone":
         memory.clocks = []
         for ask in memory.open_asks:

@@ -15,8 +15,8 @@ def hand_over_instead(builder: PlanBuilder, rule: Rule, clock: Clock) -> bool:
     Returns whether it did, in which case the rule must not fire.
     """
     ledger = builder.ledger
-    if rule.closes:  # in a long thread, a reply whose webhook was lost may be outside the excerpt
-        builder.context.fetched.all_comments()
+    if rule.closes or rule.reads_replies:
+        builder.context.fetched.require_comments_since(clock.since)
     # A shadow rule may follow up a live ask.
     known_asks = builder.memory.open_asks + [
         a for a in ledger.live.open_asks if builder.memory is not ledger.live

@@ -202,7 +202,9 @@ def _work(event: str, payload: _Payload, body: bytes) -> Iterator[Work]:
         yield _event(kind, payload, post, repository, body)
     if isinstance(post, _PullRequest) and post.head and payload.action in _NEW_HEAD:
         key = event_key("head", repository.id, post.number, post.head.sha)
-        yield RulesProposed(key, repository, post.number, post.head.sha)
+        yield RulesProposed(
+            key, repository, post.number, post.head.sha, wire.person(payload.sender).id
+        )
 
 
 def _may_change_rules(push: _Payload) -> bool:

@@ -34,6 +34,10 @@ class BaseAction(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """A rule volunteers it; a command or a maintainer requested it; or it keeps an ask in order."""
 
     @property
+    def waits_for_comment(self) -> bool:
+        return self.needs_comment
+
+    @property
     def name(self) -> str:
         return str(self.__struct_config__.tag)
 
@@ -128,6 +132,11 @@ class AddLabels(BaseAction, frozen=True, tag="label"):
 
     labels: tuple[Label, ...]
     are_statuses: bool = False  # then an earlier removal does not keep them off
+    are_announced: bool = False  # after a wait, by the plan's comment; they may lead to a close
+
+    @property
+    def waits_for_comment(self) -> bool:
+        return self.needs_comment or self.are_announced
 
     @property
     def details(self) -> Sequence[str]:

@@ -39,6 +39,10 @@ class PermanentError(GitHubError):
         return self.status == 404 or (self.status == 422 and "Could not resolve" in str(self))
 
     @property
+    def was_deleted(self) -> bool:
+        return self.status == 410 and "issue was deleted" in str(self)
+
+    @property
     def gone(self) -> bool:
         return self.status in (301, 404, 410)
 

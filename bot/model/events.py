@@ -51,6 +51,7 @@ class Event(Struct, frozen=True, omit_defaults=True, tag=True):
     label: Label = NO_LABEL
     edit: Edit | None = None
     is_from_sweep: bool = False
+    started_by: int = 0  # for a due clock, the account that its writes count against
 
     @property
     def number(self) -> int:
@@ -113,6 +114,7 @@ class RulesProposed(Struct, frozen=True, tag=True):
     repository: Repository
     number: int  # 0 if a check is run again, and GitHub does not say for which pull request
     commit: str
+    started_by: int = 0  # the account that pushed
 
 
 class Uninstalled(Struct, frozen=True):

@@ -81,6 +81,7 @@ class Memory(Struct, omit_defaults=True):
     requested_events: set[str] = set()  # those of them where a maintainer asked for the reply
     released: dict[str, float] = {}  # rule -> when a status label last released its claims
     idle: dict[str, float] = {}  # idle rule -> when it last acted
+    warning: str = ""  # the key of the last event on which a rule had something to say after a wait
     asks: list[Ask] = []
     clocks: list[Clock] = []
     labelled: dict[Label, str] = {}  # each label that the App set, and the rule that set it

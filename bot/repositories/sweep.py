@@ -4,6 +4,7 @@ import random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 from secrets import token_hex
 
 from bot.engine import glance
@@ -20,7 +21,7 @@ MOST_ACTED = 30  # threads
 MOST_EXAMINED = 80  # threads, at about three requests each
 MOST_PAGES = 140
 SPARE_QUOTA = 200  # requests that are left for events
-_PAGES_FROM_START = 110  # of one listing; the others go to a random later part of it
+_MOST_LABELS = 10  # for a glob that fits more, threads are listed whatever their labels
 
 Examine = Callable[[Event], Awaitable[bool]]
 """Handles a `clock` event, and returns whether there was anything to do."""
@@ -60,7 +61,8 @@ class Sweep:
 
     async def find_idle(self) -> None:
         rules = self._rules.idle_rules
-        for state, covering in (("open", rules), ("closed", [r for r in rules if r.covers_closed])):
+        by_state = [("open", rules), ("closed", [rule for rule in rules if rule.covers_closed])]
+        for state, covering in random.sample(by_state, 2):  # the first may use up the pages
             if covering:
                 until = self._now - min(rule.wait for rule in covering)
                 await self._consider(self._listed(state, until=until), glance.idle_due_times)
@@ -83,40 +85,42 @@ class Sweep:
             for label in (
                 await self._labels(trigger.label) if trigger.kind == "label" else [Label()]
             ):
-                filters.append(("open", label, 0 if label else recent))
+                filters.append(("open", label, 0 if trigger.kind == "label" else recent))
                 if rule.covers_closed or trigger.kind == "close":
                     filters.append(("closed", label, recent))
         return filters
 
     async def _labels(self, glob: str) -> list[Label]:
         if "*" in glob or "?" in glob:
-            return sorted(label for label in await self._reads.labels() if label.fits(glob))
+            fitting = sorted(label for label in await self._reads.labels() if label.fits(glob))
+            return fitting if len(fitting) <= _MOST_LABELS else [Label()]
         return [Label(glob)]
 
     async def _listed(
         self, state: str, since: float = 0, label: str = "", until: float | None = None
     ) -> AsyncIterator[Thread]:
-        """Those that were last updated in this period, oldest first."""
-        until = self._now if until is None else until
+        """Those that were last updated in this period, oldest first.
+
+        If there are too many, a quarter of the pages that are left go to a random later part.
+        """
+        until, progress = self._now if until is None else until, self.progress
+        if progress.pages >= MOST_PAGES or self._is_short_of_quota():
+            progress.is_listed_in_part = True
+            return
+        most = ceil((MOST_PAGES - progress.pages) * 3 / 4) * PER_PAGE
+        progress.pages += 1
         listed = 0
         async for issue in self._reads.by_update(state, since, label):
-            thread = issue.thread()
-            self.progress.pages += listed % PER_PAGE == 0
-            listed += 1
-            if thread.updated > until:
+            if (thread := issue.thread()).updated > until:
                 return
             yield thread
-            if listed % PER_PAGE:
-                continue
-            if self.progress.pages >= MOST_PAGES or self._is_short_of_quota():
-                self.progress.is_listed_in_part = True
-                return
-            if listed == _PAGES_FROM_START * PER_PAGE:
-                self.progress.is_listed_in_part = True
+            if (listed := listed + 1) == most or self._is_short_of_quota():
+                progress.is_listed_in_part = True
                 later = random.uniform(thread.updated, until)
                 async for other in self._listed(state, later, label, until):
                     yield other
                 return
+            progress.pages += listed % PER_PAGE == 0
 
     async def _consider(
         self, threads: AsyncIterator[Thread], due_times: Callable[[Event, RuleSet], list[float]]

@@ -80,6 +80,10 @@ class Rule:
         return self.after or self.idle or 0
 
     @property
+    def only_reacts(self) -> bool:
+        return all(isinstance(effect, ReactEffect) for effect in self.effects)
+
+    @property
     def changes_thread(self) -> bool:
         """Whether it may do anything that shows in the timeline."""
         return not all(isinstance(effect, Reply | ReactEffect) for effect in self.effects)

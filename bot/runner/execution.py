@@ -49,7 +49,7 @@ def _is_blocked(task: Task, report: Report) -> bool:
     if task.action.waits_for_all:
         return any(other.state == "pending" for other in report.tasks if other is not task)
     comment = report.comment
-    return task.action.needs_comment and comment is not None and comment.state == "pending"
+    return task.action.waits_for_comment and comment is not None and comment.state == "pending"
 
 
 async def _run(
@@ -82,7 +82,7 @@ def _dropped(task: Task, report: Report, attempt: Attempt) -> Task | None:
     """The task's final state, if it must not be sent."""
     if attempt.dry_run:
         return task.skipped("FOLLOWUP_DRY_RUN is on")
-    if task.action.needs_comment and (comment := report.comment) and comment.state != "done":
+    if task.action.waits_for_comment and (comment := report.comment) and comment.state != "done":
         why = "the comment that explains it was not delivered"
         return task.failed(why) if comment.state == "failed" else task.skipped(why)
     if task.is_comment and attempt.now() - attempt.received > DAY:
@@ -94,7 +94,7 @@ def _after_error(task: Task, error: GitHubError, attempt: Attempt) -> tuple[Task
     if wait := retry_after(error, attempt):
         return task, wait
     if isinstance(error, PermanentError) and (
-        error.read_only or (error.gone and task.action.needs_target)
+        error.read_only or error.was_deleted or (error.gone and task.action.needs_target)
     ):
         return task.skipped(str(error)), None
     return task.failed(str(error)), None

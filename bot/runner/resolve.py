@@ -77,6 +77,8 @@ async def _plan(
         if await _was_deleted(event, fetched, source):
             return Plan.nothing("the comment was deleted meanwhile")
         event = await _with_current_state(event, fetched, source)
+        if event.kind == "label" and event.label not in event.thread.labels:
+            return Plan.nothing("the label was removed meanwhile")
     return await resolve(partial(planner, event, fetched, rules), event, fetched, source, attempt)
 
 

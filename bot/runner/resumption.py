@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.engine import Fetched, needs_rules, revalidate
 from bot.engine.marker import find_reply
 from bot.model import Event, Ledger, Report, Task
-from bot.model.queries import Comments, Source
+from bot.model.queries import Comments, CurrentThread, Source
 from bot.rules.ruleset import NO_RULES
 from bot.runner.attempts import Attempt
 from bot.runner.ports import LoadRules
@@ -26,6 +26,8 @@ class Resumption:
 
     async def update(self, task: Task, report: Report) -> Task:
         """The task as it should be now: unchanged, reduced, skipped, or found to be done."""
+        if self._event.kind == "clock" and CurrentThread() not in self._fetched.answers:
+            self._fetched.put(CurrentThread(), await self._source.thread())  # and so its length
         if task.is_comment:
             task = await self._look_for_comment(task)
         if task.state != "pending" or task.unsure_until:

@@ -32,12 +32,16 @@ _ONE_AT_A_TIME = "checks"  # all checks share one thread, so that replies always
 
 
 async def plan_check(
-    context: ServiceContext, repository_rules: RepositoryRules, work: RulesProposed | RulesPushed
+    context: ServiceContext,
+    repository_rules: RepositoryRules,
+    work: RulesProposed | RulesPushed,
+    *,
+    may_lag: bool,
 ) -> Plan:
     repository = work.repository
     installation = context.installation(repository)
-    in_force = await repository_rules.current(repository)
     proposed = isinstance(work, RulesProposed)
+    in_force = await repository_rules.current(repository, was_pushed=not proposed)
     if not proposed and not in_force.rulebook.faults:
         return Plan.nothing("the rules were reloaded")
     if not (await installation.may("checks") and await installation.may("contents")):
@@ -46,6 +50,8 @@ async def plan_check(
     if work.number and not await reads.changes_file(work.number, RULES_PATH):
         return Plan.nothing("the rules file is not changed")
     if not (found := await _review(context, repository_rules, in_force, work)):
+        if proposed and work.number and may_lag:
+            raise TransientError("the pull request's rules file is not found yet")
         return Plan.nothing("this commit has no rules file")
     warnings: list[Fault] = []
     sections = [_listed("Faults", found.faults)]

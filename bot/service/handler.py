@@ -124,8 +124,15 @@ class Handler:
         return await self._context.cpu_pool.run(self._job.work.repository.installation, work)
 
     async def _check_rules_file(self, work: RulesProposed | RulesPushed) -> Outcome:
+        context, is_young = self._context, self._attempt.is_young
+        if self._journal.report or not is_young:
+            name = await current_name(context.installation(work.repository).api, work.repository)
+            if not name:
+                raise PermanentError("the repository was deleted, or taken from the App", 410)
+            work = replace(work, repository=replace(work.repository, name=name))
         if (report := self._journal.report) is None:
-            report = await self._journal.commit(await plan_check(self._context, self._rules, work))
+            plan = await plan_check(context, self._rules, work, may_lag=is_young)
+            report = await self._journal.commit(plan)
         writer = PacedWriter(self._context, work, self._turn)
         return await runner.execute(report, writer, self._journal, self._attempt)
 

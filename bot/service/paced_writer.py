@@ -3,11 +3,17 @@
 from sqlalchemy import Connection
 
 from bot.github.writer import GitHubWriter
-from bot.model import Event, Work
+from bot.model import Event, RulesProposed, Work
 from bot.model.actions import Action
 from bot.model.errors import RateLimited
 from bot.service.context import ServiceContext
 from bot.store import pacing
+
+
+def _account_of(work: Work) -> int:
+    if isinstance(work, Event):
+        return work.started_by or work.cause.id
+    return work.started_by if isinstance(work, RulesProposed) else 0
 
 
 class Turn:
@@ -17,7 +23,7 @@ class Turn:
         self.is_taken = False
         self._context = context
         self._repository = work.repository
-        self._account = work.cause.id if isinstance(work, Event) else 0
+        self._account = _account_of(work)
         self._is_from_sweep = isinstance(work, Event) and work.is_from_sweep
 
     async def take(self) -> None:

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from bot.model import HOUR, Repository
+from bot.model import HOUR, MINUTE, Repository
 from bot.rules import RulesError, RuleSet
 from bot.rules.ruleset import NO_RULES
 from bot.service.compiled_rules import CompiledRules
@@ -60,7 +60,9 @@ class RepositoryRules:
         rules = self._without_own_file(last.rulebook) or self._compiled.get(last.key)
         return InForce(rules, last.rulebook, last.revision) if rules else None
 
-    async def current(self, repository: Repository, revision: str = "") -> InForce:
+    async def current(
+        self, repository: Repository, revision: str = "", *, was_pushed: bool = False
+    ) -> InForce:
         """Pass the stored `revision` if it was just read and is fresh. That saves a query."""
         if (found := self.cached(repository)) and revision and found.revision == revision:
             return found
@@ -68,7 +70,7 @@ class RepositoryRules:
         async with self._fetching.setdefault(repository.id, asyncio.Lock()):
             stored = await context.database.run(rulebooks.load, repository.id)
             if not stored or stored.fresh_until <= context.now():
-                stored = await self._refresh(repository, stored)
+                stored = await self._refresh(repository, stored, was_pushed)
             return await self._use(repository, stored.rulebook, stored.revision)
 
     async def stored(self, repository: Repository) -> InForce:
@@ -79,7 +81,7 @@ class RepositoryRules:
         return await self._use(repository, stored.rulebook, stored.revision)
 
     async def _refresh(
-        self, repository: Repository, stored: rulebooks.Stored | None
+        self, repository: Repository, stored: rulebooks.Stored | None, was_pushed: bool
     ) -> rulebooks.Stored:
         context = self._context
         try:
@@ -90,7 +92,11 @@ class RepositoryRules:
             # Keep the last good rules. If there are none, use no rules: a repository that has
             # its own file has chosen not to use the server's.
             rulebook = Rulebook(stored.rulebook.sources if stored else None, self._report(error))
-        until, replacing = context.now() + FRESH, stored.revision if stored else ""
+        # Just after a push, GitHub may not find the new file yet. So look once more, soon.
+        has_own = any(source.repository == repository.name for source in rulebook.sources or ())
+        may_be_lag = was_pushed and not has_own
+        until = context.now() + (MINUTE if may_be_lag else FRESH)
+        replacing = stored.revision if stored else ""
         revision = await context.database.run(
             rulebooks.save, repository, rulebook, until, replacing
         )

@@ -5,7 +5,7 @@ from secrets import token_hex
 from sqlalchemy import Connection
 
 from bot.github.webhooks import event_key
-from bot.model import Event, Thread
+from bot.model import Event, Ledger, Thread
 from bot.service.context import ServiceContext
 from bot.store import intake, lanes, retention, thread_records
 
@@ -19,11 +19,17 @@ async def queue_due_clocks(context: ServiceContext) -> bool:
 
 def _queue_due(connection: Connection, now: float) -> bool:
     arrivals = []
-    for repository, number in thread_records.take_due(connection, now):
+    for repository, number, ledger in thread_records.take_due(connection, now):
         key = event_key("clock", repository.id, number, token_hex())
-        event = Event(key, "clock", repository, Thread(number), at=now)
+        event = Event(key, "clock", repository, Thread(number), at=now, started_by=_starter(ledger))
         arrivals.append(intake.Arrival(event, f"clock-{key}"))
     return bool(arrivals and intake.admit(connection, arrivals, now))
+
+
+def _starter(ledger: Ledger) -> int:
+    """Who set off the thread's clocks. If the App's own label did, it is the person asked."""
+    people = [clock.actor.id for clock in ledger.live.clocks if not clock.actor.bot]
+    return next(filter(None, [*people, *(ask.account for ask in ledger.live.open_asks)]), 0)
 
 
 async def advance_free_lanes(context: ServiceContext) -> None:

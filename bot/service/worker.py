@@ -79,7 +79,7 @@ class Worker:
         context, now = self._context, self._context.now()
         if abs(now - self._time_noted) < clock_jumps.PRECISION:
             return
-        if jump := await context.database.run(clock_jumps.note_time, now):
+        if jump := await context.database.run(clock_jumps.note_time, now, self._time_noted):
             log.warning("the time was set back; waiting events are tried now", seconds=round(jump))
         if now < self._time_noted:
             context.app.installations.clear()  # their caches would not expire

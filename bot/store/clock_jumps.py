@@ -17,12 +17,16 @@ _DEADLINES = {
 }
 
 
-def note_time(connection: Connection, now: float) -> float:
-    """Store the time, and reschedule if it has gone back. Returns by how much it has."""
+def note_time(connection: Connection, now: float, own_latest: float) -> float:
+    """Store the time, and reschedule if it has gone back. Returns by how much it has.
+
+    A replica may go on under the old time for a moment after another has rescheduled. So each one
+    does it again for the latest time that it has seen itself.
+    """
     first = upsert(connection.dialect.name, latest_time).on_conflict_do_nothing()
     connection.execute(first, {"id": 1, "seconds": now})
-    jump: float = connection.execute(select(latest_time.c.seconds).with_for_update()).scalar_one()
-    jump -= now
+    latest: float = connection.execute(select(latest_time.c.seconds).with_for_update()).scalar_one()
+    jump = max(latest, own_latest) - now
     connection.execute(latest_time.update(), {"seconds": now})
     if jump <= PRECISION:
         return 0

@@ -34,8 +34,8 @@ _LOCK = text(
 def lane_of(work: Work) -> str:
     if isinstance(work, Event):
         return f"{work.repository.id}#{work.thread.number}"
-    if isinstance(work, RulesProposed):  # one at a time, so that they never crowd out replies
-        return f"checks {work.repository.installation}"
+    if isinstance(work, RulesProposed):  # one at a time, so that they do not crowd out replies
+        return f"checks {work.repository.id}"
     return f"rules {work.repository.id}"
 
 

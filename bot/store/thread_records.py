@@ -47,14 +47,21 @@ def save(connection: Connection, event: Event, ledger: Ledger, now: float) -> No
     connection.execute(_save(connection.dialect.name), row)
 
 
-def take_due(connection: Connection, now: float) -> list[tuple[Repository, int]]:
+def take_due(connection: Connection, now: float) -> list[tuple[Repository, int, Ledger]]:
     """Threads with a clock that is due. None is due again until its ledger is next saved."""
     query = select(threads).where(threads.c.due <= now).order_by(threads.c.due).limit(200)
     rows = connection.execute(query.with_for_update(skip_locked=True)).all()
     if rows:
         taken = [{"repo": row.repository_id, "thread": row.number} for row in rows]
         connection.execute(threads.update().where(*_THREAD).values(due=None), taken)
-    return [(Repository(r.repository_id, r.repository, r.installation), r.number) for r in rows]
+    return [
+        (
+            Repository(r.repository_id, r.repository, r.installation),
+            r.number,
+            decode(r.ledger, Ledger),
+        )
+        for r in rows
+    ]
 
 
 @cache

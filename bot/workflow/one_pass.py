@@ -7,6 +7,7 @@ from time import time
 from bot import runner
 from bot.github.source import GitHubSource
 from bot.model import Event, Ledger, Report
+from bot.model.actions import React
 from bot.model.errors import GitHubError
 from bot.repositories.sweep import Progress, Sweep
 from bot.rules import RuleSet
@@ -61,7 +62,8 @@ class Pass:
         outcome = await self._handle(event)
         if len(self.results.errors) >= MOST_FAILURES:
             raise GitHubError(f"the sweep stopped after {MOST_FAILURES} threads had failed")
-        return bool(outcome.report.tasks)
+        # A reaction is no update, so its thread is found again by every sweep.
+        return any(not isinstance(task.action, React) for task in outcome.report.tasks)
 
     async def _handle(self, event: Event) -> Outcome:
         journal, received, failures = MemoryJournal(Ledger(is_unread=True)), time(), 0

@@ -170,3 +170,40 @@ async def test_a_move_to_the_app_and_back_forgets_no_ask(world):
     await flow.do("comment", issue, "ada", "Python 3.12")
     await flow.do("comment", other, "ben", "The cache again")
     assert (issue.labels, len(world.replies(issue)), len(world.replies(other))) == ([], 1, 1)
+
+
+async def test_a_close_does_not_outlive_a_warning_that_is_too_old_to_recall(world):
+    rules = """
+    rules:
+      - {id: warn, on: open, after: 7d, then: {reply: Soon closed.}}
+      - {id: close, on: open, after: 30d, then: {close: yes}}
+    """
+    flow = Workflow(world, rules)
+    issues = old_issues(flow, 1, 45) + old_issues(flow, 1, 35)
+    await flow.run("schedule")
+    assert [(issue.state, len(issue.comments)) for issue in issues] == [("open", 0), ("open", 1)]
+
+
+async def test_a_rerun_for_a_label_that_has_come_off_does_nothing(world):
+    world.clock.now -= 50
+    rules = """
+    status_labels: [waiting, attention]
+    rules:
+      - {id: waiting, on: {label: waiting}, then: {unlabel: attention}}
+      - {id: back, on: comment, when: {label: waiting}, then: {unlabel: waiting, label: attention}}
+    """
+    flow = Workflow(world, rules)
+    issue = await flow.do("open_issue", flow.repo, "ada", "A report")
+    await flow.do("label", issue, "waiting", "mae")
+    labelled = flow.last
+    await flow.do("comment", issue, "ada", "Here you are.")
+    await flow.deliver(labelled)
+    assert issue.labels == ["attention"]
+
+
+async def test_a_glob_that_fits_many_labels_costs_one_listing(world):
+    world.repo.labels += [f"area/{n}" for n in range(300)]
+    flow = Workflow(world, "rules: [{id: a, on: {label: area/*}, after: 7d, then: {reply: Hi}}]")
+    [issue] = old_issues(flow, 1, 100, labels=["area/7"])
+    await flow.run("schedule")
+    assert (len(issue.comments), len(world.github.calls) < 15) == (1, True)

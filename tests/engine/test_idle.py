@@ -54,3 +54,16 @@ def test_of_overdue_waits_the_shortest_acts_and_the_next_keeps_its_distance(warn
 def test_idle_takes_a_duration_and_no_after():
     assert "not a duration" in faults(rule(on="{idle: 30}"))[0]
     assert "remove `after`" in faults(rule(on="{idle: 30d}", after="1d"))[0]
+
+
+def test_no_close_follows_a_warning_that_is_over_the_cap():
+    talk = Conversation("""
+        rules:
+          - {id: echo, on: comment, once: event, then: {reply: Noted.}}
+          - {id: warn, on: {idle: 60d}, then: {reply: Soon closed.}}
+          - {id: close, on: {idle: 90d}, then: {close: yes}}
+    """)
+    for _ in range(10):
+        talk.say("ben", "Hello")
+    talk.wait(200 * DAY)
+    assert (talk.state, len(talk.replies)) == ("open", 10)

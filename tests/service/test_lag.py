@@ -51,3 +51,11 @@ async def test_one_403_does_not_swap_a_repositorys_rules_for_the_servers(world):
     await world.wait(MINUTE, step=5)
     [reply] = world.replies(issue)
     assert "our wiki" in reply
+
+
+async def test_a_pushed_rules_file_that_is_not_found_at_first_is_looked_for_again(world):
+    await world.start(HINT)
+    world.github.faults.add(Fault("status", "GET .*/net/contents", status=404))
+    await world.do("push", world.repo, {RULES_PATH: "rules: {id: own, then: {reply: Ours}}"})
+    await world.wait(90)
+    assert world.replies(await world.open("cache"))[0].startswith("Ours")

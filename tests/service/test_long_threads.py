@@ -50,3 +50,22 @@ async def test_a_lost_reply_in_the_middle_stops_the_close(world, issue):
     chatter(world, issue)
     await world.wait(8 * DAY)
     assert (issue.state, issue.labels) == ("open", [])
+
+
+async def test_a_correction_in_the_middle_stays(world, issue):
+    for text in ("Ubuntu 22.04", "Sorry, it is Debian 12", "I will look", "Python 3.12"):
+        chatter(world, issue)
+        await world.say(issue, "ada", text)
+    assert "Debian 12" in world.replies(issue)[0]
+
+
+async def test_a_reply_in_the_middle_stops_a_reminder(world):
+    await world.start(
+        "rules: {id: a, on: open, after: 3d, unless: {replied: reporter}, then: {reply: Hi}}"
+    )
+    issue = await world.open()
+    chatter(world, issue)
+    await world.say(issue, "ada", "Here.")
+    chatter(world, issue)
+    await world.wait(4 * DAY)
+    assert world.replies(issue) == []

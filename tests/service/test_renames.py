@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model import DAY, HOUR
+from bot.model import DAY, HOUR, RULES_PATH
 from bot.sandbox.fault_injection import Fault
 from tests.world import HINT, POST_COMMENT
 
@@ -39,3 +39,14 @@ async def test_nothing_is_written_if_the_repository_was_deleted_and_made_anew(wo
     unrelated = await world.open("Unrelated", repo=world.github.create_repo("acme/net"))
     await world.wait(2 * DAY, step=DAY / 4)
     assert (unrelated.state, world.replies(unrelated), unrelated.labels) == ("open", [], [])
+
+
+async def test_a_delayed_push_does_not_fetch_the_rules_of_a_newcomer_under_the_old_name(world):
+    await world.start("rules: []")
+    world.github.faults.add(Fault("primary", "GET .*/contents", status=403, seconds=600))
+    await world.do("push", world.repo, {RULES_PATH: "rules: {id: own, then: {reply: Ours}}"})
+    world.github.rename(world.repo, "acme/renamed")
+    newcomer = world.github.create_repo("acme/net")
+    world.github.push(newcomer, {RULES_PATH: "rules: {id: other, then: {reply: Theirs}}"})
+    await world.wait(700)
+    assert world.replies(await world.open())[0].startswith("Ours")

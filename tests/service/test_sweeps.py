@@ -2,8 +2,12 @@
 
 from dataclasses import replace
 
+import pytest
+
 from bot.model import DAY, HOUR, RULES_PATH
+from bot.sandbox import Fault
 from bot.service.app import running
+from tests.world import POST_COMMENT
 
 STALE = """
 status_labels: [stale]
@@ -65,3 +69,23 @@ async def test_a_shadow_rule_is_recorded_once_and_sends_nothing(world):
     await world.start("rules: [{id: s, mode: shadow, on: {idle: 1d}, then: {reply: Hi}}]")
     await world.wait(4 * DAY, step=DAY)
     assert (len(await world.events(outcome="shadow")), world.writes()) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        STALE,
+        """
+        rules:
+          - {id: warn, on: {idle: 9d}, then: {reply: Hi}}
+          - {id: close, on: {idle: 20d}, then: {close: yes}}
+        """,
+    ],
+    ids=["by label", "by wait"],
+)
+async def test_no_close_follows_a_warning_that_failed(world, rules):
+    [issue] = old_issues(world, 1)
+    world.github.faults.add(Fault("status", POST_COMMENT, status=403))
+    await world.start(rules)
+    await world.wait(40 * DAY, step=10 * DAY)
+    assert (issue.state, issue.labels, issue.comments) == ("open", [], [])

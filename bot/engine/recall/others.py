@@ -43,10 +43,12 @@ def _happened(past: Past, builder: PlanBuilder) -> None:
     muting.obey(builder)
     if not past.rules.clock_rules:
         return
+    # An old comment's clocks would be dropped anyway, and its author's role is a lookup.
+    longest = max(rule.wait for rule in past.rules.clock_rules)
+    if event.kind == "comment" and event.at + longest + clocks.RECALLED_FOR < past.present_time:
+        return
     for rule in builder.context.candidates():
-        # An old comment's clock would be dropped anyway, and its author's role is a lookup.
-        is_old = event.at + rule.wait + clocks.RECALLED_FOR < past.present_time
-        if rule.after and not (is_old and event.kind == "comment"):
+        if rule.after:
             clocks.start(builder, rule, builder.context)
 
 
@@ -71,12 +73,14 @@ def drop_lapsed_clocks(past: Past, until: float) -> None:
 def drop_old_clocks(past: Past) -> None:
     """They are from before the installation. But an open thread with a label is still waiting."""
     is_open = past.present.thread.state == "open"
-    past.memory.clocks = [
-        clock
+    old = {
+        clock.started
         for clock in past.memory.clocks
-        if clock.due + clocks.RECALLED_FOR >= past.present_time
-        or (clock.kind == "label" and is_open)
-    ]
+        if clock.due + clocks.RECALLED_FOR < past.present_time
+        if not (clock.kind == "label" and is_open)
+    }
+    # Those that started together go together, so that no close outlives its warning.
+    past.memory.clocks = [clock for clock in past.memory.clocks if clock.started not in old]
 
 
 def note_edits(past: Past, comments: Iterable[Comment]) -> None:

@@ -92,11 +92,15 @@ def from_unnamed(
             is_sure = bool(cue) and not (owner or value.isdigit() or _is_in_log(sheet, found))
             for candidate in candidates:
                 yield replace(candidate, naming=Naming.UNNAMED, sure=is_sure)
+    # A form that asks for the "Current version" has not been answered by that.
+    form_fields = (field for field in fields.all if field.layout is Extractor.FORM_FIELD)
+    headings = [(field.start, field.value[0]) for field in islice(form_fields, MAX_MENTIONS)]
     for found in islice(_VAGUE.finditer(text), MAX_MENTIONS):
         of_another = _OF_SOMETHING.match(text, found.end()) and not package.find_whole(
             text[found.end() : found.end() + 40]
         )
-        if not (of_another or sheet.is_code(found.start())):
+        is_heading = any(start <= found.start() < end for start, end in headings)
+        if not (of_another or is_heading or sheet.is_code(found.start())):
             role = role_at(sheet, *found.span())
             yield Candidate(
                 Extractor.PROSE,

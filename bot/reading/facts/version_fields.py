@@ -55,6 +55,8 @@ def from_fields(
     for field in fields.all:
         if field in declared:
             questions.append((field, _Question(Naming.EXACT, field.key)))
+        elif any(field.value[0] <= line.start < field.value[1] for line in declared[:10]):
+            continue  # one of its lines is for this version, so the others are not
         elif question := _question(package, field, sheet, fields):
             questions.append((field, question))
     # If a field clearly asks for this version, then "Foo version" beside it is something else's.
