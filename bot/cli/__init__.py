@@ -14,6 +14,7 @@ COMMANDS = (
     "run",
     "demo",
     "init",
+    "import",
     "check",
     "explain",
     "backtest",

@@ -1,0 +1,56 @@
+"""dessant/lock-threads: lock what is closed and idle."""
+
+from bot.model import HOUR
+from bot.onboarding.foreign_yaml import Unusable
+from bot.onboarding.translation import KINDS, NOUNS, Translation, Yaml, exact
+from bot.onboarding.workflows import Step
+from bot.onboarding.writing import duration, literal, one_or_many
+
+USES = "dessant/lock-threads"
+
+_DATES = [
+    f"{event}-{when}" for event in ("created", "closed") for when in ("before", "after", "between")
+]
+
+
+def translate(step: Step, result: Translation) -> None:
+    processed = [name.rstrip("s") for name in step.inputs.names("process-only")]
+    for kind, word in zip(KINDS, ("issue", "pr"), strict=True):
+        if word in processed or not processed:
+            with result.trying(step.file, f"`{step.name}`, for {NOUNS[kind]}", kind):
+                step.check_scheduled()
+                result.add(step.file, "lock-threads", _rule(step, kind, word))
+    if "discussion" in processed or not (processed or (step.major or 5) < 5):
+        why = "Followup does not see discussions"
+        result.skip(step.file, f"`{step.name}`, for discussions", why, "unknown")
+
+
+def _rule(step: Step, kind: str, word: str) -> Yaml:
+    """Where an input has two names, the second is from before version 3."""
+    inputs = step.inputs
+    for name in (*(f"exclude-{word}-{date}" for date in _DATES), f"{word}-exclude-created-before"):
+        if inputs.text(name):
+            raise Unusable(f"no condition stands for `{name}`")
+
+    def labels(*names: str) -> list[str]:
+        return [exact(label) for label in inputs.names(*names)]
+
+    wait = inputs.days(f"{word}-inactive-days", f"{word}-lock-inactive-days", default=365)
+    needed = [{"label": label} for label in labels(f"include-all-{word}-labels")]
+    any_of = one_or_many(labels(f"include-any-{word}-labels"))
+    exempt = one_or_many(labels(f"exclude-any-{word}-labels", f"{word}-exclude-labels"))
+    when = {"kind": kind, "state": "closed", "label": any_of, "all": needed}
+    reason = inputs.text(f"{word}-lock-reason") if inputs.has(f"{word}-lock-reason") else "resolved"
+    then = {
+        "reply": literal(inputs.text(f"{word}-comment", f"{word}-lock-comment")),
+        "label": list(map(literal, labels(f"add-{word}-labels", f"{word}-lock-labels"))),
+        "unlabel": list(map(literal, labels(f"remove-{word}-labels"))),
+        "lock": reason or "yes",
+    }
+    return {
+        "id": f"lock-{word}",
+        "on": {"idle": duration(wait or HOUR)},
+        "when": {key: value for key, value in when.items() if value},
+        "unless": exempt and {"label": exempt},
+        "then": {key: value for key, value in then.items() if value},
+    }

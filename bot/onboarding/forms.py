@@ -1,0 +1,113 @@
+"""Read a checkout's issue forms and Markdown templates."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from bot.onboarding import foreign_yaml
+from bot.onboarding.foreign_yaml import Unusable, as_list, as_mapping, as_names, as_text
+from bot.onboarding.notes import Notes
+from bot.reading.document import Document, normalise
+
+_TYPES = ("input", "textarea", "dropdown", "checkboxes", "markdown", "upload")
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"<!--(.*?)--!?>", re.DOTALL)
+_ABOUT_BUGS = re.compile(
+    r"(?<![a-z])bug|regression|crash|defect|error|problem|错误|缺陷|问题报告|🐛|🐞", re.IGNORECASE
+)
+_ABOUT_OTHERS = re.compile(
+    r"feature|enhancement|question|propos|\bdoc|idea|translat", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    heading: str
+    kind: str = "textarea"
+    hints: str = ""  # what the writer is told, which does not end up in the issue as their text
+    prefilled: str = ""
+    options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    file: str
+    name: str = ""
+    labels: list[str] = field(default_factory=list)
+    fields: list[Field] = field(default_factory=list)
+    preamble: str = ""  # a template's text above its first heading
+    is_template: bool = False
+
+    @property
+    def is_for_bugs(self) -> bool:
+        names = f"{self.name} {Path(self.file).stem.replace('_', ' ')}"
+        if _ABOUT_BUGS.search(names):
+            return not _ABOUT_OTHERS.match(self.name.lstrip("[ "))
+        return not _ABOUT_OTHERS.search(names) and bool(_ABOUT_BUGS.search(" ".join(self.labels)))
+
+
+def read_forms(root: Path, notes: Notes) -> list[Form]:
+    paths = [
+        path
+        for folder in (root / ".github", root, root / "docs")
+        for entry in sorted(folder.glob("*"))
+        if entry.stem.lower() == "issue_template"
+        for path in (sorted(entry.glob("*")) if entry.is_dir() else [entry])
+    ]
+    forms = []
+    for path in paths:
+        file, suffix = path.relative_to(root).as_posix(), path.suffix.lower()
+        try:
+            if suffix == ".md":
+                forms.append(_template(file, foreign_yaml.read_bytes(path), notes))
+            elif suffix in (".yml", ".yaml") and path.stem.lower() != "config":
+                forms.append(_form(file, foreign_yaml.load(path), notes))
+        except Unusable as error:
+            notes.unused.append(f"{file}: {error}")
+    return forms
+
+
+def _form(file: str, form: dict[str, Any], notes: Notes) -> Form:
+    if not (items := as_list(form.get("body"))):
+        raise Unusable("it has no `body`")
+    fields = []
+    for number, item in enumerate(map(as_mapping, items), 1):
+        kind, attributes = as_text(item.get("type")), as_mapping(item.get("attributes"))
+        heading = " ".join(as_text(attributes.get("label")).split())
+        if kind not in _TYPES:
+            notes.unused.append(f"{file}: field {number} has the unknown type {kind!r}")
+        elif heading and kind != "markdown":
+            hints = "\n".join(
+                as_text(attributes.get(key)) for key in ("description", "placeholder")
+            )
+            options = [
+                as_text(as_mapping(o).get("label", o)) for o in as_list(attributes.get("options"))
+            ]
+            prefilled = as_text(attributes.get("value"))
+            fields.append(Field(heading, kind, hints, prefilled, tuple(filter(None, options))))
+    name = f"{as_text(form.get('name'))} {as_text(form.get('type'))}".strip()
+    return Form(file, name, as_names(form.get("labels")), fields)
+
+
+def _template(file: str, content: bytes, notes: Notes) -> Form:
+    text = normalise(content.decode(json.detect_encoding(content), errors="replace"))
+    head: dict[str, Any] = {}
+    if front := _FRONT_MATTER.match(text):
+        text = text[front.end() :]
+        try:
+            head = foreign_yaml.parse(front[1])
+        except Unusable as error:
+            notes.unused.append(f"{file}: its front matter, {error}")
+    sections = Document(text, opening=True).sections
+    starts = [*(section.heading_start for section in sections), len(text)]
+    fields = []
+    for section, end in zip(sections, starts[1:], strict=True):
+        under = text[section.start : end]
+        heading = _COMMENT.sub("", section.heading).strip(" #*")
+        hints = "\n".join([*_COMMENT.findall(under), under])
+        fields.append(Field(heading, "textarea", hints, _COMMENT.sub("", under).strip()))
+    name = as_text(head.get("name")) or ("bug" if "issue_template." in file.lower() else "")
+    preamble = _COMMENT.sub("", text[: starts[0]])
+    return Form(file, name, as_names(head.get("labels")), fields, preamble, is_template=True)

@@ -1,0 +1,73 @@
+"""A translation as a rules file, and as a report for the terminal."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from bot.onboarding.folding import folded
+from bot.onboarding.translation import Draft, Translation
+from bot.onboarding.writing import comment, dump
+from bot.rules.loader import MAX_LISTED
+
+_ALWAYS = (
+    "Followup ignores what bots do and write; to act on an App's labels, add it to `labels_from`.",
+    "A label that a person removed is not put back, unless it is under `status_labels`.",
+    "An event gets one comment, with a footer. The reporter can mute what Followup volunteers.",
+    "Nothing is done in a locked thread.",
+)
+_IF_USED = {
+    "reopen: yes": "Only what Followup itself closed is reopened.",
+    "after: ": "In the App, a wait with `after` starts when Followup first sees the thread.",
+    "idle: ": "An `idle` rule acts once for each quiet spell, and on at most 30 threads an hour.",
+}
+
+
+def rules_file(result: Translation) -> str:
+    text = comment("Followup's rules, translated by `followup import`.")
+    for heading, items in sections(result):
+        text += "#\n" + comment(heading) + "".join(comment(item, bullet=True) for item in items)
+    settings = {
+        "version": "1",
+        "status_labels": _status_labels(result),
+        "labels_from": ["self"] * result.follows_own_labels,
+    }
+    text += dump({key: value for key, value in settings.items() if value})
+    rules = [
+        comment(f"From {draft.file}: {draft.source}", 2) + dump([draft.rule], 2)
+        for draft in _with_distinct_ids(list(folded(result.drafts)))
+    ]
+    return text + ("\nrules:\n" + "\n".join(rules) if rules else "\nrules: []\n")
+
+
+def _status_labels(result: Translation) -> list[str]:
+    """If there are too many, those that some rule takes off again come first."""
+    removed = str([draft.rule["then"].get("unlabel") for draft in result.drafts])
+    labels = [label for label in result.status_labels if "*" not in label]
+    return sorted(labels, key=lambda label: repr(label) not in removed)[:MAX_LISTED]
+
+
+def _with_distinct_ids(drafts: list[Draft]) -> Iterator[Draft]:
+    taken: Counter[str] = Counter()
+    for draft in drafts:
+        name = base = draft.rule["id"].strip("-")
+        while taken[name]:
+            taken[base] += 1
+            name = f"{base}-{taken[base]}"
+        taken[name] += 1
+        yield Draft(draft.file, draft.source, draft.rule | {"id": name})
+
+
+def sections(result: Translation) -> Iterator[tuple[str, list[str]]]:
+    """What the reader should know, each under its heading."""
+    if result.skipped:
+        yield "Not translated:", [f"{s.file}, {s.what}: {s.why}" for s in result.skipped]
+    if not result.drafts:
+        return
+    written = "".join(dump([draft.rule]) for draft in result.drafts)
+    used = [note for key, note in _IF_USED.items() if key in written]
+    yield "Where Followup behaves differently:", [*_ALWAYS, *used, *result.differences]
+    places = [
+        f"in {file}, the step {' and '.join(f'`{step}`' for step in steps)}" if steps else file
+        for file, steps in result.replaced.items()
+    ]
+    rest = " What is not translated stops with them." if result.skipped else ""
+    yield f"Remove these when you switch the rules on, so that nothing is said twice.{rest}", places

@@ -1,0 +1,60 @@
+"""The name of a checkout's package."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+
+from bot.onboarding.foreign_yaml import Unusable, as_mapping, as_text, read_bytes
+from bot.onboarding.notes import Notes
+
+
+def _python(text: str) -> str:
+    settings = tomllib.loads(text)
+    poetry = as_mapping(as_mapping(settings.get("tool")).get("poetry"))
+    return as_text(as_mapping(settings.get("project")).get("name") or poetry.get("name"))
+
+
+def _node(text: str) -> str:
+    name = as_text(as_mapping(json.loads(text)).get("name"))
+    if workspace := re.fullmatch(r"@?(.*?)[-/]?\b(?:monorepo|root|workspace)", name):
+        return workspace[1].rpartition("/")[2]  # as in @acme/widget-monorepo
+    return name
+
+
+def _rust(text: str) -> str:
+    return as_text(as_mapping(tomllib.loads(text).get("package")).get("name"))
+
+
+def _go(text: str) -> str:
+    module = re.search(r'(?m)^module\s+"?(\S+?)(?:/v\d+)?"?(?:\s|$)', text)
+    return module[1].rpartition("/")[2] if module else ""
+
+
+_MANIFESTS: dict[str, Callable[[str], str]] = {
+    "pyproject.toml": _python,
+    "package.json": _node,
+    "Cargo.toml": _rust,
+    "go.mod": _go,
+}
+
+
+def package_names(root: Path, notes: Notes) -> list[str]:
+    names = []
+    for file, read in _MANIFESTS.items():
+        if not (root / file).exists():
+            continue
+        try:
+            content = read_bytes(root / file)
+            name = read(content.decode(json.detect_encoding(content)))
+        except (Unusable, ValueError, RecursionError) as error:
+            notes.unused.append(f"{file}: {error}")
+            continue
+        if name and len(name) <= 100 and "*" not in name:
+            notes.found.append(f"the package {name}, in {file}")
+            names += [name, name.rpartition("/")[2]]
+    if not names:
+        names = [re.sub(r"[^\w. -]", " ", root.name.rpartition("+")[2]).strip()[:100] or "project"]
+        notes.guessed.append(f"that the package is called {names[0]}, from the folder's name")
+    return list(dict.fromkeys(names))

@@ -1,0 +1,93 @@
+"""What `import` has made of a checkout so far."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from bot.onboarding.foreign_yaml import Unusable
+from bot.onboarding.writing import dump
+from bot.rules import RulesError, load_rules
+
+Scope = Literal["issue", "pull_request", "unknown"]
+KINDS: tuple[Literal["issue", "pull_request"], ...] = ("issue", "pull_request")
+NOUNS = {"issue": "issues", "pull_request": "pull requests"}
+
+Yaml = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    file: str
+    what: str
+    why: str
+    scope: Scope
+
+
+@dataclass(slots=True)
+class Draft:
+    file: str
+    source: str  # the tool, and what the rule was called there
+    rule: Yaml
+
+
+@dataclass(slots=True)
+class Translation:
+    root: Path
+    drafts: list[Draft] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    differences: dict[str, None] = field(default_factory=dict)  # in order, each once
+    status_labels: dict[str, None] = field(default_factory=dict)
+    follows_own_labels: bool = False
+    replaced: dict[str, list[str]] = field(default_factory=dict)  # each file, and what of it
+
+    def name(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    def add(self, file: str, source: str, rule: Yaml) -> None:
+        """Raises `Unusable` if the rule would not load."""
+        rule = {key: value for key, value in rule.items() if value}
+        if "then" not in rule:
+            raise Unusable("it does nothing that Followup can do")
+        try:
+            load_rules(dump({"rules": [rule]}))
+        except RulesError as error:
+            raise Unusable(error.faults[0].message) from None
+        self.drafts.append(Draft(file, source, rule))
+
+    def skip(self, file: str, what: str, why: str, scope: Scope) -> None:
+        if (skipped := Skipped(file, what, why, scope)) not in self.skipped:
+            self.skipped.append(skipped)
+
+    @contextmanager
+    def trying(self, file: str, what: str, scope: Scope) -> Iterator[None]:
+        """If the block raises `Unusable`, none of its rules is kept."""
+        count = len(self.drafts)
+        try:
+            yield
+        except Unusable as error:
+            del self.drafts[count:]
+            self.skip(file, what, str(error), scope)
+
+    def differs(self, how: str) -> None:
+        self.differences[how] = None
+
+    def statuses(self, *labels: str) -> None:
+        self.status_labels |= dict.fromkeys(labels)
+
+
+def exact(label: str) -> str:
+    """The label, for a place where `*` would be wild."""
+    if "*" in label:
+        raise Unusable(f"the `*` in the label {label!r} would match other labels too")
+    return label
+
+
+def scope_of(kinds: list[Any]) -> Scope:
+    return "issue" if "issue" in kinds else "pull_request" if kinds else "unknown"
+
+
+def only(kinds: list[Any]) -> Yaml:
+    """The condition for these kinds of thread."""
+    return {"kind": kinds[0]} if len(kinds) == 1 else {}

@@ -1,0 +1,107 @@
+"""What `import` leaves out, and how it says so."""
+
+import json
+import shutil
+
+import pytest
+
+from benchmarks.importing import labels_here, labels_in_node
+from bot.onboarding.expressions import holds
+from bot.rules import load_rules
+from tests.onboarding.checkout import checkout, imported, workflow
+
+STALE = "actions/stale@v9"
+PATTERNS = [
+    *(
+        "^Bug",
+        "end$",
+        "/^- \\[x\\] a$/m",
+        "/A.B/is",
+        "a.b",
+        "[^]x",
+        "(?<n>ab)c",
+        "\\bé\\w",
+        "x(?=;)",
+    ),
+    *("[[:alpha:]]", "\\u00e9", "a||b", "\\e\\/", "one\\r?\\ntwo", "^(a|Bug).*x$", "[\\w-.]{3}!"),
+]
+POSTS = [
+    (title, body)
+    for title in ("Bug: the end", "aéb")
+    for body in ("", "Bug x", "- [x] a\r\nend", "a\nb end\n", "abc x; e/ :]", "one\r\ntwo.-!")
+]
+
+
+@pytest.mark.parametrize("with_title", [0, 1])
+def test_labeler_patterns_match_as_in_node(tmp_path, require, with_title):
+    require(shutil.which("node"), "Node.js")
+    config = {f"l{number}": pattern for number, pattern in enumerate(PATTERNS)}
+    inputs = f"{{configuration-path: .github/l.yml, include-title: {with_title}}}"
+    step = workflow("github/issue-labeler@v3", inputs, "issues")
+    text, skipped = imported(tmp_path, {"workflows/a.yml": step, "l.yml": json.dumps(config)})
+    assert skipped == []
+    assert labels_here(load_rules(text), POSTS) == labels_in_node(
+        config, POSTS, with_title=with_title
+    )
+
+
+@pytest.mark.parametrize(
+    ("expression", "verdict"),
+    [
+        ("github.repository == 'a/b' && always()", True),
+        ("${{ github.event_name != 'schedule' }}", False),
+        ("!startsWith(github.event_name, 'pull') || github.event.issue.locked", True),
+        ("github.event_name == 'schedule' && vars.ON == 'it''s'", None),
+        ("github.event.issue.comments > 3", None),
+        ("__import__('os') ((", None),
+    ],
+)
+def test_a_workflows_condition_is_true_false_or_unknown(expression, verdict):
+    assert holds(expression, {"github.event_name": "schedule"}) is verdict
+
+
+@pytest.mark.parametrize(
+    ("step", "why"),
+    [
+        (workflow(STALE, "{start-date: 2020-01-01}"), "`start-date`"),
+        (workflow(STALE, "{days-before-stale: '${{ vars.DAYS }}'}"), "is computed"),
+        (workflow(STALE, "{days-before-stale: soon}"), "not a number"),
+        (workflow(STALE, "{exempt-issue-labels: '*keep'}"), "would match other labels"),
+        (workflow(STALE, condition="vars.ON == 'yes'"), "vars.ON"),
+        (workflow(STALE, on="workflow_dispatch"), "does not run on a schedule"),
+        (
+            workflow("dessant/lock-threads@v5", "{exclude-issue-closed-before: 2020}"),
+            "closed-before",
+        ),
+        (workflow("dessant/label-actions@v4", "{config-path: ../x}", "issues"), "outside"),
+        (workflow("github/issue-labeler@v3", "{configuration-path: x}", "issues"), "No such file"),
+    ],
+    ids=range(9),
+)
+def test_a_rule_is_never_kept_without_its_condition(tmp_path, step, why):
+    text, skipped = imported(tmp_path, {"workflows/a.yml": step})
+    assert (why in skipped[0], "kind: issue" in text) == (True, False)
+
+
+def test_similar_rules_become_a_table(tmp_path):
+    config = "".join(f"{name}: {{comment: 'About {name}'}}\n" for name in ("a", "中", "c"))
+    text, _ = imported(tmp_path, {"label-actions.yml": config})
+    assert (text.count("- id:"), len(load_rules(text).rules)) == (1, 3)
+
+
+async def test_the_command_names_odd_files_uses_the_rest_and_overwrites_nothing(world):
+    files = {
+        "workflows/stale.yml": workflow(STALE).replace("\n", "\r\n").encode("utf-16"),
+        "workflows/broken.yml": "on: [\n",
+        "workflows/twice.yml": "on: a\non: b\n",
+        "workflows/other.yml": workflow("acme/welcome@v1", on="issues"),
+    }
+    command = "import", checkout(world.folder, files), "--output", "out.yaml"
+    run = await world.run(*command, "--json")
+    report = json.loads(run.out)
+    assert (report["rules"], {each["scope"] for each in report["skipped"]}) == (6, {"unknown"})
+    for words in ("broken.yml, the file: line 2", "'on' is there twice", "acme/welcome"):
+        assert words in run.err
+    assert run.err.endswith(".github/workflows/stale.yml\n")
+    assert (await world.run("check", "out.yaml", "--strict")).status == 0
+    assert "exists" in (await world.run(*command)).err

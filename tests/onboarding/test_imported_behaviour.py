@@ -1,0 +1,178 @@
+"""Each format's translation, played through the service, does what its source documents."""
+
+import pytest
+
+from bot.model import DAY
+from tests.onboarding.checkout import imported, workflow
+
+
+@pytest.fixture
+def switch_on(world):
+    async def switch_on(files):
+        text, skipped = imported(world.folder, files)
+        await world.start(text)
+        return skipped
+
+    return switch_on
+
+
+def said(world, issue):
+    return [reply.partition("\n\n<sub>")[0] for reply in world.replies(issue)]
+
+
+async def test_label_actions(world, switch_on):
+    config = """
+    support:
+      comment: ["@{issue-author}, try {{ this }} first.", Then the forum.]
+      label: elsewhere
+      issues: {close: true, close-reason: not planned}
+      prs: {comment: false}
+    -support: {reopen: true, unlabel: elsewhere}
+    -spam: {unlock: true}
+    """
+    step = workflow("dessant/label-actions@v4", "{config-path: .github/own.yml}", "[issues]")
+    assert "cannot unlock" in (await switch_on({"workflows/a.yml": step, "own.yml": config}))[0]
+    issue = await world.open()
+    for round_ in (1, 2):
+        await world.do("label", issue, "support", "mae")
+        assert said(world, issue) == ["@ada, try {{ this }} first.\n\nThen the forum."] * round_
+        assert (issue.state_reason, issue.labels) == ("not_planned", ["support", "elsewhere"])
+        await world.do("unlabel", issue, "support", "mae")
+        assert (issue.state, issue.labels) == ("open", [])
+
+
+async def test_issue_labeler(world, switch_on):
+    inputs = "{configuration-path: .github/l.yml, include-title: 1, sync-labels: 1}"
+    step = workflow("github/issue-labeler@v3.4", inputs, "{issues: {types: [opened, edited]}}")
+    config = "gpu: CUDA\nwin-crash: ['/windows/i', 'segfault']\n"
+    await switch_on({"workflows/a.yml": step, "l.yml": config})
+    issue = await world.open("cuda <!-- segfault -->", title="On WINDOWS")
+    await world.say(issue, "ada", "CUDA")
+    assert issue.labels == ["win-crash"]
+    await world.do("edit", issue, "It is CUDA.")
+    assert issue.labels == ["gpu"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"no-response.yml": "daysUntilClose: 10\nresponseRequiredLabel: info\ncloseComment: Bye"},
+        {
+            "workflows/a.yml": workflow(
+                "lee-dohm/no-response@v0.5.0",
+                "{daysUntilClose: 10.9, responseRequiredLabel: info, closeComment: Bye}",
+                "[issue_comment, schedule]",
+            )
+        },
+    ],
+    ids=["App", "Action"],
+)
+async def test_no_response(world, switch_on, files):
+    await switch_on(files)
+    issue = await world.open()
+    for round_ in (1, 2):
+        await world.do("label", issue, "info", "mae")
+        await world.wait(9 * DAY)
+        await world.say(issue, "ben", "This restarts nothing.")
+        assert issue.state == "open"
+        await world.wait(1.1 * DAY)
+        assert (issue.state, said(world, issue)) == ("closed", ["Bye"] * round_)
+        await world.say(issue, "ada", "Here it is.")
+        assert (issue.state, issue.labels) == ("open", [])
+
+
+async def test_stale(world, switch_on):
+    inputs = (
+        "{days-before-stale: 30, days-before-close: 5, days-before-pr-stale: -1, "
+        "stale-issue-message: 'Still?', close-issue-message: Bye, exempt-issue-labels: 'a, pinned', "
+        "exempt-all-assignees: true}"
+    )
+    await switch_on({"workflows/a.yml": workflow("actions/stale@v9", inputs)})
+    quiet, active, assigned = [await world.open() for _ in range(3)]
+    others = [assigned, await world.open(labels=["pinned"]), await world.open(files={})]
+    assigned.assignees = ["mae"]
+    await world.wait(31 * DAY)
+    assert quiet.labels == active.labels == ["Stale"]
+    await world.say(active, "ben", "Yes.")
+    await world.wait(6 * DAY)
+    assert (quiet.state_reason, said(world, quiet)) == ("not_planned", ["Still?", "Bye"])
+    assert (active.state, active.labels) == ("open", [])
+    await world.wait(30 * DAY)
+    assert said(world, active) == ["Still?", "Still?"]
+    assert [issue.comments for issue in others] == [[], [], []]
+
+
+async def test_stale_that_only_closes_what_a_person_labelled(world, switch_on):
+    inputs = "{days-before-stale: -1, stale-issue-label: info, remove-stale-when-updated: false}"
+    await switch_on({"workflows/a.yml": workflow("actions/stale@v5", inputs)})
+    unlabelled, silent, answered = [await world.open() for _ in range(3)]
+    for issue in (silent, answered):
+        await world.do("label", issue, "info", "mae")
+    await world.say(answered, "ben", "I see this too.")
+    await world.wait(100 * DAY)
+    assert [i.state_reason for i in (unlabelled, silent, answered)] == [None, "completed", None]
+
+
+async def test_lock_threads(world, switch_on):
+    inputs = "{issue-inactive-days: 30, exclude-any-issue-labels: keep, issue-comment: Locked.}"
+    await switch_on({"workflows/a.yml": workflow("dessant/lock-threads@v5", inputs)})
+    still_open, closed = await world.open(), await world.open()
+    kept, pull = await world.open(labels=["keep"]), await world.open(files={})
+    for issue in (closed, kept, pull):
+        await world.do("close", issue, "mae")
+    await world.wait(31 * DAY)
+    assert [i.lock_reason for i in (still_open, closed, kept, pull)] == [
+        None,
+        "resolved",
+        None,
+        None,
+    ]
+    await world.wait(340 * DAY)
+    assert (said(world, closed), pull.locked) == (["Locked."], True)
+
+
+POLICY = r"""
+configuration:
+  resourceManagementConfiguration:
+    scheduledSearches:
+    - frequencies: [{daily: {time: 12:0}}]
+      filters: [isIssue, isOpen, {hasLabel: {label: waiting}}, {noActivitySince: {days: 7}}]
+      actions: [{addLabel: {label: idle}}]
+    eventResponderTasks:
+    - if: [{payloadType: Issues}, {labelAdded: {label: idle}}]
+      then: [{addReply: {reply: "Hello @${issueAuthor}"}}]
+      triggerOnOwnActions: true
+    - if:
+      - or: [{payloadType: Issues}, {payloadType: Issue_Comment}]
+      - not: {isAction: {action: Closed}}
+      - hasLabel: {label: idle}
+      then: [{removeLabel: {label: idle}}]
+    - if:
+      - payloadType: Issue_Comment
+      - or:
+        - activitySenderHasPermission: {permission: Write}
+        - activitySenderHasPermission: {permission: Admin}
+      then:
+      - if: [{commentContains: {pattern: '(?in)\[Policy\]\s+wait(?=;)', isRegex: True}}]
+        then: [{addLabel: {label: waiting}}]
+      - if: [{commentContains: {pattern: '/?', isRegex: False}}, isFrobnicated]
+        then: [closeIssue]
+"""
+
+
+async def test_policy_service(world, switch_on):
+    world.repo.roles["wes"] = "write"
+    assert await switch_on({"policies/a.yml": POLICY}) == [
+        "no condition stands for `isFrobnicated`"
+    ]
+    issue = await world.open()
+    for author, text, labels in [
+        ("mae", "[Policy] wait;", []),
+        ("wes", "[policy] WAIT; /?", ["waiting"]),
+    ]:
+        await world.say(issue, author, text)
+        assert (issue.labels, issue.state) == (labels, "open")
+    await world.wait(8 * DAY)
+    assert (issue.labels, said(world, issue)) == (["waiting", "idle"], ["Hello @ada"])
+    await world.say(issue, "ben", "Hello")
+    assert issue.labels == ["waiting"]
