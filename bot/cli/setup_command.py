@@ -2,20 +2,25 @@
 
 import asyncio
 import base64
-import os
+import re
 import sys
+import tempfile
 import webbrowser
 from pathlib import Path
 from secrets import token_hex
 from typing import Annotated
 
 import typer
+from dotenv.parser import parse_stream
 from yarl import URL
 
 from bot.cli import Failure
-from bot.cli.configuration import environment
+from bot.cli.configuration import environment, mxnet_rules
 from bot.cli.remote import api_url
 from bot.github.manifest import Registered, manifest, registering
+
+_CONSOLE_TOKEN = re.compile(rb"(?m)^\s*(export )?FOLLOWUP_CONSOLE_TOKEN *= *\S")
+_REPLACED = ("GITHUB_API_URL", "GITHUB_APP_ID", "GITHUB_PRIVATE_KEY", "GITHUB_WEBHOOK_SECRET")
 
 
 def run(
@@ -29,7 +34,9 @@ def run(
     ] = "",
     public: Annotated[bool, typer.Option("--public", help="Let others install it.")] = False,
     env_file: Annotated[Path, typer.Option(help="Where the credentials go.")] = Path(".env"),
-    force: Annotated[bool, typer.Option("--force", help="Replace that file.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the credentials in that file.")
+    ] = False,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
     port: Annotated[int, typer.Option(help="The page's port on loopback; 0 picks one.")] = 0,
 ) -> None:
@@ -37,7 +44,7 @@ def run(
     hook = _address(webhook_url, "--webhook-url")
     site, api = _site_and_api(github_url)
     if env_file.exists() and not force:
-        force = sys.stdin.isatty() and typer.confirm(f"{env_file} exists. Replace it?")
+        force = sys.stdin.isatty() and typer.confirm(f"{env_file} exists. Replace its credentials?")
         if not force:
             raise Failure(f"{env_file} exists. Name another with --env-file, or pass --force.")
     wanted = manifest(
@@ -54,16 +61,28 @@ def run(
                 await asyncio.to_thread(webbrowser.open, page)
             return await done
 
-    # GitHub shows the key once, so the file is made first: it cannot fail to open afterwards.
-    draft = env_file.with_name(f"{env_file.name}.{token_hex(4)}")
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-        try:
-            app = asyncio.run(register())
-        except BaseException:
-            draft.unlink()
-            raise
-        file.write(_variables(app, api))
+    # GitHub shows the key once, so find out first whether the file can be written.
+    tempfile.TemporaryFile(dir=env_file.parent).close()
+    kept = _other_lines(env_file) if env_file.exists() else b""
+    app = asyncio.run(register())
+    with tempfile.NamedTemporaryFile(
+        dir=env_file.parent, prefix=f"{env_file.name}.", delete=False
+    ) as file:
+        file.write(
+            _variables(app, api, has_console_token=bool(_CONSOLE_TOKEN.search(kept))).encode()
+            + kept
+        )
+    draft = Path(file.name)
     _conclude(app, draft.replace(env_file) if force or not env_file.exists() else draft)
+
+
+def _other_lines(env_file: Path) -> bytes:
+    """All but the old App's credentials, which may span several lines."""
+    with env_file.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        entries = [
+            e for e in parse_stream(file) if (e.key or "").removesuffix("_FILE") not in _REPLACED
+        ]
+    return "".join(entry.original.string for entry in entries).encode(errors="surrogateescape")
 
 
 def _address(text: str, option: str) -> URL:
@@ -87,15 +106,16 @@ def _site_and_api(github_url: str) -> tuple[URL, str]:
     return site, str(site / "api/v3")
 
 
-def _variables(app: Registered, api: str) -> str:
+def _variables(app: Registered, api: str, *, has_console_token: bool) -> str:
     """One unquoted line each, since `docker run --env-file` takes quotes and breaks literally."""
     variables = {
         "GITHUB_API_URL": api,
         "GITHUB_APP_ID": app.id,
         "GITHUB_PRIVATE_KEY": base64.b64encode(app.pem.encode()).decode(),
         "GITHUB_WEBHOOK_SECRET": app.webhook_secret or token_hex(24),
-        "FOLLOWUP_CONSOLE_TOKEN": token_hex(24),
     }
+    if not has_console_token:
+        variables["FOLLOWUP_CONSOLE_TOKEN"] = token_hex(24)
     return "".join(f"{name}={value}\n" for name, value in variables.items())
 
 
@@ -104,6 +124,10 @@ def _conclude(app: Registered, saved: Path) -> None:
     if not app.webhook_secret:
         typer.echo("Copy GITHUB_WEBHOOK_SECRET from there into the App's settings on GitHub.")
     typer.echo(f"Install it: {app.html_url}/installations/new")
-    init = "" if environment().rules.exists() else "followup init && "
-    option = "" if saved == Path(".env") else f" --env-file {saved}"
-    typer.echo(f"Then run:   {init}followup serve{option}")
+    option = "" if saved.resolve() == Path(".env").resolve() else f" --env-file {saved}"
+    rules = environment(saved).rules
+    if rules.is_file() and rules.read_bytes() != mxnet_rules().read_bytes():
+        typer.echo(f"Then run:   followup serve{option}")
+    else:  # a checkout's own rules.yaml is MXNet's
+        typer.echo("Then run:   followup init my-rules.yaml --from YOUR-CHECKOUT")
+        typer.echo(f"            followup serve --rules my-rules.yaml{option}")

@@ -13,6 +13,15 @@ from bot.sandbox.hooks import Webhook
 from tests.world import HINT
 
 
+async def first_page(setup):
+    return re.search(r"http://\S+", (await setup.stdout.readline()).decode())[0]
+
+
+async def manifest_form(world, page):
+    async with world.http.get(page) as response:
+        return map(html.unescape, re.findall('(?:action|value)="(.*?)"', await response.text()))
+
+
 @pytest.mark.parametrize(
     ("options", "form"),
     [((), "/settings/apps/new"), (("--org", "acme"), "/organizations/acme/settings/apps/new")],
@@ -27,11 +36,8 @@ async def test_setup_leads_to_a_first_reply(world, options, form):
         github.site,
     )
     setup = await world.launch("setup", *arguments, *options)
-    page = re.search(r"http://\S+", (await setup.stdout.readline()).decode())[0]
-    async with world.http.get(page) as response:
-        action, manifest = map(
-            html.unescape, re.findall('(?:action|value)="(.*?)"', await response.text())
-        )
+    page = await first_page(setup)
+    action, manifest = await manifest_form(world, page)
     assert URL(action).path == form
     async with world.http.get(f"{page}callback?code=x&state=forged") as response:
         assert (response.status, github.calls) == (400, [])
@@ -39,7 +45,7 @@ async def test_setup_leads_to_a_first_reply(world, options, form):
         assert "registered" in await response.text()
     out = (await setup.communicate())[0].decode()
     assert f"{github.site}/apps/followup/installations/new" in out
-    assert "followup init && followup serve" in out
+    assert "followup serve --rules my-rules.yaml" in out
     assert github.app.webhook_url == "https://bot.example/webhook"
     assert json.loads(manifest)["default_permissions"]["contents"] == "read"
 
@@ -58,6 +64,19 @@ async def test_setup_does_not_overwrite_unasked(world):
     run = await world.run("setup", "--no-browser", "--webhook-url", "https://bot.example")
     assert (run.status, "--force" in run.err) == (1, True)
     assert [path.read_text() for path in world.folder.glob(".env*")] == ["KEEP=me\n"]
+
+
+async def test_setup_with_force_keeps_the_other_variables(world):
+    saved = world.folder / ".env"
+    saved.write_text("# mine\nKEEP=me\nGITHUB_APP_ID=999\n")
+    arguments = ("--webhook-url", "https://bot.example", "--github-url", world.github.site)
+    setup = await world.launch("setup", "--force", "--no-browser", *arguments)
+    action, manifest = await manifest_form(world, await first_page(setup))
+    assert list(world.folder.glob(".env*")) == [saved]  # a hangup now would leave nothing
+    async with world.http.post(action, data={"manifest": manifest}):
+        await setup.communicate()
+    assert "# mine\nKEEP=me\n" in saved.read_text()
+    assert re.findall("GITHUB_APP_ID=(.*)", saved.read_text()) == [str(world.github.app.id)]
 
 
 @pytest.fixture
