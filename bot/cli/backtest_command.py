@@ -13,20 +13,18 @@ from typing import Annotated, Any
 
 import typer
 from rich.progress import Progress
-from rich.table import Table
 
-from bot.cli import Failure
+from bot.cli import Failure, backtest_output
 from bot.cli.configuration import Parents, RulesOption, environment, load
 from bot.cli.remote import api_url, reading
-from bot.cli.terminal import err, line, out, plain, visible
-from bot.engine.marker import marker_of
-from bot.model import Comment, Repository
+from bot.cli.terminal import err, line, visible
+from bot.model import Repository
 from bot.replay import download
-from bot.replay.backtest import Backtest, Difference, Firing
+from bot.replay.backtest import Backtest
+from bot.replay.differences import Difference
 from bot.replay.exports import read_export
 from bot.replay.history import History
 from bot.replay.json_records import ExportError
-from bot.replay.memory_thread import APP
 from bot.replay.regulars import Regulars
 from bot.replay.report import HtmlReport
 from bot.replay.simulation import REPOSITORY
@@ -40,7 +38,10 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     rule: Annotated[str, typer.Option(help="List each time that this rule fires.")] = "",
     replies: Annotated[bool, typer.Option("--replies", help="List every comment.")] = False,
-    html: Annotated[Path | None, typer.Option(help="Write a page with every reply.")] = None,
+    labels: Annotated[
+        bool, typer.Option("--labels", help="Take each thread's labels as set when it was opened.")
+    ] = False,
+    html: Annotated[Path | None, typer.Option(help="Write a page to review it on.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="How many threads to download.")] = 2000,
     refresh: Annotated[bool, typer.Option("--refresh", help="Download again.")] = False,
     bots: Annotated[
@@ -69,33 +70,34 @@ def run(
         regulars = (
             Regulars(h.thread for h in _histories(export, source, bots)) if needs_regulars else None
         )
-        test = Backtest(new, time(), repository, regulars)
-        change = Difference(Backtest(old, time(), repository, regulars)) if old else None
-        report = HtmlReport(spool)
+        test = Backtest(new, time(), repository, regulars, with_labels=labels)
+        before = old and Backtest(old, time(), repository, regulars, with_labels=labels)
+        change = Difference(before, test) if before else None
+        report = HtmlReport(spool, test)
         for history in _histories(export, source, bots):
             firings = test.add(history)
-            if change:
-                change.add(history, firings)
-            for firing in firings:
+            if change and (difference := change.add(history, firings)) and html:
+                report.add_difference(difference)
+            for position, firing in enumerate(firings):
                 if rule in firing.excerpts:
-                    hits.append(_hit(firing, rule))
+                    hits.append(backtest_output.hit_as_json(firing, rule))
                 if html and (not rule or rule in firing.excerpts):
-                    report.add(firing)
+                    report.add(history, firing, firings[:position])
                 if replies and firing.plan.reply and (not rule or rule in firing.excerpts):
-                    comments.append(_comment(firing))
+                    comments.append(backtest_output.comment_as_json(firing))
         if html:
-            report.write(html, source, test, change)
+            report.write(html, source, change)
             err.print(f"Wrote {html}")
     if remote and test.threads == limit:
         err.print(f"These are the newest {limit:,} threads; --limit takes more.")
     if as_json:
         listed = ({"hits": hits} if rule else {}) | ({"comments": comments} if replies else {})
-        typer.echo(json.dumps(_as_json(test, change) | listed))
+        typer.echo(json.dumps(backtest_output.as_json(test, change) | listed))
     else:
         for comment in comments:
             line(f"#{comment['number']} {comment['on']}: {', '.join(comment['rules'])}", "bold")
             line(visible(comment["text"]) + "\n")
-        _show(test, change, hits if rule else None)
+        backtest_output.show(test, change, hits if rule else None)
 
 
 def _is_repository(source: str) -> bool:
@@ -148,62 +150,3 @@ def _histories(export: Path, name: str, bots: list[str] | None) -> Iterator[Hist
                 progress.update(task, completed=file.tell())
         except ExportError as error:
             raise Failure(f"{name}: {error}") from None
-
-
-def _hit(firing: Firing, rule: str) -> dict[str, Any]:
-    event = firing.event
-    return {"number": event.thread.number, "on": event.kind, "excerpt": firing.excerpts[rule]}
-
-
-def _comment(firing: Firing) -> dict[str, Any]:
-    event, text = firing.event, firing.plan.reply or ""
-    marker = marker_of(Comment(0, APP, text))
-    rules = list(marker.rules) if marker else []
-    return {"number": event.thread.number, "on": event.kind, "rules": rules, "text": text}
-
-
-def _as_json(test: Backtest, change: Difference | None) -> dict[str, Any]:
-    result: dict[str, Any] = {
-        "threads": test.threads,
-        "events": test.events,
-        "replies": test.replies,
-        "asks": test.asks,
-        "answered": test.answered,
-        "caveat": test.caveat,
-        "rules": {rule: score.fired for rule, score in test.scores.items()},
-    }
-    if change:
-        result["against"] = {
-            "newly_replies": change.newly.count,
-            "no_longer_replies": change.no_longer.count,
-            "replies_differently": change.reworded.count,
-            "acts_differently": change.other_actions.count,
-        }
-    return result
-
-
-def _show(test: Backtest, change: Difference | None, hits: list[dict[str, Any]] | None) -> None:
-    for hit in hits or ():
-        line(f"#{hit['number']} {hit['on']}: {hit['excerpt']}")
-    if hits is None and test.ranking:
-        table = Table("Rule", box=None, pad_edge=False)
-        table.columns[0].no_wrap = True
-        table.add_column("Fired", justify="right")
-        table.add_column("Threads", justify="right")
-        table.add_column("Samples", style="dim")
-        width = max(20, out.width - max(len(rule) for rule, _ in test.ranking) - 27)
-        for rule, score in test.ranking:
-            samples = "\n".join(f"#{number} {text}"[:width] for number, text in score.samples)
-            shadow = "\n(shadow)" if test.rules.rules[rule].mode == "shadow" else ""
-            share = f"{score.threads / test.threads:.1%}"
-            table.add_row(rule + shadow, f"{score.fired:,}", share, plain(samples))
-        out.print(table)
-    if hits is None and test.never_fired:
-        line(f"\nNever fired: {', '.join(test.never_fired)}")
-    line(f"\n{test.summary}", "bold")
-    if change:
-        line(f"\n{change.summary}", "bold")
-        for heading, shift in change.shifts.items():
-            for thread, rules in shift.examples:
-                line(f"  {heading}: #{thread.number} {thread.title[:70]} ({', '.join(rules)})")
-    out.print(plain(f"\n{test.caveat}", "dim"))

@@ -3,6 +3,7 @@
 import asyncio
 import tempfile
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from secrets import token_hex
 from typing import Annotated
@@ -19,6 +20,7 @@ from bot.cli.terminal import line, out, plain, visible
 from bot.console import mount
 from bot.environment import Environment
 from bot.model import Label
+from bot.rules import RuleSet
 from bot.sandbox import GitHub, Issue, Repo, serving
 from bot.sandbox.site import PEOPLE
 from bot.service.app import Service, running
@@ -61,12 +63,27 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
                 out.quiet = False
             if web:
                 stop = stop_signal()
+                github.suggestions = _suggestions(service.repository_rules.server.rules)
                 github.console_url = f"{service.url}/console/login/{door}"
                 line(f"Issue page: {github.site}/{repo.name}/issues/1")
                 line(f"Console:    {service.url}/console/")
                 line(f"Token:      {settings.console_token}")
                 line("The rules file reloads when you save it. Ctrl-C stops.")
                 await stop.wait()
+
+
+def _suggestions(rules: RuleSet) -> list[tuple[str, str]]:
+    """Texts from the rules' own examples, each with who writes it."""
+    found: list[tuple[str, str]] = []
+    for rule in (rule for rule in rules.rules.values() if rule.mode == "live" and not rule.wait):
+        plain_comments = (
+            (example.author, example.text)
+            for example in rule.examples
+            if example.fires and example.on.kind == "comment" and example.author in PEOPLE
+            if not (example.title or example.labels)
+        )
+        found += islice(plain_comments, 1)
+    return [*found[:6], ("reporter", "/followup mute")]
 
 
 async def _play(github: GitHub, service: Service, repo: Repo, *, captions: bool) -> None:

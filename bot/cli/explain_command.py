@@ -24,6 +24,7 @@ from bot.model.actions import PostComment
 from bot.model.queries import REGULAR_AFTER
 from bot.model.releases import version_in
 from bot.reading.facts import Reading
+from bot.replay import highlights
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
 from bot.replay.history import History
 from bot.replay.regulars import Regulars
@@ -39,7 +40,12 @@ _URL = re.compile(
 )
 _LARGEST_INPUT = 1_500_000  # bytes
 _LOSERS_SHOWN = 5
-_STYLES = {"match": "bold black on yellow", "unread": "dim italic", "": ""}
+_STYLES = {
+    "match": "bold black on yellow",
+    "blocked": "underline red",
+    "unread": "dim italic",
+    "": "",
+}
 
 
 def run(
@@ -164,7 +170,7 @@ def _marked(explained: Explanation, *, title: bool) -> Text:
     """Where there is no colour, a match stands between »these«."""
     pieces = (
         plain(f"»{text}«" if style == "match" and not out.color_system else text, _STYLES[style])
-        for style, text in explained.pieces(title=title)
+        for style, text in highlights.pieces(explained.document, explained.plan.trace, title=title)
     )
     return Text().join(pieces)
 
@@ -194,7 +200,7 @@ def _show(source: str, explained: Explanation) -> None:
     if not explained.readings:
         line("  none found", "dim")
     line("Rules", "bold")
-    for step in sorted(plan.trace, key=lambda step: not step.fired):
+    for step in sorted(plan.trace, key=lambda step: (not step.fired, not step.nearly)):
         mark, style = (
             ("fired", "green") if step.fired else ("quiet" if step.rule else "note ", "dim")
         )
@@ -206,5 +212,13 @@ def _show(source: str, explained: Explanation) -> None:
             out.print(Panel(visible(action.body), title="reply", title_align="left"))
         else:
             line(f"  {action}")
+    for action in plan.shadow_actions:
+        if isinstance(action, PostComment):
+            title = "reply in shadow mode, not sent"
+            out.print(
+                Panel(visible(action.body), title=title, title_align="left", border_style="yellow")
+            )
+        else:
+            line(f"  {action} (shadow mode, not sent)")
     if not plan.actions:
         line("  nothing would be sent")

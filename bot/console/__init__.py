@@ -29,7 +29,7 @@ def mount(service: Service, *, secret_door: str = "") -> None:
 
 
 async def _enter(request: web.Request) -> web.Response:
-    return access.admit(request)
+    return access.admit(request, request.query.get("next", ""))
 
 
 async def _style(request: web.Request) -> web.Response:

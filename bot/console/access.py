@@ -8,9 +8,10 @@ from typing import TypedDict
 from aiohttp import web
 from itsdangerous import BadData, URLSafeSerializer
 
-from bot.console.rendering import CSRF, SERVICE, render
+from bot.console.rendering import CSRF, SERVICE, own_page, render
 from bot.model import HOUR
 from bot.model.errors import StoreError
+from bot.store import logouts
 
 routes = web.RouteTableDef()
 
@@ -33,7 +34,7 @@ class Session(TypedDict):
     """It lives in a signed cookie, so any replica can check it."""
 
     expires: float
-    csrf: str
+    csrf: str  # also its id
 
 
 def _token(request: web.Request) -> str:
@@ -83,8 +84,9 @@ async def _refusal(request: web.Request) -> web.Response | None:
     scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer" and _same(offered.strip(), _token(request)):
         return None
-    if not (session := _session(request)):
-        response = render(request, "login", 401)
+    session, database = _session(request), request.app[SERVICE].context.database
+    if not session or await database.run(logouts.includes, session["csrf"]):
+        response = render(request, "login", 401, next="" if posting else request.path_qs)
         response.headers["WWW-Authenticate"] = "Bearer"
         return response
     request[CSRF] = session["csrf"]
@@ -102,16 +104,17 @@ async def login_form(request: web.Request) -> web.Response:
 async def log_in(request: web.Request) -> web.Response:
     if request.content_length is None or request.content_length > _LARGEST_LOGIN:
         return web.Response(status=413, text="That is too long for a token.")
-    offered = str((await request.post()).get("token", ""))
+    form = await request.post()
+    offered, wanted = str(form.get("token", "")), str(form.get("next", ""))
     if not _same(offered.strip(), _token(request)):
-        return render(request, "login", 401, wrong=True)
-    return admit(request)
+        return render(request, "login", 401, wrong=True, next=wanted)
+    return admit(request, wanted)
 
 
-def admit(request: web.Request) -> web.Response:
-    """Start a session, and go to the first page."""
+def admit(request: web.Request, wanted: str) -> web.Response:
+    """Start a session, and go to the page that was asked for."""
     session = Session(expires=request.app[SERVICE].context.now() + SESSION, csrf=token_hex(16))
-    response = web.Response(status=303, headers={"Location": "/console/"})
+    response = web.Response(status=303, headers={"Location": str(own_page(wanted))})
     response.set_cookie(
         COOKIE,
         _cookies(request).dumps(session),
@@ -126,6 +129,9 @@ def admit(request: web.Request) -> web.Response:
 
 @routes.post("/logout")
 async def log_out(request: web.Request) -> web.Response:
+    if session := _session(request):
+        database = request.app[SERVICE].context.database
+        await database.run(logouts.add, session["csrf"], session["expires"])
     response = web.Response(status=303, headers={"Location": "/console/login"})
     response.del_cookie(COOKIE, path="/console")
     return response

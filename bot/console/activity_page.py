@@ -1,21 +1,28 @@
 """The Activity page."""
 
+import asyncio
+from contextlib import suppress
+
 from aiohttp import web
 
-from bot.console.rendering import SERVICE, asked, render
-from bot.store import activity, queue, rulebooks
+from bot.console.rendering import SERVICE, asked, own_page, render
+from bot.model.errors import GitHubError
+from bot.service.context import ServiceContext
+from bot.store import activity, queue
 
 routes = web.RouteTableDef()
 
 PAGE = 50
 
+_RETRY_SECONDS = 3  # for which Retry waits, in order to say how it went
 _OUTCOMES = {
     "acted": "Acted",
     "shadow": "Shadow only",
     "quiet": "Quiet",
-    "idle": "No match",
+    "idle": "Passed over",
     "queued": "Queued",
     "failed": "Failed",
+    "dismissed": "Dismissed",
 }
 
 
@@ -23,34 +30,51 @@ _OUTCOMES = {
 async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     database = service.context.database
-    chosen = {name: asked(request, name) for name in ("repository", "rule", "outcome")}
-    before = asked(request, "before")
+    chosen = {name: asked(request, name) for name in ("q", "repository", "rule", "outcome", "own")}
+    before, handled = asked(request, "before"), asked(request, "handled")
     entries = await database.run(
         activity.recent,
         repository=chosen["repository"],
         rule=chosen["rule"],
         outcome=chosen["outcome"],
+        search=chosen["q"],
+        not_by="" if chosen["own"] else await _own_login(service.context),
         before=int(before) if before.isdecimal() and len(before) < 19 else 0,
         limit=PAGE + 1,
     )
-    older = request.rel_url.update_query(before=entries[PAGE - 1].id) if entries[PAGE:] else ""
+    here = request.rel_url.without_query_params("handled")
     fired = await database.run(activity.rules_fired)
     return render(
         request,
         "activity",
         entries=entries[:PAGE],
-        older=str(older),
+        handled=await database.run(activity.recent, delivery=handled) if handled else [],
+        here=str(here),
+        older=str(here.update_query(before=entries[PAGE - 1].id)) if entries[PAGE:] else "",
         chosen=chosen,
         outcomes=_OUTCOMES,
-        repositories=[repo.name for repo in await database.run(rulebooks.repositories)],
+        repositories=sorted(set((await database.run(activity.repository_names)).values())),
         rules=sorted({*service.repository_rules.server.rules.rules, *fired}),
     )
 
 
-@routes.post("/retry")
-async def retry(request: web.Request) -> web.Response:
-    context = request.app[SERVICE].context
-    delivery = "".join(filter(str.isprintable, str((await request.post()).get("delivery", ""))))
-    await context.database.run(queue.retry, context.now(), [delivery])
-    context.work_waiting.set()
-    raise web.HTTPSeeOther("/console/")
+async def _own_login(context: ServiceContext) -> str:
+    """While GitHub cannot be reached, the App's own events are shown."""
+    with suppress(GitHubError, TimeoutError):
+        return await asyncio.wait_for(context.app.login(), 2)
+    return ""
+
+
+@routes.post("/{action:retry|dismiss}")
+async def handle_failure(request: web.Request) -> web.Response:
+    context, form = request.app[SERVICE].context, await request.post()
+    delivery = "".join(filter(str.isprintable, str(form.get("delivery", ""))))
+    if request.match_info["action"] == "dismiss":
+        await context.database.run(queue.dismiss, [delivery])
+    elif await context.database.run(queue.retry, context.now(), [delivery]):
+        context.work_waiting.set()
+        for _ in range(_RETRY_SECONDS * 10):
+            await asyncio.sleep(0.1)
+            if not await context.database.run(activity.recent, delivery=delivery, outcome="queued"):
+                break
+    raise web.HTTPSeeOther(own_page(str(form.get("back", ""))).update_query(handled=delivery))

@@ -7,20 +7,35 @@ from typing import Any
 
 from aiohttp import web
 
-from bot.console.rendering import SERVICE, asked, render
+from bot.console.rendering import SERVICE, asked, known_repositories, render
 from bot.github.wire import MAX_TEXT
 from bot.model import StoredFile
-from bot.replay.explain import explain_example
+from bot.replay import highlights
+from bot.replay.explain import explain_example, explain_wait
 from bot.replay.review import review
 from bot.repositories.inheritance import parse
-from bot.rules import Example, RulesError, RulesFile, Trigger
+from bot.rules import Example, RulesError, RuleSet, RulesFile, Trigger
 from bot.rules.example_reader import ROLES
+from bot.rules.faults import Invalid, Position
+from bot.rules.nodes import Scalar
+from bot.rules.triggers import MOST_IDLE_DAYS, read_duration
 from bot.service.app import Service
-from bot.store import rulebooks
 
 routes = web.RouteTableDef()
 
 _SECONDS = 5
+_FILE = "followup.yaml"
+_EVENTS = {
+    "comment": "new comment",
+    "open": "newly opened",
+    "edit": "edited",
+    "label": "label set",
+    "unlabel": "label removed",
+    "close": "closed",
+    "reopen": "reopened",
+    "clock": "a clock comes due",
+}
+_BLANK = {"author": "reporter", "on": "comment", "kind": "issue", "after": "7d"}
 
 
 @routes.get("/playground")
@@ -29,21 +44,17 @@ async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     sources = await _sources(service, asked(request, "repository"))
     content = sources[0].content if sources else service.repository_rules.server.content
-    form = {
-        "rules": content.decode(json.detect_encoding(content)),
-        "author": "reporter",
-        "on": "comment",
-    }
+    form = _BLANK | {"rules": content.decode(json.detect_encoding(content))}
     form |= {name: str(value) for name, value in (await request.post()).items()}
     result = await service.context.cpu_pool.run(
         "console", partial(_try, service, sources[1:], form)
     )
     name = "result" if "fragment" in request.query else "playground"
-    return render(request, name, form=form, roles=ROLES, **result)
+    return render(request, name, form=form, roles=ROLES, events=_EVENTS, own_file=_FILE, **result)
 
 
 async def _sources(service: Service, name: str) -> tuple[StoredFile, ...]:
-    for repository in await service.context.database.run(rulebooks.repositories) if name else ():
+    for repository in await known_repositories(service) if name else ():
         if repository.name == name:
             return (await service.repository_rules.stored(repository)).rulebook.sources or ()
     return ()
@@ -53,30 +64,54 @@ def _try(
     service: Service, ancestors: tuple[StoredFile, ...], form: dict[str, str]
 ) -> dict[str, Any]:
     try:
-        files = [RulesFile(form["rules"], "rules.yaml")]
+        files = [RulesFile(form["rules"], _FILE)]
         for source in ancestors:
             if files[-1].extends.casefold() == source.repository.casefold():
                 files.append(parse(source))
     except RulesError as error:
-        return {"faults": list(map(str, error.faults))}
+        return {"faults": error.faults}
     if files[-1].extends == "default":
         files.append(service.repository_rules.server.file())
     deadline = monotonic() + _SECONDS
     found = review(files, lambda: monotonic() > deadline)
-    result: dict[str, Any] = {"faults": list(map(str, found.faults)), "summary": found.summary}
-    if found.rules and (form.get("text") or form.get("title")):
-        example = Example(
-            text=form.get("text", "")[:MAX_TEXT],
-            title=form.get("title", "")[:MAX_TEXT],
-            on=Trigger("open" if form["on"] == "open" else "comment"),
-            author=form["author"] if form["author"] in ROLES else "reporter",
-            labels=tuple(filter(None, map(str.strip, form.get("labels", "").split(",")))),
-        )
-        explained = explain_example(found.rules, example)
-        result |= {
-            "plan": explained.plan,
-            "readings": explained.readings,
-            "title": list(explained.pieces(title=True)),
-            "body": list(explained.pieces()),
-        }
-    return result
+    result = {"faults": found.faults, "warnings": found.warnings, "summary": found.summary}
+    has_input = form.get("text") or form.get("title") or form["on"] not in ("comment", "open")
+    return result | (_explained(found.rules, form) if found.rules and has_input else {})
+
+
+def _explained(rules: RuleSet, form: dict[str, str]) -> dict[str, Any]:
+    kind: Any = form["on"] if form["on"] in _EVENTS else "comment"
+    label = form.get("label", "").strip()
+    if kind in ("label", "unlabel") and not label:
+        return {"hint": "Name the label."}
+    if kind == "clock":  # it is started by the label, or else by the opening
+        trigger = Trigger("label", label) if label else Trigger("open")
+    else:
+        trigger = Trigger(kind, label if kind.endswith("label") else "")
+    example = Example(
+        text=form.get("text", "")[:MAX_TEXT],
+        title=form.get("title", "")[:MAX_TEXT],
+        on=trigger,
+        author=form["author"] if form["author"] in ROLES else "reporter",
+        labels=tuple(filter(None, map(str.strip, form.get("labels", "").split(",")))),
+        kind="pull_request" if form["kind"] == "pull_request" else "issue",
+    )
+    if kind != "clock":
+        explained = explain_example(rules, example)
+    else:
+        try:
+            wait = read_duration(Scalar(Position(""), form["after"] or "?"), MOST_IDLE_DAYS)
+        except Invalid as error:
+            return {"hint": f"After: {error}."}
+        if not (due := explain_wait(rules, example, wait)):
+            return {"hint": f"No clock comes due within {form['after']}."}
+        explained = due
+    document, trace = explained.document, explained.plan.trace
+    return {
+        "plan": explained.plan,
+        "due": explained.event.at if kind == "clock" else None,
+        "readings": explained.readings,
+        "title": list(highlights.pieces(document, trace, title=True)),
+        "body": list(highlights.pieces(document, trace)),
+        "words": partial(highlights.matched_words, document),
+    }

@@ -2,12 +2,16 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl
 
 from aiohttp import web
+from msgspec.structs import replace
+from yarl import URL
 
-from bot.model import DAY, HOUR, MINUTE
+from bot.model import DAY, HOUR, MINUTE, Repository
 from bot.replay.pages import templates
 from bot.service.app import Service
+from bot.store import activity, rulebooks
 
 SERVICE = web.AppKey("service", Service)
 CSRF = web.RequestKey("csrf", str)
@@ -26,6 +30,21 @@ def render(request: web.Request, name: str, status: int = 200, **variables: Any)
         **variables,
     )
     return web.Response(text=html, status=status, content_type="text/html")
+
+
+async def known_repositories(service: Service) -> list[Repository]:
+    """Those whose rules have been fetched, under their latest names."""
+    database = service.context.database
+    names = await database.run(activity.repository_names)
+    stored = await database.run(rulebooks.repositories)
+    return [replace(each, name=names.get(each.id, each.name)) for each in stored]
+
+
+def own_page(address: str) -> URL:
+    """The console's page at this address, or else its first. It never leads elsewhere."""
+    path, _, query = address.partition("?")
+    is_page = path in ("/console/rules", "/console/playground")
+    return URL(path if is_page else "/console/").with_query(parse_qsl(query))
 
 
 def _ago(seconds: float) -> str:

@@ -1,74 +1,107 @@
 """The Rules page: what is in force, and how people have taken to each rule."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from aiohttp import web
 
-from bot.console.rendering import SERVICE, asked, render
+from bot.console.rendering import SERVICE, asked, known_repositories, render
 from bot.model import DAY, RULES_PATH
 from bot.repositories.inheritance import file_name
-from bot.rules import Rule
-from bot.store import activity, rulebooks
+from bot.rules import Rule, RuleSet
+from bot.store import rulebooks, scorecard
+from bot.store.scorecard import Score
 
 routes = web.RouteTableDef()
 
 DAYS = 30
 
-_ANNOYING = 0.2  # the share of firings that people undid
+_ANNOYING = 0.2  # the share of threads in which people undid the rule
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
     rule: Rule
-    fired: int
-    asked: int
-    answered: int
-    taken_back: int
-    muted: int
-    days: list[tuple[int, int]]  # times fired and times undone, oldest first
+    repository: str  # empty for the server's rules, wherever they apply
+    score: Score
+    today: int
+
+    def total(self, metric: str) -> int:
+        return self.score.counts[metric].total()
 
     @property
-    def undone(self) -> float:
-        return min(1, (self.taken_back + self.muted) / max(self.fired, 1))
+    def fired(self) -> int:
+        return self.total("fired") + self.total("shadow")
+
+    @property
+    def delivered(self) -> int:
+        return len(self.score.delivered)
+
+    @property
+    def undone(self) -> int:
+        return len(self.score.undone)
+
+    @property
+    def share(self) -> float:
+        return self.undone / max(self.delivered, 1)
 
     @property
     def annoying(self) -> bool:
-        return self.undone >= _ANNOYING
+        return self.share >= _ANNOYING
+
+    @property
+    def ways(self) -> list[int]:
+        """Labels taken back, replies muted or deleted, and closes reopened."""
+        by_action = self.score.undone_by_action
+        counted_by_1_0 = {"label": self.total("taken_back"), "comment": self.total("muted")}
+        return [len(by_action[a]) + counted_by_1_0.get(a, 0) for a in ("label", "comment", "close")]
+
+    @property
+    def days(self) -> list[tuple[int, int]]:
+        """Times fired and threads undone, oldest first."""
+        fired = self.score.counts["fired"] + self.score.counts["shadow"]
+        undone = Counter(self.score.undone.values())
+        return [(fired[day], undone[day]) for day in range(self.today - DAYS + 1, self.today + 1)]
 
     @property
     def peak(self) -> int:
         return max(1, *map(max, self.days))
 
 
-def _card(rule: Rule, metrics: dict[str, Counter[int]], today: int) -> Card:
-    fired = metrics["fired"] + metrics["shadow"]
-    undone = metrics["taken_back"] + metrics["muted"]
-    days = [(fired[day], undone[day]) for day in range(today - DAYS + 1, today + 1)]
-    totals = {name: metrics[name].total() for name in ("asked", "answered", "taken_back", "muted")}
-    return Card(rule, fired.total(), days=days, **totals)
-
-
 @routes.get("/rules")
 async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     context, server = service.context, service.repository_rules.server
-    repositories = await context.database.run(rulebooks.repositories)
+    repositories = await known_repositories(service)
     chosen = next((r for r in repositories if r.name == asked(request, "repository")), None)
-    rules, faults, origins = server.rules, server.faults, [str(server.path)]
+    scores = await context.database.run(scorecard.scores, context.now() - (DAYS - 1) * DAY)
+    today = int(context.now() // DAY)
+
+    def cards_of(rules: RuleSet, name: str, by_rule: dict[str, Score]) -> list[Card]:
+        return [Card(r, name, by_rule.get(r.id, Score()), today) for r in rules.rules.values()]
+
+    by_repository: dict[int, dict[str, Score]] = defaultdict(dict)
+    for (repository_id, rule), score in scores.items():
+        by_repository[repository_id][rule] = score
+    faults, origins = server.faults, [str(server.path)]
     if chosen:
         in_force = await service.repository_rules.stored(chosen)
-        rules, faults = in_force.rules, in_force.rulebook.faults + faults
+        cards = cards_of(in_force.rules, chosen.name, by_repository[chosen.id])
+        faults = in_force.rulebook.faults + faults
         if in_force.rulebook.sources != ():
             own = [file_name(source.repository) for source in in_force.rulebook.sources or ()]
-            inherited = (
-                rule.at.file for rule in rules.rules.values() if rule.at.file != RULES_PATH
-            )
+            inherited = (card.rule.at.file for card in cards if card.rule.at.file != RULES_PATH)
             origins = list(dict.fromkeys([*own, *inherited]))
-    since = context.now() - (DAYS - 1) * DAY
-    scores = await context.database.run(activity.scores, chosen.id if chosen else None, since)
-    today = int(context.now() // DAY)
-    cards = [_card(rule, scores[rule.id], today) for rule in rules.rules.values()]
+    else:
+        cards, servers = [], defaultdict[str, Score](Score)
+        for repository in (r for r in repositories if r.id in by_repository):
+            rules = (await service.repository_rules.stored(repository)).rules
+            for card in cards_of(rules, repository.name, by_repository[repository.id]):
+                if card.rule.at.file == str(server.path):
+                    servers[card.rule.id].add(card.score)
+                elif card.fired or card.delivered:
+                    cards.append(card)
+        cards += cards_of(server.rules, "", servers)
     return render(
         request,
         "rules",
@@ -78,6 +111,6 @@ async def show(request: web.Request) -> web.Response:
         origins=origins,
         server_file=str(server.path),
         faults=faults,
-        cards=sorted(cards, key=lambda card: (-card.undone, -card.fired)),
+        cards=sorted(cards, key=lambda card: (-card.share, -card.fired)),
         days=DAYS,
     )

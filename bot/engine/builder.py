@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from bot.engine.event_context import EventContext
-from bot.model import Event, Ledger, Memory, Metric, Step, Tally
+from bot.model import Event, Ledger, Memory, Metric, Span, Step, Tally
 from bot.model.actions import Action, AddLabels
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
@@ -13,6 +13,11 @@ from bot.rules.effects import RequestedActions
 
 class RuleSkipped(Exception):
     """The rule does not fire. The message says why, and goes into the trace."""
+
+    def __init__(self, why: str, *, nearly: bool = True, spans: tuple[Span, ...] = ()) -> None:
+        super().__init__(why)
+        self.nearly = nearly
+        self.spans = spans
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,7 @@ class PlanBuilder:
     missing: list[str] = field(default_factory=list)
     trace: list[Step] = field(default_factory=list)
     tallies: list[Tally] = field(default_factory=list)
+    has_muted: bool = False
 
     @property
     def event(self) -> Event:
@@ -57,6 +63,10 @@ class PlanBuilder:
 
     def note(self, why: str, rule: str = "") -> None:
         self.trace.append(Step(rule, False, why))
+
+    def note_skipped(self, rule: str, reason: Exception) -> None:
+        known = reason if isinstance(reason, RuleSkipped) else RuleSkipped("")
+        self.trace.append(Step(rule, False, str(reason), spans=known.spans, nearly=known.nearly))
 
     def tally(self, rules: list[str], metric: Metric) -> None:
         self.tallies += [(rule, metric) for rule in rules]

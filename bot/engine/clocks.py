@@ -25,7 +25,7 @@ def start(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
     try:
         check_conditions(builder, rule, trigger.before_waiting())
     except (RuleSkipped, TooCostly) as reason:
-        builder.note(str(reason), rule.id)
+        builder.note_skipped(rule.id, reason)
         return
     started, due = max(now, event.at) + TIMELINE_LAG, now + (rule.after or 0)
     after_comment = _last_comment_id(builder) if rule.reads_replies else 0

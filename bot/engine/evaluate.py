@@ -31,7 +31,7 @@ def evaluate(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
         asks.keep_only_missing(builder, match)
         _check_reply(builder, match)
     except (RuleSkipped, RenderError, TooCostly) as reason:
-        builder.note(str(reason), rule.id)
+        builder.note_skipped(rule.id, reason)
         return
     _fire(builder, match)
     spans = tuple(hit.span for hit in verdict.hits)
@@ -65,7 +65,10 @@ def check_conditions(builder: PlanBuilder, rule: Rule, trigger: EventContext) ->
     _check_may_fire(builder, rule, trigger, is_command=rule.condition.has_command)
     verdict = _verdict(rule, trigger)
     if not verdict.holds:
-        raise RuleSkipped(verdict.why)
+        elsewhere = trigger.text.where_else(verdict.not_found)
+        why = f"{verdict.why}; it is there, but {elsewhere}" if elsewhere else verdict.why
+        spans = tuple(hit.span for hit in verdict.hits)
+        raise RuleSkipped(why, nearly=bool(elsewhere or verdict.is_exception), spans=spans)
     # Now it is known: a rule that has a command may have matched by something else.
     _check_may_fire(builder, rule, trigger, is_command=verdict.is_command)
     earlier = None if rule.takes_as_edit(trigger.event) else trigger.before_edit()

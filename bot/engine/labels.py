@@ -78,8 +78,6 @@ def note_removal(builder: PlanBuilder, label: Label, by: Person) -> None:
     """A person's removal is a verdict on the label, unless it is a status."""
     if not (by.bot or builder.context.rules.is_status(label)):
         builder.memory.removed_by_person.add(label)
-        if rule := builder.memory.labelled.get(label):
-            builder.tally([rule], "taken_back")
     forget(builder.memory, label)
 
 

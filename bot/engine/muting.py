@@ -30,8 +30,7 @@ def obey(builder: PlanBuilder) -> None:
     if event.at < ledger.muting_changed:
         builder.note("a later mute or unmute has been handled already")
         return
-    if command == "mute" and not ledger.muted:
-        builder.tally(ledger.live.last_speakers, "muted")
+    builder.has_muted = command == "mute"
     ledger.muted_by_maintainer = not event.actor.is_same(event.thread.reporter)
     ledger.muted, ledger.muting_changed = command == "mute", event.at
     builder.note("the thread is now muted" if ledger.muted else "the thread is no longer muted")

@@ -5,6 +5,7 @@ from typing import Any
 from bot.engine import (
     checklists,
     clocks,
+    deeds,
     muting,
     overdue,
     own_labels,
@@ -37,9 +38,25 @@ def relevance(event: Event, rules: RuleSet) -> Relevance:
         return Relevance.IF_WATCHED if may_end_an_ask else Relevance.NONE
     if has_ask_label(event, rules):  # if there is no record of the thread, it is to be recalled
         return Relevance.SOME
-    if event.kind == "unlabel" or muting.may_hold_command(event) or _candidates(event, rules):
+    may_undo = event.kind in ("unlabel", "reopen") or (
+        event.kind == "delete_comment" and event.writer.bot
+    )
+    if may_undo or muting.may_hold_command(event) or _candidates(event, rules):
         return Relevance.SOME
     return Relevance.IF_WATCHED
+
+
+def why_passed_over(event: Event, rules: RuleSet) -> str:
+    """The reason for an event on which no rule was evaluated."""
+    if policy.is_by_ignored_bot(event, rules):
+        return "bots are not answered"
+    if event.kind == "clock":
+        return "no wait is over"
+    if not rules.kinds & ({event.kind, "edit"} if event.edit else {event.kind}):
+        return "no rule waits for this kind of event"
+    if event.kind in ("label", "unlabel"):
+        return "no rule that could match waits for this label"
+    return "no rule can match: none of their words or patterns is in the text"
 
 
 def has_ask_label(event: Event, rules: RuleSet) -> bool:
@@ -89,7 +106,7 @@ class _Planner:
         if self._answers_person:
             muting.obey(simulated if self._dry_run else live)
         elif self._event.kind != "clock" and not self._echo():
-            live.note(self._read_only or "bots are not answered")
+            live.note(self._read_only or why_passed_over(self._event, self._context.rules))
 
         if not self._dry_run:
             self._read_answers(live)
@@ -106,13 +123,16 @@ class _Planner:
         shadow_actions = self._plan_shadow(changes)
 
         if not live.trace and not simulated.trace:
-            live.note("no rule can match")
+            live.note(why_passed_over(self._event, self._context.rules))
         return Plan(
             actions=actions,
             shadow_actions=shadow_actions,
             trace=live.trace + shadow.marked(simulated.trace),
             missing=live.missing,
             tallies=live.tallies + shadow.counted(simulated.tallies),
+            deeds=deeds.requested(live),
+            shadow_deeds=deeds.requested(simulated),
+            undone=list(deeds.undone(live)),
             reporter=self._event.thread.reporter.login,
             since=live.since,
             ledger=self._ledger if self._ledger != before else None,

@@ -1,6 +1,7 @@
 """Texts that were read already, so that planning again after a lookup does not parse them again."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from bot.reading.contents import Content, contents_of
@@ -13,6 +14,15 @@ from bot.rules.patterns import Hit, Pattern
 SEARCH_BUDGET = 1_000_000_000
 """Characters times pattern size, for one text. Real rules use a fraction on the longest comment."""
 
+_MOST_EXPLAINED = 5  # patterns
+_LONGEST_EXPLAINED = 20_000  # characters
+_PLACES = {
+    "prose": "elsewhere in the text",
+    "code": "in code",
+    "quote": "in a quote",
+    "title": "in the title",
+    "raw": "in hidden text or an e-mail's tail",
+}
 _COMMAND_LINE = re.compile(r"^ *+/followup\s[^\n]*+", re.IGNORECASE | re.MULTILINE)
 
 
@@ -83,6 +93,17 @@ class Text:
                 raise TooCostly("the patterns are too many or too large for a text this long")
             self._hits[pattern, scope] = next(filter(None, map(pattern.search, views)), None)
         return self._hits[pattern, scope]
+
+    def where_else(self, patterns: Iterable[Pattern]) -> str | None:
+        """For the trace: where these patterns match, though not where a rule looked."""
+        possible = [pattern for pattern in patterns if pattern in self.candidates][:_MOST_EXPLAINED]
+        if not possible or len(self._body) > _LONGEST_EXPLAINED:
+            return None
+        for part, place in _PLACES.items():
+            views = self.document.views(Scope(frozenset([part])), self._title)
+            if any(pattern.search(view) for pattern in possible for view in views):
+                return place
+        return None
 
     def reading(self, fact_id: str) -> Reading:
         if fact_id not in self._facts:

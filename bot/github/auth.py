@@ -99,8 +99,11 @@ class App:
             return False
         if via and (via.client_id or self._id.isdigit()):
             return self._id in (str(via.id), via.client_id)
+        return who.is_named(await self.login())
+
+    async def login(self) -> str:
         self._login = self._login or f"{(await self.registration()).slug}[bot]"
-        return who.is_named(self._login)
+        return self._login
 
     async def installed(self) -> list[wire.Installed]:
         return [entry async for entry in self.api.items(wire.Installed, "/app/installations")]

@@ -34,20 +34,20 @@ class GitHubSource:
         self._client = client
         self._repository = repository
         self._number = thread.number
-        self._length = thread.comment_count
+        self.latest = thread  # as it was last read
         self._reads = Reads(client.api, repository)
 
     async def thread(self) -> Thread | None:
         issue = await unless_gone(self._reads.issue(self._number), may_lag=self._may_lag)
-        self._length = issue.comments if issue else 0
-        return issue.thread() if issue else None
+        self.latest = issue.thread() if issue else self.latest
+        return self.latest if issue else None
 
     async def comments(self, *, whole: bool = False, cached: bool = True) -> list[Comment]:
         reads = self._reads if cached else Reads(self._client.uncached_api, self._repository)
-        if whole or self._length <= LONG_THREAD:
+        if whole or self.latest.comment_count <= LONG_THREAD:
             listed = [comment async for comment in reads.comments(self._number)]
         else:
-            listed = await reads.ends_of_comments(self._number, self._length)
+            listed = await reads.ends_of_comments(self._number, self.latest.comment_count)
         comments = [await self._converted(comment) for comment in listed]
         return Excerpt(comments) if isinstance(listed, Excerpt) else comments
 
@@ -56,7 +56,7 @@ class GitHubSource:
         return await self._converted(comment) if comment else None
 
     async def timeline(self, *, whole: bool = False) -> list[Change]:
-        if whole or self._length <= LONG_THREAD:
+        if whole or self.latest.comment_count <= LONG_THREAD:
             listed = [entry async for entry in self._reads.timeline(self._number)]
         else:
             listed = await self._reads.ends_of_timeline(self._number)

@@ -18,7 +18,7 @@ from bot.model.events import (
 )
 from bot.model.label import Label
 from bot.model.ledger import Ask, Clock, Ledger, Memory
-from bot.model.plans import Metric, Plan, Report, Span, Step, Tally, Task
+from bot.model.plans import Deed, Metric, Plan, Report, Span, Step, Tally, Task
 
 __all__ = [
     "DAY",
@@ -30,6 +30,7 @@ __all__ = [
     "Change",
     "Clock",
     "Comment",
+    "Deed",
     "Edit",
     "Event",
     "EventKind",

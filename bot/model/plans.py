@@ -25,12 +25,21 @@ class Step(Struct, frozen=True, omit_defaults=True):
     fired: bool
     why: str
     shadow: bool = False
-    spans: tuple[Span, ...] = ()  # what matched
+    spans: tuple[Span, ...] = ()  # what matched: in `when` if it fired, and else in `unless`
+    nearly: bool = False  # it did not fire, but little was lacking
 
 
-Metric = Literal["fired", "shadow", "asked", "answered", "taken_back", "muted"]
+Metric = Literal["fired", "shadow", "asked", "answered"]
 Tally = tuple[str, Metric]
 """A rule's id, and what to count for it on the console's Rules page."""
+
+
+class Deed(Struct, frozen=True, omit_defaults=True):
+    """One rule's part in a write, for its scorecard."""
+
+    action: str  # its name
+    label: str = ""  # in lower case
+    rule: str = ""
 
 
 class Plan(Struct, omit_defaults=True):
@@ -41,6 +50,9 @@ class Plan(Struct, omit_defaults=True):
     trace: list[Step] = []
     missing: list[str] = []  # ids of the facts asked for
     tallies: list[Tally] = []
+    deeds: list[Deed] = []
+    shadow_deeds: list[Deed] = []
+    undone: list[Deed] = []  # earlier ones, which this event takes back
     reporter: str = ""
     since: float = 0  # what a person did after this time overrules the actions
     ledger: Ledger | None = None  # the thread's ledger after this event, if it changed
@@ -60,6 +72,10 @@ class Plan(Struct, omit_defaults=True):
     @property
     def reply(self) -> str | None:
         return next((a.body for a in self.actions if isinstance(a, PostComment)), None)
+
+    @property
+    def shadow_reply(self) -> str | None:
+        return next((a.body for a in self.shadow_actions if isinstance(a, PostComment)), None)
 
     @property
     def labels(self) -> list[Label]:
@@ -99,12 +115,22 @@ class Report(Struct, frozen=True, omit_defaults=True):
     since: float = 0
     reporter: str = ""
     error: str = ""
+    shadow_reply: str = ""  # unlike a reply that is sent, it is kept as long as the trace
+    deeds: list[Deed] = []
 
     @classmethod
     def of(cls, plan: Plan) -> "Report":
         tasks = [Task(action) for action in plan.actions]
         shadow_actions = [str(action) for action in plan.shadow_actions]
-        return cls(plan.trace, tasks, shadow_actions, plan.since, plan.reporter)
+        return cls(
+            plan.trace,
+            tasks,
+            shadow_actions,
+            plan.since,
+            plan.reporter,
+            shadow_reply=plan.shadow_reply or "",
+            deeds=plan.deeds,
+        )
 
     @property
     def rules(self) -> list[str]:
@@ -115,6 +141,19 @@ class Report(Struct, frozen=True, omit_defaults=True):
     def comment(self) -> Task | None:
         """The task that posts the reply. A plan has at most one."""
         return next((task for task in self.tasks if task.is_comment), None)
+
+    @property
+    def delivered(self) -> list[Deed]:
+        sent = [task.action for task in self.tasks if task.state == "done"]
+        return [
+            deed
+            for deed in self.deeds
+            if any(
+                action.name == deed.action
+                and (not deed.label or Label(deed.label) in action.details)
+                for action in sent
+            )
+        ]
 
     @property
     def is_ready_to_write(self) -> bool:

@@ -1,25 +1,29 @@
 """Count what rules would have done, in memory that does not grow with the history."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from bot.model import Event, Plan, Repository, Thread
+from bot.model import Event, Label, Plan, Repository
+from bot.model.actions import AddLabels
 from bot.reading.document import Document
 from bot.replay.history import History, Replay
 from bot.replay.regulars import Regulars
 from bot.replay.review import counted
 from bot.replay.simulation import REPOSITORY
-from bot.rules import RuleSet
+from bot.rules import Rule, RuleSet
 
 SAMPLES = 3
 _CONTEXT = 40
 _ALWAYS_UNKNOWN = (
     "History does not tell when a text was edited or a label was set, so texts are read as they "
-    "last stood, threads start without labels, and no rule that waits for a person's label fires. "
+    "last stood. {} "
     "Any label that a command names is taken to exist, and maintainers are guessed from their "
     "association. A regular is known only by the threads in this history. Assignees and "
     "milestones are the last ones, and there is no `latest` release."
+)
+_WITH_LABELS = "A thread's last labels are taken as set by its reporter when it was opened."
+_WITHOUT_LABELS = (
+    "Threads start without labels, so no rule that depends on a person's label fires; see --labels."
 )
 _MOST_COMMENTS_FROM_GH = 100
 _GAPS = {
@@ -47,6 +51,22 @@ class RuleScore:
     fired: int = 0
     threads: int = 0
     samples: list[tuple[int, str]] = field(default_factory=list)
+    labelled: int = 0  # threads in which it set a label that is not a passing one
+    ended_with_label: int = 0  # those of them that had the label in the end
+    chased: int = 0  # times that it reminded or closed
+    after_maintainer: int = 0  # those of them when a maintainer had written already
+
+    @property
+    def verdict(self) -> str:
+        """What history says of the rule, where it can say anything."""
+        parts = []
+        if self.labelled:
+            parts.append(f"{self.ended_with_label:,} of {self.labelled:,} ended up with its label.")
+        if self.chased:
+            parts.append(
+                f"A maintainer had written before {self.after_maintainer:,} of {self.chased:,}."
+            )
+        return " ".join(parts)
 
 
 class Backtest:
@@ -56,7 +76,10 @@ class Backtest:
         now: float,
         repository: Repository = REPOSITORY,
         regulars: Regulars | None = None,
+        *,
+        with_labels: bool = False,
     ) -> None:
+        self._with_labels = with_labels
         self._regulars = regulars
         self.rules = rules
         self.threads = self.events = self.replies = self.asks = self.answered = 0
@@ -67,7 +90,9 @@ class Backtest:
         self._repository = repository
 
     def add(self, history: History) -> list[Firing]:
-        replay = Replay(history, self.rules, self._repository, self._regulars)
+        replay = Replay(
+            history, self.rules, self._repository, self._regulars, with_labels=self._with_labels
+        )
         firings = []
         for event, plan in replay.plans(self._now):
             self.events += event.brings_text
@@ -93,7 +118,34 @@ class Backtest:
             if len(score.samples) < SAMPLES:
                 excerpt = next(f.excerpts[rule] for f in firings if rule in f.excerpts)
                 score.samples.append((history.thread.number, excerpt))
+        for firing in firings:
+            self._score(history, firing)
         return firings
+
+    def _score(self, history: History, firing: Firing) -> None:
+        plan = firing.plan
+        for rule in firing.excerpts:
+            score, labels = self.scores[rule], self._lasting_labels(plan, rule)
+            if labels and history.has_labels:
+                score.labelled += 1
+                score.ended_with_label += all(label in history.thread.labels for label in labels)
+            if self._chases(self.rules.rules[rule]):
+                score.chased += 1
+                score.after_maintainer += history.first_by_maintainer < firing.event.at
+
+    def _lasting_labels(self, plan: Plan, rule: str) -> list[Label]:
+        """Those that the rule has set, or would have in shadow mode."""
+        actions = plan.actions + plan.shadow_actions
+        added = {label for a in actions if isinstance(a, AddLabels) for label in a.labels}
+        asked = (
+            Label(d.label) for d in plan.deeds + plan.shadow_deeds if d.rule == rule and d.label
+        )
+        passing = self.rules.ask_labels
+        return [x for x in asked if x in added and x not in passing and not self.rules.is_status(x)]
+
+    @staticmethod
+    def _chases(rule: Rule) -> bool:
+        return rule.closes or bool(rule.wait and rule.speaks)
 
     @property
     def never_fired(self) -> list[str]:
@@ -119,7 +171,8 @@ class Backtest:
     def caveat(self) -> str:
         """What this history cannot tell."""
         gaps = (_GAPS[gap].format(count) for gap, count in self._gaps.items() if count)
-        return " ".join([_ALWAYS_UNKNOWN, *gaps])
+        labels = _WITH_LABELS if self._with_labels else _WITHOUT_LABELS
+        return " ".join([_ALWAYS_UNKNOWN.format(labels), *gaps])
 
     def _excerpts(self, event: Event, plan: Plan) -> dict[str, str]:
         document = Document(event.body, event.thread.title, ignore=self.rules.ignore)
@@ -133,63 +186,3 @@ class Backtest:
                     text = whole[max(0, span.start - _CONTEXT // 2) : end]
                 excerpts[step.rule] = " ".join(text.split())
         return excerpts
-
-
-@dataclass(slots=True)
-class Shift:
-    """The threads in which one kind of thing changed."""
-
-    count: int = 0
-    examples: list[tuple[Thread, list[str]]] = field(default_factory=list)  # with their rules
-
-    def add(self, thread: Thread, rules: Iterable[str]) -> None:
-        self.count += 1
-        if len(self.examples) < 2 * SAMPLES:
-            self.examples.append((thread, sorted(set(rules))))
-
-
-class Difference:
-    """How new rules depart from old ones, thread by thread."""
-
-    def __init__(self, old: Backtest) -> None:
-        self.old = old
-        self.newly, self.no_longer = Shift(), Shift()
-        self.reworded, self.other_actions = Shift(), Shift()
-
-    def add(self, history: History, new: list[Firing]) -> None:
-        old = self.old.add(history)
-        said, says = _replies(old), _replies(new)
-        fired, fires = ({rule for f in side for rule in f.plan.fired} for side in (old, new))
-        if said != says:
-            shift = self.reworded if said and says else self.newly if says else self.no_longer
-            speakers = (r for f in new + old if f.plan.reply for r in f.plan.fired)
-            shift.add(history.thread, fired ^ fires or speakers)
-        elif _other_actions(old) != _other_actions(new):
-            self.other_actions.add(history.thread, fired ^ fires or fires)
-
-    @property
-    def shifts(self) -> dict[str, Shift]:
-        return {
-            "Newly replies": self.newly,
-            "No longer replies": self.no_longer,
-            "Replies differently": self.reworded,
-            "Labels or acts differently": self.other_actions,
-        }
-
-    @property
-    def summary(self) -> str:
-        return (
-            f"The change newly replies in {self.newly.count:,} of {self.old.threads:,} threads, "
-            f"no longer in {self.no_longer.count:,}. It replies differently in "
-            f"{self.reworded.count:,}, and only labels or acts differently in "
-            f"{self.other_actions.count:,}."
-        )
-
-
-def _replies(firings: list[Firing]) -> list[tuple[float, str]]:
-    """When and what, without the marker."""
-    return [(f.event.at, f.plan.reply.rpartition("</sub>")[0]) for f in firings if f.plan.reply]
-
-
-def _other_actions(firings: list[Firing]) -> list[str]:
-    return sorted(str(action) for firing in firings for action in firing.plan.actions)

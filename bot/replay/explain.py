@@ -1,6 +1,5 @@
 """What one event would lead to, and why."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +7,10 @@ from bot.model import Event, Plan, Repository
 from bot.model.releases import version_in
 from bot.reading.document import Document
 from bot.reading.facts import Fact, Finding, Reading
-from bot.reading.regions import Region
 from bot.replay.history import History, Replay
 from bot.replay.regulars import Regulars
 from bot.replay.simulation import Simulation, stage
 from bot.rules import Example, RuleSet
-
-_UNREAD = (Region.QUOTE, Region.QUOTED_CODE, Region.HIDDEN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,21 +29,6 @@ class Explanation:
     def unsure(self) -> list[str]:
         return [fact.id for fact, r in self.readings if r.finding and not r.finding.sure]
 
-    def pieces(self, *, title: bool = False) -> Iterator[tuple[str, str]]:
-        """The text in runs, each "match", "unread" or plain ("")."""
-        text = self.document.title if title else self.document.body
-        unread = _UNREAD if self.event.comment else (Region.HIDDEN,)
-        regions = bytes(len(text)) if title else self.document.regions
-        styles = ["unread" if region in unread else "" for region in regions]
-        for span in (span for step in self.plan.trace for span in step.spans):
-            if span.in_title == title:
-                styles[span.start : span.end] = ["match"] * len(styles[span.start : span.end])
-        start = 0
-        for end in range(1, len(text) + 1):
-            if end == len(text) or styles[end] != styles[start]:
-                yield styles[start], text[start:end]
-                start = end
-
     def as_json(self) -> dict[str, Any]:
         plan = self.plan
         return {
@@ -58,6 +39,7 @@ class Explanation:
             "facts": {fact.id: found.value for fact, found in self.facts},
             "unsure": self.unsure,
             "shadow": plan.shadow_fired,
+            "shadow_reply": plan.shadow_reply,
             "actions": [str(action) for action in plan.actions],
             "trace": [{"rule": s.rule, "fired": s.fired, "why": s.why} for s in plan.trace],
         }
@@ -76,6 +58,15 @@ def _explanation(simulation: Simulation, event: Event, plan: Plan) -> Explanatio
 def explain_example(rules: RuleSet, example: Example) -> Explanation:
     simulation, event = stage(rules, example)
     return _explanation(simulation, event, simulation.run(event, thorough=True))
+
+
+def explain_wait(rules: RuleSet, example: Example, seconds: float) -> Explanation | None:
+    """The last clock that comes due in this time after the event, if nobody writes meanwhile."""
+    simulation, event = stage(rules, example)
+    simulation.run(event)
+    due = list(simulation.clocks_until(seconds))
+    telling = [pair for pair in due if any(step.fired for step in pair[1].trace)] or due
+    return _explanation(simulation, *telling[-1]) if telling else None
 
 
 def explain_event(

@@ -44,7 +44,7 @@ def _history(record: Any, bots: set[str]) -> History:
         raise msgspec.ValidationError("each one needs `number`, and `title` or `body`")
     listed = _listed(issue.pop("comments", None))
     comments = [_as_rest(comment, bots) for comment in listed if comment is not None]
-    issue["labels"] = _listed(issue.get("labels"))
+    issue["labels"] = _listed(issue["labels"]) if "labels" in issue else None
     assignees = _listed(issue.get("assignees"))
     issue["assignees"] = [{"login": _name(user, "login")} for user in assignees if user]
     issue["milestone"] = {"title": _name(issue.get("milestone"), "title")}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 
 from msgspec.structs import replace
 
@@ -20,6 +21,8 @@ class History:
     closed: float
     unlisted: int  # comments that the export counts but does not hold
     anonymous: int  # comments without an author
+    has_labels: bool  # whether the export tells of labels at all
+    first_by_maintainer: float  # when one first commented, or infinity
 
     @property
     def is_dated(self) -> bool:
@@ -47,6 +50,10 @@ class History:
             closed=wire.seconds(issue.closed_at),
             unlisted=0 if listed else issue.comments,
             anonymous=sum(not wire.person(comment.user).login for comment in listed),
+            has_labels=issue.labels is not None,
+            first_by_maintainer=min(
+                (c.created for c in comments if c.author.login in maintainers), default=inf
+            ),
         )
 
 
@@ -59,11 +66,16 @@ class Replay:
         rules: RuleSet,
         repository: Repository = REPOSITORY,
         regulars: Regulars | None = None,
+        *,
+        with_labels: bool = False,
     ) -> None:
         thread = history.thread
         logins = {thread.reporter.login, *(comment.author.login for comment in history.comments)}
         known = [login for login in logins if regulars and regulars.includes(login, thread.number)]
-        opened = replace(thread, labels=(), state="open", locked=False, updated=thread.created)
+        self._labels = thread.labels if with_labels else ()
+        opened = replace(
+            thread, labels=self._labels, state="open", locked=False, updated=thread.created
+        )
         self.simulation = Simulation(
             rules, opened, maintainers=history.maintainers, regulars=known, repository=repository
         )
@@ -74,6 +86,9 @@ class Replay:
         thread = history.thread
         event = simulation.event("open", thread.reporter, thread.created)
         yield event, simulation.run(event, thorough=thorough)
+        for label in self._labels:  # as an issue form sets them
+            event = simulation.event("label", thread.reporter, thread.created, label=label)
+            yield event, simulation.run(event, thorough=thorough)
         later: list[tuple[float, Comment | None]] = [(c.created, c) for c in history.comments]
         if history.closed and thread.state == "closed":
             later.append((history.closed, None))

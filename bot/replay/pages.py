@@ -1,19 +1,23 @@
 """Render HTML in which a user's text can only ever be text."""
 
 import re
+import textwrap
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 from minijinja import Environment, safe
 
-_HERE = Path(__file__).parent
+TEMPLATES = Path(__file__).parent / "templates"
+
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
 _MARKDOWN.disable("image")  # it would be fetched from another host
 _HIDDEN_LINE = re.compile(r"^<!--[^\n]*-->$", re.MULTILINE)
 _FOOTER = re.compile(r"^<sub>([^\n]*)</sub>\s*\Z", re.MULTILINE)
 _CHECKBOX = re.compile(r"<li>(\s*<p>)?\[([ x])\] ")
 
-STYLE = (_HERE / "templates" / "base.css").read_text(encoding="utf-8")
+STYLE = (TEMPLATES / "base.css").read_text(encoding="utf-8")
 
 
 def preview(reply: str) -> str:
@@ -32,11 +36,27 @@ def link(url: str) -> str:
     return url if url.startswith(("https://", "http://")) else ""
 
 
-def templates(folder: Path = _HERE / "templates") -> Environment:
+def _stamp(form: str, seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime(form) if seconds > 0 else "an unknown day"
+
+
+def templates(folder: Path = TEMPLATES) -> Environment:
+    """A template that is not in the folder is taken from the report's."""
+
+    def load(name: str) -> str:
+        own = folder / name
+        return (own if own.exists() else TEMPLATES / name).read_text(encoding="utf-8")
+
     return Environment(
-        loader=lambda name: (folder / name).read_text(encoding="utf-8"),
+        loader=load,
         auto_escape_callback=lambda name: "html",
-        filters={"preview": preview, "link": link},
+        filters={
+            "preview": preview,
+            "link": link,
+            "day": partial(_stamp, "%Y-%m-%d"),
+            "moment": partial(_stamp, "%Y-%m-%d %H:%M:%S UTC"),
+            "truncate": textwrap.shorten,
+        },
         trim_blocks=True,
         lstrip_blocks=True,
     )

@@ -75,7 +75,8 @@ class _Text(Leaf):
         if not found:
             where = " or ".join([*sorted(self._scope.parts), *self._scope.headings])
             wanted = _listed([f"“{pattern.written}”" for pattern in self._patterns])
-            return Verdict(False, f"{self.key}: no {wanted} in {where or 'the writer’s words'}")
+            why = f"{self.key}: no {wanted} in {where or 'the writer’s words'}"
+            return Verdict(False, why, not_found=tuple(self._patterns))
         found.sort(key=lambda pair: (not pair[0].span.in_title, pair[0].span.start))
         hits = tuple(hit for hit, _ in found)
         return Verdict(True, f"{self.key}: found “{found[0][1].written}”", hits)
@@ -125,7 +126,14 @@ class Command(Leaf):
                     args += split_arguments(line[found.end() :])
         names = _listed([f"“{command.written}”" for command in self._commands])
         why = f"command: {'a' if hits else 'no'} line starts with {names}"
-        return Verdict(bool(hits), why, tuple(hits[:MAX_ARGS]), tuple(args[:MAX_ARGS]), bool(hits))
+        return Verdict(
+            bool(hits),
+            why,
+            tuple(hits[:MAX_ARGS]),
+            tuple(args[:MAX_ARGS]),
+            bool(hits),
+            not_found=tuple(self._commands),
+        )
 
 
 @condition("author")

@@ -55,7 +55,8 @@ class AnyOf(Condition):
             verdicts += _check_until(True, parts, view)
             if verdicts and verdicts[-1].holds:
                 return verdicts[-1]
-        return Verdict(False, "; ".join(verdict.why for verdict in verdicts))
+        not_found = tuple(pattern for verdict in verdicts for pattern in verdict.not_found)
+        return Verdict(False, "; ".join(verdict.why for verdict in verdicts), not_found=not_found)
 
 
 class Unless(Condition):
@@ -66,7 +67,9 @@ class Unless(Condition):
 
     def check(self, view: EventView) -> Verdict:
         verdict = self._exception.check(view)
-        return Verdict(False, f"unless {verdict.why}") if verdict.holds else Verdict(True, "")
+        if not verdict.holds:
+            return Verdict(True, "")
+        return Verdict(False, f"unless {verdict.why}", verdict.hits, is_exception=True)
 
 
 def _check_until(decisive: bool, parts: list[Condition], view: EventView) -> list[Verdict]:

@@ -1,6 +1,6 @@
 """The values of a rules file. Each knows its position, and every scalar is a string."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -22,6 +22,10 @@ class Node:
     def each(self) -> list["Node"]:
         """The items of a list. One bare value is a list of one."""
         return [self]
+
+    def content(self) -> Hashable:
+        """What is written, without where."""
+        return tuple(item.content() for item in self.each())
 
     def text(self) -> str:
         raise self.invalid("expected text here; put it in quotes if it holds ': ', '[' or '{'")
@@ -53,6 +57,9 @@ class Scalar(Node):
     value: str
     block: bool = False  # written under `|`, so its lines are the file's lines
 
+    def content(self) -> Hashable:
+        return self.value
+
     def text(self) -> str:
         if not self.value.strip():
             raise self.invalid("a value is missing here; put it in quotes if it starts with '#'")
@@ -75,6 +82,9 @@ class Mapping(Node):
 
     def mapping(self) -> "Mapping":
         return self
+
+    def content(self) -> Hashable:
+        return frozenset((key, value.content()) for key, value in self.values.items())
 
     def under(self, other: "Mapping") -> "Mapping":
         """This mapping with `other`'s entries laid over it."""

@@ -102,6 +102,9 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         reads_replies="replied" in context.lookups,
         reads_regulars="regular" in context.lookups,
         covers_closed="closed" in context.tested_states,
+        fingerprint=hash(
+            frozenset((k, v.content()) for k, v in node.values.items() if k != "examples")
+        ),
         shows_latest=any(text.shows_latest for text in context.templates),
         shown_facts=frozenset(fact for text in context.templates for fact in text.facts),
     )

@@ -64,6 +64,7 @@ class Rule:
     labels: Sequence[tuple[Label, Position]] = ()
     shown_facts: frozenset[str] = frozenset()
     shows_latest: bool = False
+    fingerprint: int = 0  # the same for rules that are written alike, apart from their examples
     watched_labels: Sequence[Label] = ()  # named in `on` or `when`, perhaps with wildcards
     awaited_facts: frozenset[str] = frozenset()  # named by `missing` in `when`
     reads_replies: bool = False
@@ -78,6 +79,10 @@ class Rule:
     def wait(self) -> float:
         """In seconds, or 0 if it acts at once."""
         return self.after or self.idle or 0
+
+    @property
+    def speaks(self) -> bool:
+        return any(isinstance(effect, Reply | AskFor) for effect in self.effects)
 
     @property
     def only_reacts(self) -> bool:
@@ -140,6 +145,7 @@ class RuleSet:
             if isinstance(effect, AskFor)
             for label in effect.labels
         }
+        self.kinds = {trigger.kind for rule in active for trigger in rule.on}
         self.idle_rules = [rule for rule in active if rule.idle]
         self.clock_rules = [rule for rule in active if rule.after]
         self.shadow_ids = {rule.id for rule in rules if rule.mode == "shadow"}

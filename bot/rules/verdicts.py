@@ -33,6 +33,8 @@ class Verdict:
     hits: tuple[Hit, ...] = ()
     args: tuple[str, ...] = ()
     is_command: bool = False  # a `command` condition is among those that made it hold
+    is_exception: bool = False  # an `unless` made it fail, and the hits are its
+    not_found: tuple[Pattern, ...] = ()  # what a text condition that failed looked for
 
 
 class EventView(Protocol):

@@ -44,6 +44,7 @@ class GitHub:
         self.ids = count(1001)
         self.site = ""
         self.console_url = ""  # linked from the issue page
+        self.suggestions: list[tuple[str, str]] = []  # who could write what on that page
 
     @property
     def api_url(self) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from pathlib import Path
 from secrets import token_hex
 
@@ -58,6 +59,12 @@ def _find(request: web.Request) -> tuple[GitHub, Repo, Issue | None]:
     return github, repo, repo.issues.get(number)
 
 
+def _reason_url(github: GitHub, issue: Issue, post: Issue | Comment) -> str:
+    anchor = f"#issuecomment-{post.id}" if isinstance(post, Comment) else ""
+    search = URL("/console/").with_query(q=f"{issue.repo.name}/issues/{issue.number}{anchor}")
+    return str(URL(github.console_url).with_query(next=str(search)))
+
+
 def _thread(github: GitHub, issue: Issue) -> dict[str, object]:
     def post(source: Issue | Comment) -> dict[str, object]:
         role = next((role for role, login in PEOPLE.items() if login == source.author), "")
@@ -68,9 +75,14 @@ def _thread(github: GitHub, issue: Issue) -> dict[str, object]:
             "body": source.body,
             "edited": isinstance(source, Comment) and source.updated > source.created,
             "reactions": source.reactions,
+            "is_answered": source in answered,
+            "why": github.console_url and _reason_url(github, issue, source),
         }
 
-    items = [post(issue), *map(post, issue.comments)]
+    posts: list[Issue | Comment] = [issue, *issue.comments]
+    answered = [one for one, following in pairwise(posts) if following.author == github.app.login]
+
+    items = list(map(post, posts))
     items += [{"id": e.id, "note": f"{e.actor} {e.event} {e.subject}"} for e in issue.timeline]
     return {"issue": issue, "entries": sorted(items, key=lambda item: int(str(item["id"])))}
 
@@ -97,7 +109,8 @@ async def show(request: web.Request) -> web.Response:
     issues = [(other.number, other.title) for other in repo.issues.values()]
     chosen = request.query.get("as", "reporter")
     around = {"repo": repo.name, "issues": issues, "console": github.console_url}
-    return _render("issue.html", people=list(PEOPLE), chosen=chosen, **around, **thread)
+    choices = {"suggestions": github.suggestions, "labels": repo.labels}
+    return _render("issue.html", **choices, people=list(PEOPLE), chosen=chosen, **around, **thread)
 
 
 @routes.post("/{owner}/{repo}/issues/new")
@@ -110,6 +123,12 @@ async def write(request: web.Request) -> web.Response:
         issue = github.open_issue(repo, PEOPLE[role], form.get("title", ""), form.get("body", ""))
     elif form.get("unlabel") in issue.labels:
         github.unlabel(issue, form["unlabel"], PEOPLE["maintainer"])
+    elif name := form.get("label", "").strip()[:50]:
+        github.label(issue, name, PEOPLE["maintainer"])
+    elif "edit" in form:
+        posts: list[Issue | Comment] = [issue, *issue.comments]
+        for post in (post for post in posts if str(post.id) == form["edit"]):
+            github.edit(post, form.get("body", ""))
     elif form.get("body", "").strip():
         github.comment(issue, PEOPLE[role], form["body"])
     raise web.HTTPSeeOther(f"/{repo.name}/issues/{issue.number}?as={role}#write")

@@ -11,7 +11,8 @@ from typing import Literal
 from bot.model import RULES_PATH, Label, Plan, Repository, RulesProposed, RulesPushed
 from bot.model.actions import Annotation, CreateCheckRun
 from bot.model.errors import TransientError
-from bot.replay.backtest import Backtest, Difference
+from bot.replay.backtest import Backtest
+from bot.replay.differences import Difference
 from bot.replay.download import recent_threads
 from bot.replay.history import History
 from bot.replay.regulars import Regulars
@@ -137,7 +138,7 @@ async def _backtest(
                 histories.append(History.of(issue, comments))
     regulars = Regulars(history.thread for history in histories)
     test = Backtest(new, context.now(), repository, regulars)
-    change = Difference(Backtest(old, context.now(), repository, regulars))
+    change = Difference(Backtest(old, context.now(), repository, regulars), test)
 
     def run() -> None:
         deadline = monotonic() + SECONDS
@@ -147,10 +148,9 @@ async def _backtest(
 
     await context.cpu_pool.run(_ONE_AT_A_TIME, run)
     lines = ["### Backtest on recent threads", change.summary]
-    for heading, shift in change.shifts.items():
-        lines += [f"\n**{heading}**"] if shift.count else []
-        lines += [
-            f"- #{thread.number} {as_prose(thread.title)} (`{'`, `'.join(rules[:5])}`)"
-            for thread, rules in shift.examples
-        ]
+    for heading, threads in change.by_kind.items():
+        lines += [f"\n**{heading}**"] if threads else []
+        for each in threads:
+            rules = ", ".join(f"`{rule}`" for rule in each.rules[:5])
+            lines.append(f"- #{each.thread.number} {as_prose(each.thread.title)} ({rules})")
     return "\n".join([*lines, "", change.old.caveat])

@@ -5,12 +5,13 @@ from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
+from sqlalchemy import Connection
 from structlog.contextvars import bind_contextvars
 
 from bot import runner
 from bot.github.renames import current_name
 from bot.github.source import GitHubSource
-from bot.model import Event, Plan, Report, Repository, RulesProposed, RulesPushed
+from bot.model import Event, Plan, Report, Repository, RulesProposed, RulesPushed, Step
 from bot.model.errors import GitHubError, PermanentError, StoreError
 from bot.rules import RuleSet
 from bot.runner import Attempt, Outcome, Wait
@@ -21,7 +22,7 @@ from bot.service.context import ServiceContext
 from bot.service.paced_writer import PacedWriter, Turn
 from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import crash_site, log
-from bot.store import pacing, queue
+from bot.store import pacing, queue, scorecard
 from bot.store.journal import SqlJournal
 from bot.store.queue import Job, LeaseLost
 
@@ -37,6 +38,8 @@ class Handler:
         self._rules = rules
         self._job = job
         self._uses_server_rules = False
+        self._rules_problem = ""
+        self._source: GitHubSource | None = None
         self._journal = SqlJournal(context.database, job, context.now)
         self._turn = Turn(context, job.work)
         is_clock = isinstance(job.work, Event) and job.work.kind == "clock"
@@ -99,7 +102,9 @@ class Handler:
         if event.kind in ("label", "unlabel") and await context.app.is_me(event.actor):
             event = replace(event, actor=replace(event.actor, this_app=True))
         installation, is_young = context.installation(repository), self._attempt.is_young
-        source = GitHubSource(installation, repository.name, event.thread, may_lag=is_young)
+        source = self._source = GitHubSource(
+            installation, repository.name, event.thread, may_lag=is_young
+        )
         writer = PacedWriter(context, event, self._turn)
         load_rules = partial(self._load_rules, repository)
         return await runner.process(event, load_rules, source, writer, self._journal, self._attempt)
@@ -115,6 +120,7 @@ class Handler:
     async def _load_rules(self, repository: Repository) -> RuleSet:
         in_force = await self._rules.current(repository, self._job.rules_revision)
         self._uses_server_rules = in_force.rules is self._rules.server.rules
+        self._rules_problem = in_force.problem
         return in_force.rules
 
     async def _compute(self, work: Callable[[], T], length: int) -> T:
@@ -159,16 +165,19 @@ class Handler:
         job, database = self._job, self._context.database
         if wait.is_for_all:
             await database.run_brief(pacing.park, job.work.repository.installation, wait.until)
-        await database.run_brief(
-            queue.postpone, job, wait.until, wait.why, self._planned(report), counts=wait.counts
+        postponing = partial(
+            queue.postpone, job=job, until=wait.until, why=wait.why, counts=wait.counts
         )
+        await database.run_brief(self._store, postponing, report)
         seconds = round(wait.until - self._context.now(), 1)
         log.info("postponed", why=wait.why, seconds=seconds, attempt=job.attempts)
 
     async def _conclude(self, report: Report, error: str) -> None:
         result = "failed" if error else _result(report)
-        database = self._context.database
-        await database.run_brief(queue.conclude, self._job, result, error, self._planned(report))
+        if self._rules_problem:
+            report = replace(report, trace=[Step("", False, self._rules_problem), *report.trace])
+        concluding = partial(queue.conclude, job=self._job, outcome=result, error=error)
+        await self._context.database.run_brief(self._store, concluding, report)
         self._context.metrics.events(result).inc()
         (log.error if error else log.info)(
             result,
@@ -177,9 +186,15 @@ class Handler:
             why=error or "; ".join(step.why for step in report.trace if not step.rule),
         )
 
-    def _planned(self, report: Report) -> Report | None:
+    def _store(
+        self, connection: Connection, end_attempt: Callable[..., None], report: Report
+    ) -> None:
         """A job whose plan was not committed is stored without one, and planned again."""
-        return report if self._journal.report is not None else None
+        end_attempt(connection, report=report if self._journal.report is not None else None)
+        if isinstance(event := self._job.work, Event):
+            scorecard.record_delivered(connection, event, report.delivered, self._context.now())
+            if event.kind == "clock" and self._source:
+                queue.name_thread(connection, self._job, self._source.latest)
 
 
 def _result(report: Report) -> str:

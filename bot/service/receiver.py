@@ -5,6 +5,7 @@ import asyncio
 from aiohttp import web
 
 from bot.engine import relevance
+from bot.engine.planner import why_passed_over
 from bot.github import webhooks
 from bot.model import Event, Uninstalled, Work
 from bot.model.errors import StoreError
@@ -84,7 +85,11 @@ class Receiver:
         if in_force and isinstance(work, Event):
             size = len(work.body)
             if size <= _MAX_CHECKED_TEXT and size * in_force.rulebook.size <= _MAX_CHECK_COST:
-                return Arrival(work, delivery, relevance(work, in_force.rules), in_force.revision)
+                reason = why_passed_over(work, in_force.rules)
+                if in_force.problem and not work.by_bot:
+                    reason = f"{in_force.problem}; {reason}"
+                relevant = relevance(work, in_force.rules)
+                return Arrival(work, delivery, relevant, in_force.revision, reason)
         return Arrival(work, delivery)
 
     def _admit(self, arrival: Arrival) -> asyncio.Future[Admission]:

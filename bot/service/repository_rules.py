@@ -29,6 +29,14 @@ class InForce:
     rulebook: Rulebook
     revision: str
 
+    @property
+    def problem(self) -> str:
+        """For the trace, if the repository's newest rules file is not in force."""
+        if not self.rulebook.faults:
+            return ""
+        instead = "no rules apply" if self.rules is NO_RULES else "its last good rules apply"
+        return f"the repository's rules file does not load, so {instead}"
+
 
 @dataclass(frozen=True, slots=True)
 class _LastUsed:

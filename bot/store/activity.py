@@ -1,14 +1,24 @@
 """Read back what happened: for the console and `followup deliveries`."""
 
-from collections import Counter, defaultdict
+import re
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, and_, func, or_, select
 
-from bot.model import DAY, Report
+from bot.model import Report
 from bot.store.reports import decode_report
 from bot.store.retention import REMOVAL
 from bot.store.schema import events, tallies
+
+_NUMBER = r"(?P<number>\d{1,18})"
+_LINK = re.compile(
+    rf"""
+    (?: https?://[^/]+/ )? (?P<repository> [\w.-]+/[\w.-]+ ) (?: /issues/ | /pull/ | \# ) {_NUMBER}
+    (?: [^\#]* \#issuecomment- (?P<comment>\d{{1,18}}) | [/?\#].* )?
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +31,8 @@ class Entry:
     kind: str
     title: str
     url: str
+    actor: str | None  # version 1.0 stored neither this nor the comment
+    comment_id: int | None
     outcome: str
     report: Report
 
@@ -31,6 +43,9 @@ def recent(
     repository: str = "",
     rule: str = "",
     outcome: str = "",
+    search: str = "",
+    delivery: str = "",
+    not_by: str = "",
     before: int = 0,
     limit: int = 50,
 ) -> list[Entry]:
@@ -38,11 +53,19 @@ def recent(
     shown = [events.c[name] for name in Entry.__slots__]
     query = select(*shown).where(events.c.kind != REMOVAL).order_by(events.c.id.desc()).limit(limit)
     if repository:
-        query = query.where(events.c.repository == repository)
+        query = query.where(_in_repository(connection, repository))
     if rule:
         query = query.where(events.c.rules.contains(f" {rule} ", autoescape=True))
     if outcome:
         query = query.where(events.c.outcome == outcome)
+    if search:
+        query = query.where(_fits(connection, search))
+    if delivery:
+        query = query.where(events.c.delivery == delivery)
+    if not_by:
+        query = query.where(
+            or_(events.c.actor.is_distinct_from(not_by), events.c.outcome == "failed")
+        )
     if before:
         query = query.where(events.c.id < before)
     return [
@@ -51,18 +74,41 @@ def recent(
     ]
 
 
+def _fits(connection: Connection, search: str) -> Any:
+    """A link, `owner/repo#12`, `#12`, `@login`, or a bare number, login or part of a title."""
+    if link := _LINK.fullmatch(search):
+        thread = and_(
+            _in_repository(connection, link["repository"]), events.c.number == int(link["number"])
+        )
+        return (
+            and_(thread, events.c.comment_id == int(link["comment"])) if link["comment"] else thread
+        )
+    if number := re.fullmatch(f"#?{_NUMBER}", search, re.ASCII):
+        return events.c.number == int(number["number"])
+    by_author = func.lower(events.c.actor) == search.removeprefix("@").lower()
+    if search.startswith("@"):
+        return by_author
+    words = (events.c.title.icontains(word, autoescape=True) for word in search.split()[:10])
+    return or_(by_author, and_(*words))
+
+
+def _in_repository(connection: Connection, name: str) -> Any:
+    """By its id, so that a renamed repository keeps its history. A former name leads to it too."""
+    named = func.lower(events.c.repository) == name.lower()
+    latest = select(events.c.repository_id).where(named).order_by(events.c.id.desc()).limit(1)
+    return events.c.repository_id == (connection.scalar(latest) or -1)
+
+
+def repository_names(connection: Connection) -> dict[int, str]:
+    """By id, as each was called in its latest event."""
+    latest = (
+        select(func.max(events.c.id))
+        .where(events.c.kind != REMOVAL)
+        .group_by(events.c.repository_id)
+    )
+    query = select(events.c.repository_id, events.c.repository).where(events.c.id.in_(latest))
+    return {row.repository_id: row.repository for row in connection.execute(query)}
+
+
 def rules_fired(connection: Connection) -> list[str]:
     return list(connection.scalars(select(tallies.c.rule).distinct().limit(1000)))
-
-
-def scores(
-    connection: Connection, repository_id: int | None, since: float
-) -> dict[str, dict[str, Counter[int]]]:
-    """Rule, then metric, then day. With no repository, all of them together."""
-    query = select(tallies).where(tallies.c.day >= int(since // DAY))
-    if repository_id is not None:
-        query = query.where(tallies.c.repository_id == repository_id)
-    found: dict[str, dict[str, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
-    for row in connection.execute(query).mappings():
-        found[row["rule"]][row["metric"]][row["day"]] += row["count"]
-    return found

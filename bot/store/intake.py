@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from sqlalchemy import BigInteger, Connection, Text, bindparam, cast, literal, select, union_all
 
-from bot.model import Event, Relevance, RulesProposed, RulesPushed, Work
+from bot.model import Event, Plan, Relevance, Report, RulesProposed, RulesPushed, Work
 from bot.model.codec import encode
 from bot.store import lanes, rulebooks
 from bot.store.database import upsert
@@ -24,6 +24,7 @@ class Arrival:
     delivery: str
     relevance: Relevance = Relevance.SOME
     revision: str = ""  # of the repository's rules, from which the relevance was worked out
+    reason: str = ""  # to show if it is not queued
 
 
 # This is one statement because, between two, a job could finish and open an ask unnoticed.
@@ -118,16 +119,31 @@ def _row(arrival: Arrival, now: float) -> dict[str, Any]:
 def _event_row(arrival: Arrival, outcome: str, now: float) -> dict[str, Any]:
     work = arrival.work
     row = _row(arrival, now) | {"repository": work.repository.name, "outcome": outcome}
+    row["report"] = _report_of(arrival.reason) if outcome == "idle" else None
     if not isinstance(work, Event):
         kind = "check" if isinstance(work, RulesProposed) else "push"
-        return row | {"kind": kind, "number": work.number, "title": "", "url": ""}
+        return row | {
+            "kind": kind,
+            "number": work.number,
+            "title": "",
+            "url": "",
+            "actor": "",
+            "comment_id": 0,
+        }
     thread, kind = work.thread, "edit" if work.edit else work.kind
     return row | {
         "kind": kind,
         "number": thread.number,
         "title": thread.title[:300],
         "url": thread.url,
+        "actor": work.cause.login,
+        "comment_id": work.comment_id,
     }
+
+
+@cache
+def _report_of(reason: str) -> bytes:
+    return encode(Report.of(Plan.nothing(reason)))
 
 
 def _job_row(arrival: Arrival, now: float) -> dict[str, Any]:

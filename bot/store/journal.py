@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from bot.model import Event, Ledger, Now, Plan, Report
-from bot.store import queue, thread_records
+from bot.store import queue, scorecard, thread_records
 from bot.store.database import Database
 from bot.store.queue import Job
 
@@ -25,6 +25,8 @@ class SqlJournal:
         def commit(connection: Connection) -> None:
             self._save(connection, report, ledger)
             thread_records.tally(connection, work.repository, plan.tallies, self._now())
+            if isinstance(work, Event):
+                scorecard.record_undone(connection, work, plan.undone, self._now())
 
         await self._database.run_brief(commit)
         self.report, self.ledger = report, ledger or self.ledger

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 from sqlalchemy import Connection, and_, bindparam, func, select
 
-from bot.model import Ledger, Report, Work
+from bot.model import Ledger, Report, Thread, Work
 from bot.model.codec import decode, encode
 from bot.store import lanes, thread_records, turns
 from bot.store.reports import decode_report
@@ -116,7 +116,7 @@ def _update_event(
     connection: Connection, job: Job, outcome: str, error: str, report: Report | None
 ) -> None:
     """Copy the job's state to its event, which is what the console shows."""
-    shown = replace((report or Report()).without_text(), error=error)
+    shown = replace((report or Report()).without_text(), error=error, deeds=[])
     values = {"outcome": outcome, "rules": f" {' '.join(shown.rules)} ", "report": encode(shown)}
     connection.execute(_CONCLUDE, {"event": job.work.key, **values})
 
@@ -140,6 +140,22 @@ def retry(connection: Connection, now: float, deliveries: Sequence[str] | None) 
         connection.execute(_CONCLUDE, {"event": row.key, "outcome": "queued"})
     lanes.advance(connection, {row.lane for row in rows})
     return [row.delivery for row in rows]
+
+
+def dismiss(connection: Connection, deliveries: Sequence[str]) -> list[str]:
+    """Give these failed deliveries up, and delete their texts."""
+    failed = jobs.delete().where(jobs.c.not_before.is_(None), jobs.c.delivery.in_(deliveries))
+    rows = connection.execute(failed.returning(jobs.c.key, jobs.c.delivery)).all()
+    for row in rows:
+        connection.execute(_CONCLUDE, {"event": row.key, "outcome": "dismissed"})
+    return [row.delivery for row in rows]
+
+
+def name_thread(connection: Connection, job: Job, thread: Thread) -> None:
+    """A clock's event is queued with only its thread's number."""
+    connection.execute(
+        _CONCLUDE, {"event": job.work.key, "title": thread.title[:300], "url": thread.url}
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,11 @@ from sqlalchemy import Connection, exists, select
 from bot.model import DAY, Uninstalled
 from bot.store.database import upsert
 from bot.store.schema import (
+    deeds,
     events,
     installations,
     jobs,
+    logouts,
     rulebooks,
     shares,
     sweeps,
@@ -32,6 +34,8 @@ def prune(connection: Connection, now: float) -> bool:
         rulebooks.delete().where(rulebooks.c.fresh_until.between(1, now - 400 * DAY))
     )
     connection.execute(shares.delete().where(shares.c.debt < now - DAY))
+    connection.execute(deeds.delete().where(deeds.c.at < now - TALLIES_KEPT))
+    connection.execute(logouts.delete().where(logouts.c.expires < now))
     finished = ~exists().where(jobs.c.key == events.c.key)
     batch = select(events.c.id).where(events.c.received < old, finished).limit(_BATCH)
     return connection.execute(events.delete().where(events.c.id.in_(batch))).rowcount == _BATCH
@@ -60,7 +64,7 @@ def forget_once(connection: Connection, gone: Uninstalled, delivery: str, now: f
 
 
 def forget(connection: Connection, gone: Uninstalled) -> None:
-    for table in (jobs, events, threads, rulebooks, tallies, installations, shares, sweeps):
+    for table in (jobs, events, threads, rulebooks, tallies, installations, shares, sweeps, deeds):
         statement = table.delete().where(table.c.installation == gone.installation)
         if gone.repositories is None:
             connection.execute(statement)

@@ -16,7 +16,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData(
     naming_convention={
@@ -54,6 +54,8 @@ events = Table(
     _required("outcome", Text),
     Column("rules", Text),  # the ids of those that fired, each between spaces
     Column("report", LargeBinary),
+    Column("actor", Text),  # a login
+    Column("comment_id", BigInteger),
 )
 
 jobs = Table(
@@ -144,8 +146,28 @@ rulebooks = Table(
     _required("content", LargeBinary),
 )
 
+logouts = Table(
+    "logouts",  # console sessions that were ended, until they would have expired
+    metadata,
+    _key("session", Text),
+    _required("expires", Double),
+)
+
+deeds = Table(
+    "deeds",  # what each rule has delivered in a thread
+    metadata,
+    _key("repository_id", BigInteger),
+    _key("number", BigInteger),
+    _key("rule", Text),
+    _key("action", Text),
+    _key("label", Text),
+    _required("installation", BigInteger),
+    _required("at", Double, index=True),
+    Column("undone", Double),  # when a person took it back
+)
+
 tallies = Table(
-    "tallies",  # the rules' scorecards
+    "tallies",  # how often each rule fired
     metadata,
     _key("repository_id", BigInteger),
     _key("day", Integer),

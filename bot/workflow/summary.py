@@ -49,11 +49,17 @@ def _of_thread(event: Event, outcome: Outcome, job: Job) -> Iterator[str]:
         done.append(f"- **Failed:** {as_prose(outcome.error)}")
     yield "\n".join(done) or "Nothing to do."
     if report.comment and isinstance(report.comment.action, PostComment):
-        said = report.comment.action.body.rpartition("<sub>")[0].strip().splitlines()
-        yield "\n".join(f"> {line}".rstrip() for line in said if not line.startswith("<!--"))
+        yield _quoted(report.comment.action.body)
+    if report.shadow_reply:
+        yield from ("In shadow mode:", _quoted(report.shadow_reply))
     if report.trace:
         yield "Why:"
         yield "\n".join(_reasons(report))
+
+
+def _quoted(reply: str) -> str:
+    lines = reply.rpartition("<sub>")[0].strip().splitlines()
+    return "\n".join(f"> {line}".rstrip() for line in lines if not line.startswith("<!--"))
 
 
 def _of_task(task: Task, job: Job) -> str:

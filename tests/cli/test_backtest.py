@@ -150,9 +150,57 @@ async def test_the_table_the_difference_the_hits_and_the_page(world):
     ):
         assert part in run.out
     page = (world.folder / "page.html").read_text()
-    assert (page.count("<article"), page.count("<svg"), "<b>cache" in page) == (4, 3, False)
+    assert (page.count("<article"), page.count("<svg"), "<b>cache" in page) == (5, 3, False)
     hits = await world.run("backtest", "export.jsonl", "--rule", "hint")
     assert hits.out.startswith("#2 comment: <b>cache</b>\n#3 open: cache\n")
+
+
+async def test_every_difference_is_listed_with_both_replies_and_blames_the_changed_rule(world):
+    tag = "  - {id: tag, when: {words: cache}, then: {label: perf}}\n"
+    (world.folder / "old.yaml").write_text(HINT + tag)
+    world.rules_file.write_text(HINT.replace("see the docs", "read the guide") + tag)
+    threads = [thread(number, post("ada", "cache", 1)) for number in range(1, 31)]
+    (world.folder / "export.json").write_text(json.dumps(threads))
+    run = await world.run("backtest", "export.json", "--against", "old.yaml", "--json")
+    differences = json.loads(run.out)["differences"]
+    assert [(each["number"], each["rules"]) for each in differences] == [
+        (number, ["hint"]) for number in range(1, 31)
+    ]
+    assert "see the docs" in differences[0]["old"][0]["text"]
+    assert "read the guide" in differences[0]["new"][0]["text"]
+    shown = (await world.run("backtest", "export.json", "--against", "old.yaml")).out
+    assert (shown.count("see the docs"), shown.count("read the guide")) == (30, 30)
+
+
+async def test_a_new_shadow_rule_is_a_difference(world):
+    trial = "  - {id: trial, mode: shadow, when: {words: crash}, then: {reply: Sorry.}}\n"
+    (world.folder / "old.yaml").write_text(HINT)
+    world.rules_file.write_text(HINT + trial)
+    (world.folder / "export.jsonl").write_text(LINES)
+    run = await world.run("backtest", "export.jsonl", "--against", "old.yaml", "--json")
+    first = json.loads(run.out)["differences"][0]
+    assert (first["number"], first["old"], first["new"][0]["shadow"]) == (1, [], True)
+    assert "Sorry." in first["new"][0]["text"]
+
+
+async def test_with_labels_a_label_rule_fires_and_history_scores_it(world):
+    nudge = "{id: nudge, on: {label: later}, after: 3d, then: {reply: Any news}}"
+    world.rules_file.write_text("""
+        rules:
+          - {id: right, when: {words: crash}, then: {label: later}}
+          - {id: wrong, when: {words: crash}, then: {label: other}}
+    """)
+    answer = post("mae", "On it", 2) | {"authorAssociation": "MEMBER"}
+    threads = [thread(1, post("ada", "crash", 1), answer), thread(2, post("ada", "crash", 1))]
+    (world.folder / "export.json").write_text(json.dumps([t | {"state": "OPEN"} for t in threads]))
+    plain = json.loads((await world.run("backtest", "export.json", "--json")).out)
+    ended = {rule: plain["scores"][rule]["ended_with_label"] for rule in ("right", "wrong")}
+    assert ended == {"right": 2, "wrong": 0}
+    world.rules_file.write_text(f"rules: [{nudge}]")
+    assert json.loads((await world.run("backtest", "export.json", "--json")).out)["replies"] == 0
+    labelled = json.loads((await world.run("backtest", "export.json", "--json", "--labels")).out)
+    score = labelled["scores"]["nudge"]
+    assert (score["chased"], score["after_maintainer"]) == (2, 1)
 
 
 async def test_the_empty_file_that_a_failed_export_leaves_is_no_success(world):

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.model import Deed
 from tests.engine.conversation import Conversation
 
 HINT = "rules: {id: hint, once: event, when: {words: cache}, then: {reply: Hint, label: docs}}"
@@ -17,9 +18,9 @@ def test_the_last_command_in_a_comment_wins():
     assert thread.say("ben", "cache").fired == ["hint"]
 
 
-def test_a_mute_counts_against_the_rules_that_spoke_last():
+def test_a_mute_counts_against_the_rules_that_spoke():
     thread = Conversation(HINT, "cache")
-    assert thread.say("ada", "/followup mute").tallies == [("hint", "muted")]
+    assert thread.say("ada", "/followup mute").undone == [Deed("comment")]
 
 
 @pytest.fixture(params=["[{command: /docs}, {words: typo}]", "[{words: typo}, {command: /docs}]"])

@@ -23,7 +23,7 @@ def test_every_round_of_a_status_works_like_the_first(removes_by_hand):
         thread.say("ada", "Here you are")
         assert thread.labels == ["needs-attention"]
         if removes_by_hand:
-            assert thread.unlabel("needs-attention").tallies == []
+            assert thread.unlabel("needs-attention").undone == []
     thread.wait(30 * DAY)
     assert thread.state == "open"
 

@@ -84,7 +84,8 @@ async def test_no_response(world, switch_on, files):
 async def test_stale(world, switch_on):
     inputs = (
         "{days-before-stale: 30, days-before-close: 5, days-before-pr-stale: -1, "
-        "stale-issue-message: 'Still?', close-issue-message: Bye, exempt-issue-labels: 'a, pinned', "
+        "stale-issue-message: 'Still?', close-issue-message: Bye, "
+        "exempt-issue-labels: 'a, pinned', "
         "exempt-all-assignees: true}"
     )
     await switch_on({"workflows/a.yml": workflow("actions/stale@v9", inputs)})

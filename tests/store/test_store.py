@@ -16,6 +16,7 @@ from bot.model import (
     HOUR,
     Ask,
     Clock,
+    Deed,
     Event,
     Ledger,
     Memory,
@@ -35,6 +36,7 @@ from bot.store import (
     retention,
     rulebooks,
     schema,
+    scorecard,
     sweeps,
     thread_records,
 )
@@ -228,6 +230,7 @@ async def fill(database, installation):
     await admit(database, own)
     await database.run(thread_records.save, own, Ledger(), 0)
     await database.run(thread_records.tally, own.repository, [("r", "fired")], 0)
+    await database.run(scorecard.record_delivered, own, [Deed("close", rule="r")], 0)
     await database.run(pacing.take_turn, own.repository, 0, 0)
     await database.run(sweeps.enrol, [own.repository], 0)
     await database.run(rulebooks.save, own.repository, rulebooks.Rulebook(), 9, "")
@@ -246,8 +249,8 @@ async def test_time_empties_the_tables_but_for_unfinished_work_and_mutes(databas
     await admit(database, event("unfinished", 2))
     await database.run(thread_records.save, event("", 3), Ledger(muted=True), 0)
     await database.run(retention.prune, 500 * DAY)
-    left = dict.fromkeys(["events", "jobs", "threads", "installations"], 1)
-    assert await sizes(database) == left | {"rulebooks": 0, "tallies": 0, "shares": 0, "sweeps": 1}
+    left = {table: size for table, size in (await sizes(database)).items() if size}
+    assert left == dict.fromkeys(["events", "jobs", "threads", "installations", "sweeps"], 1)
 
 
 def test_a_stored_ledger_keeps_its_format():

@@ -1,11 +1,34 @@
-// Send the form a moment after each change, and show only the newest answer.
+// Keep the work in this browser, and show what the service makes of it a moment after each change.
 const form = document.getElementById("playground");
 const result = document.getElementById("result");
+const numbers = document.getElementById("numbers");
+const editor = form.elements.rules;
+const key = `playground ${new URLSearchParams(location.search).get("repository") ?? ""}`;
 let timer;
 let request;
 
+function save() {
+  const { csrf, ...work } = Object.fromEntries(new FormData(form));
+  // Unchanged rules are not kept, so that they follow those in force.
+  if (editor.value === editor.defaultValue) delete work.rules;
+  localStorage.setItem(key, JSON.stringify(work));
+}
+
+function restore() {
+  for (const [name, value] of Object.entries(JSON.parse(localStorage.getItem(key) ?? "{}"))) {
+    if (form.elements[name]) form.elements[name].value = value;
+  }
+}
+
+function layOut() {
+  numbers.textContent = editor.value.split("\n").map((_, index) => index + 1).join("\n");
+  numbers.scrollTop = editor.scrollTop;
+  for (const field of form.querySelectorAll("[data-for]")) {
+    field.hidden = !field.dataset.for.split(" ").includes(form.elements.on.value);
+  }
+}
+
 async function update() {
-  request?.abort();
   request = new AbortController();
   const url = new URL(location.href);
   url.searchParams.set("fragment", "");
@@ -13,13 +36,56 @@ async function update() {
     const body = new URLSearchParams(new FormData(form));
     const response = await fetch(url, { method: "POST", body, signal: request.signal });
     if (response.ok) result.innerHTML = await response.text();
-    else result.textContent = `The service answered ${response.status}. Copy your text, then reload.`;
+    else result.textContent = `The service answered ${response.status}. Reload; your work is kept.`;
   } catch (error) {
-    if (error.name !== "AbortError") result.textContent = "The service does not answer.";
+    if (error.name === "AbortError") return;
+    result.textContent = "The service does not answer.";
   }
+  result.ariaBusy = null;
+}
+
+function changed() {
+  layOut();
+  result.ariaBusy = "true"; // it is dimmed while it is for other input
+  request?.abort();
+  clearTimeout(timer);
+  timer = setTimeout(update, 200);
+}
+
+function goToLine(number) {
+  const lines = editor.value.split("\n");
+  const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  editor.focus();
+  editor.setSelectionRange(start, start + (lines[number - 1] ?? "").length);
+  const lineHeight = parseFloat(getComputedStyle(editor).lineHeight);
+  editor.scrollTo(0, (number - 1) * lineHeight - editor.clientHeight / 3);
 }
 
 form.addEventListener("input", () => {
-  clearTimeout(timer);
-  timer = setTimeout(update, 200);
+  changed();
+  save();
+});
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("reset", (event) => {
+  event.preventDefault();
+  if (editor.value !== editor.defaultValue && !confirm("Discard your changes to the rules?")) return;
+  editor.value = editor.defaultValue;
+  changed();
+  save();
+});
+editor.addEventListener("scroll", () => (numbers.scrollTop = editor.scrollTop));
+result.addEventListener("click", (event) => {
+  const line = event.target.closest("[data-line]")?.dataset.line;
+  if (line) goToLine(Number(line));
+});
+document.getElementById("download").addEventListener("click", () => {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([editor.value], { type: "application/yaml" }));
+  link.download = "followup.yaml";
+  link.click();
+});
+// This also runs after Back, when the browser may show the page as it was left.
+addEventListener("pageshow", () => {
+  restore();
+  changed();
 });

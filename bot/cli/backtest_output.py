@@ -1,0 +1,108 @@
+"""A backtest's results, as JSON and for the terminal."""
+
+from dataclasses import asdict
+from typing import Any
+
+from rich.table import Table
+from rich.text import Text
+
+from bot.cli.terminal import line, out, plain, visible
+from bot.engine.marker import read_marker
+from bot.replay.backtest import Backtest, Firing
+from bot.replay.differences import Difference, DifferingThread, Response
+
+_SCORES = ("labelled", "ended_with_label", "chased", "after_maintainer")
+
+
+def hit_as_json(firing: Firing, rule: str) -> dict[str, Any]:
+    event = firing.event
+    return {"number": event.thread.number, "on": event.kind, "excerpt": firing.excerpts[rule]}
+
+
+def comment_as_json(firing: Firing) -> dict[str, Any]:
+    event, text = firing.event, firing.plan.reply or ""
+    marker = read_marker(text)
+    rules = list(marker.rules) if marker else []
+    return {"number": event.thread.number, "on": event.kind, "rules": rules, "text": text}
+
+
+def as_json(test: Backtest, change: Difference | None) -> dict[str, Any]:
+    result: dict[str, Any] = {
+        "threads": test.threads,
+        "events": test.events,
+        "replies": test.replies,
+        "asks": test.asks,
+        "answered": test.answered,
+        "caveat": test.caveat,
+        "rules": {rule: score.fired for rule, score in test.scores.items()},
+        "scores": {
+            rule: {name: getattr(score, name) for name in _SCORES}
+            for rule, score in test.scores.items()
+            if score.verdict
+        },
+    }
+    if change:
+        keys = "newly_replies", "no_longer_replies", "replies_differently", "acts_differently"
+        result["against"] = dict(zip(keys, map(len, change.by_kind.values()), strict=True))
+        result["differences"] = [
+            {
+                "number": each.thread.number,
+                "url": each.thread.url,
+                "rules": each.rules,
+                "old": list(map(asdict, each.old)),
+                "new": list(map(asdict, each.new)),
+            }
+            for each in change.threads
+        ]
+    return result
+
+
+def _show_difference(each: DifferingThread) -> None:
+    thread = each.thread
+    line(f"\n{each.kind}: #{thread.number} {thread.title[:70]} ({', '.join(each.rules)})", "bold")
+    if thread.url:
+        line(thread.url)
+    table = Table("Old", "New", box=None, expand=True)
+    for column in table.columns:
+        column.ratio, column.overflow = 1, "fold"
+    table.add_row(_side(each.old), _side(each.new))
+    out.print(table)
+
+
+def _side(responses: list[Response]) -> Text:
+    parts = []
+    for response in responses:
+        mode = " (shadow)" if response.shadow else ""
+        parts += [plain(f"On {response.on}{mode}: {', '.join(response.actions)}", "dim")]
+        parts += [visible(response.words)] if response.text else []
+    return Text("\n").join(parts) or Text("nothing", "dim")
+
+
+def show(test: Backtest, change: Difference | None, hits: list[dict[str, Any]] | None) -> None:
+    for hit in hits or ():
+        line(f"#{hit['number']} {hit['on']}: {hit['excerpt']}")
+    if hits is None and test.ranking:
+        table = Table("Rule", box=None, pad_edge=False)
+        table.columns[0].no_wrap = True
+        table.add_column("Fired", justify="right")
+        table.add_column("Threads", justify="right")
+        table.add_column("Samples", style="dim")
+        width = max(20, out.width - max(len(rule) for rule, _ in test.ranking) - 27)
+        for rule, score in test.ranking:
+            samples = "\n".join(f"#{number} {text}"[:width] for number, text in score.samples)
+            shadow = "\n(shadow)" if test.rules.rules[rule].mode == "shadow" else ""
+            share = f"{score.threads / test.threads:.1%}"
+            table.add_row(rule + shadow, f"{score.fired:,}", share, plain(samples))
+        out.print(table)
+    if hits is None and test.never_fired:
+        line(f"\nNever fired: {', '.join(test.never_fired)}")
+    for rule, score in test.ranking:
+        if score.verdict:
+            line(f"{rule}: {score.verdict}")
+    for threads in change.by_kind.values() if change else ():
+        for each in threads:
+            _show_difference(each)
+    line(f"\n{test.summary}", "bold")
+    if change:
+        line(f"\n{change.summary}", "bold")
+    out.print(plain(f"\n{test.caveat}", "dim"))
