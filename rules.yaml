@@ -282,7 +282,8 @@ rules:
     when:
       # A question about the variable itself, which no log or dump holds.
       regex:
-        - '\b(what(.s| is| does| do| value| should)|how (do|does|can|should|to)|when (should|to)|where is|(should|must|can) (i|we)|explain|meaning of|documentation (for|on))\b( \w+){0,5} ?\W?\b{{ key }}\b([^\n.=]{0,60}\?|\W*$)'
+        - '\b(what(.s| is| are| does| do| value| should)|which values?|how (do|does|can|should) (i|we|you)|when (should|to)|where is|(should|must|can) (i|we) (set|use|change|enable|disable))\b( \w+){0,5} ?\W?\b{{ key }}\b(=\w+)?([^\n.]|\.\d){0,60}\?'
+        - '\b(please|you|someone|anyone) explain( \w+){0,3} \W?{{ key }}\b'
         - '\b{{ key }}\W? (mean|documented)\b[^\n.]{0,40}\?'
     unless:
       - *maintainer
@@ -293,8 +294,11 @@ rules:
         `{{ key }}`, its values and its default are described in
         [MXNet's list of environment variables](https://github.com/apache/mxnet/blob/1.9.1/docs/static_site/src/pages/api/faq/env_var.md?plain=1#L{{ value }}).
     examples:
-      fires: ["What does `{{ key }}` do?"]
+      fires: ["What does `{{ key }}` do?", "What does {{ key }}=1 do in 1.9?"]
       quiet:
+        - "That would explain why I needed {{ key }}."
+        - "Can we remove {{ key }}?"
+        - "```\n# how to set {{ key }}\n```"
         - "I set {{ key }}=1. Why does it still crash?"
         - "----------Environment----------\n{{ key }}=\"1\""
 

@@ -42,15 +42,20 @@ def fit(root: Path, starter: str) -> tuple[str, Notes]:
     return _Fitting(forms, names, label, notes).text(), notes
 
 
+def _bug_forms(forms: list[Form], names: list[str]) -> list[Form]:
+    if len(forms) == 1:
+        return forms
+    named = [form for form in forms if form.is_for_bugs]
+    return named or [f for f in forms if f.may_be_for_bugs and form_fields.version_field(f, names)]
+
+
 class _Fitting:
     def __init__(self, forms: list[Form], names: list[str], label: str, notes: Notes) -> None:
         self._forms = forms
         self._names = names
         self._label = label
         self._notes = notes
-        self._bug_forms = [form for form in forms if form.is_for_bugs] or forms[:1] * (
-            len(forms) == 1
-        )
+        self._bug_forms = _bug_forms(forms, names)
         found = ((form, form_fields.version_field(form, names)) for form in self._bug_forms)
         self._version_fields = [(form, field) for form, field in found if field]
         notes.found += [f"a form for bugs in {form.file}" for form in self._bug_forms]

@@ -13,6 +13,11 @@ class Unusable(Exception):
 
 
 class _Loader(yaml.BaseLoader):
+    def construct_scalar(self, node: yaml.ScalarNode) -> str:
+        """JavaScript's parsers join the two escapes with which JSON writes an emoji."""
+        halves = str(super().construct_scalar(node)).encode("utf-16", "surrogatepass")
+        return halves.decode("utf-16", "replace")
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()
         for key, _ in node.value:

@@ -30,12 +30,15 @@ _OWN_WORDS = {
 }
 _COMMAND = re.compile(
     r"""
-    `(?:\$\(?\ ?)? ([\w./-]+\ [^`\n;$]{1,150}?) \)?`              # `widget info`
-    | \b ([\w.-]+\ (?:--version|-[vV]|version)) (?=["'.)]|$)      # run widget --version.
+    ```(?:bash|sh|shell|console)\n (?:\$\ )? ([^`\n]{3,150}) \n```      # alone in a fence
+    | `(?:\$\(?\ ?)? ([\w./-]+\ (?!v?\d)[^`\n;$]{1,150}?) \)?`         # `widget info`
+    | \b(?i:run|output\ of|via|with|using)\W+                           # run widget --version.
+      ([\w.-]+\ (?:--version|-[vV]|version)) (?=["'.)]|$)
     """,
     re.VERBOSE | re.MULTILINE,
 )
 _SUBFIELD = re.compile(r"(?m)^[\s*+-]*\**([^:\n*`<\[]{2,40}?)\**\s*(?::|\[e\.g)")
+_SAMPLE_ANSWER = re.compile(r":[* ]*(\[[^\[\]]{10,}\])$")  # Version: [the output of `widget -v`]
 _NO_AREA = re.compile(
     r"version|willing|submit|contribut|agree|confirm|search|^(did|does|are|have|is|would)\b",
     re.IGNORECASE,
@@ -45,12 +48,21 @@ _NO_OPTION = re.compile(
     re.IGNORECASE,
 )
 
+# What makes a field the one for the project's version, from the weakest sign to the strongest.
+_WHOLE_ENVIRONMENT, _UNKNOWN_NAME, _OWN_LINE, _USUAL_WORDS, _OWN_NAME = range(1, 6)
+
 
 def version_field(form: Form, names: list[str]) -> Field | None:
     """The field for the project's own version; or else the one for the whole environment."""
     written = [field for field in form.fields if field.kind not in ("checkboxes", "upload")]
     ranked = [(rank, field) for field in written if (rank := _rank(field.heading, names))]
-    ranked += [(1, field) for field in written if _ENVIRONMENT.search(field.heading)]
+    if any(rank >= _USUAL_WORDS for rank, _ in ranked):
+        ranked = [(rank, field) for rank, field in ranked if rank != _UNKNOWN_NAME]
+    for field in written:
+        if _rank(version_line(field, names) or "", names) == _OWN_NAME:
+            ranked.append((_OWN_LINE, field))
+        elif _ENVIRONMENT.search(field.heading):
+            ranked.append((_WHOLE_ENVIRONMENT, field))
     # A dropdown cannot be dodged, and rarely holds the exact version.
     return max(ranked, key=lambda pair: (pair[1].kind != "dropdown", pair[0]), default=(0, None))[1]
 
@@ -58,16 +70,17 @@ def version_field(form: Form, names: list[str]) -> Field | None:
 def _rank(heading: str, names: list[str]) -> int:
     text = heading.lower()
     is_other = re.search(
-        f"{VOCABULARY.last_good_fields}|{VOCABULARY.other_version_fields}|^last ", text
+        f"{VOCABULARY.last_good_fields}|{VOCABULARY.other_version_fields}|^last |channel", text
     )
     if is_other or not _VERSION.search(text):
         return 0
     if _names_project(text, names):
-        return 5
+        return _OWN_NAME
     if OTHER_PRODUCT.search(text) or _SYSTEM.search(text):
         return 0
     usual = {*VOCABULARY.neutral_words, *VOCABULARY.function_words, *_OWN_WORDS}
-    return 4 if usual.issuperset(re.findall("[a-z]{2,}", _VERSION.sub("", text))) else 2
+    words = re.findall("[a-z]{2,}", _VERSION.sub("", text))
+    return _USUAL_WORDS if usual.issuperset(words) else _UNKNOWN_NAME
 
 
 def _names_project(text: str, names: list[str]) -> bool:
@@ -79,7 +92,7 @@ def version_line(field: Field, names: list[str]) -> str | None:
     """In a field that is prefilled with lines such as "- OS:", the one for the project."""
     keys = [key.strip() for key in _SUBFIELD.findall(field.prefilled)]
     own = (k for k in keys if _names_project(k, names) or k.lower().startswith("this "))
-    return next(own, None) or next((key for key in keys if _rank(key, names) >= 4), None)
+    return next(own, None) or next((key for key in keys if _rank(key, names) >= _USUAL_WORDS), None)
 
 
 def has_lines(field: Field) -> bool:
@@ -108,13 +121,7 @@ def steps_field(form: Form) -> Field | None:
 
 def command_in(field: Field) -> str | None:
     found = _COMMAND.search(field.hints)
-    if (
-        found
-        and found[2]
-        and not re.search(r"(?i)\b(run|output of|via|with|using)\W+$", field.hints[: found.start()])
-    ):
-        return None
-    return found and (found[1] or found[2]).strip()
+    return found and (found[1] or found[2] or found[3]).strip()
 
 
 def areas(field: Field) -> list[str]:
@@ -126,11 +133,13 @@ def areas(field: Field) -> list[str]:
 
 
 def boilerplate(form: Form) -> Iterator[str]:
-    """The sentences and placeholders that stay in an issue unless its writer deletes them."""
+    """The sentences, rows and placeholders that stay in an issue unless its writer deletes them."""
     for text in (form.preamble, *(field.prefilled for field in form.fields)):
         for line in (line.strip() for line in text.splitlines()):
+            if answer := _SAMPLE_ANSWER.search(line):
+                yield answer[1]
             is_placeholder = re.fullmatch(r"[\[(<][^\[\]<>]{10,}[\])>]", line)
             is_question = re.fullmatch(r"[-*+] .*:.*|(\S+ ){0,2}\S+:.*", line)
-            is_structure = is_question or re.match(r"[-*+] \[|<\w|```|\|", line)
+            is_structure = is_question or re.match(r"[-*+] \[|<\w|```", line)
             if is_placeholder or (len(line.split()) >= 4 and not is_structure):
                 yield line

@@ -41,11 +41,18 @@ class Form:
     is_template: bool = False
 
     @property
+    def _names(self) -> str:
+        return f"{self.name} {Path(self.file).stem.replace('_', ' ')}"
+
+    @property
+    def may_be_for_bugs(self) -> bool:
+        return not _ABOUT_OTHERS.search(self._names)
+
+    @property
     def is_for_bugs(self) -> bool:
-        names = f"{self.name} {Path(self.file).stem.replace('_', ' ')}"
-        if _ABOUT_BUGS.search(names):
+        if _ABOUT_BUGS.search(self._names):
             return not _ABOUT_OTHERS.match(self.name.lstrip("[ "))
-        return not _ABOUT_OTHERS.search(names) and bool(_ABOUT_BUGS.search(" ".join(self.labels)))
+        return self.may_be_for_bugs and bool(_ABOUT_BUGS.search(" ".join(self.labels)))
 
 
 def read_forms(root: Path, notes: Notes) -> list[Form]:

@@ -20,6 +20,9 @@ _LIKELIEST_FIRST = [
         r"(need|requir|await|wait).*repro|repro\w*.(needed|requ)",
     )
 ]
+_OTHER_MEANING = re.compile(
+    r"resol|closed|maintainer|team|upstream|review|community|design|staff|\bdev", re.IGNORECASE
+)
 
 
 def waiting_label(root: Path, notes: Notes) -> str:
@@ -37,14 +40,18 @@ def waiting_label(root: Path, notes: Notes) -> str:
             ]
             if file == no_response.CONFIG or no_response.USES in str(config):
                 named.append((no_response.DEFAULT_LABEL, "responserequiredlabel", file))
-    named = [entry for entry in named if not re.search("resol|closed", entry[0], re.IGNORECASE)]
+    named = [entry for entry in named if not _OTHER_MEANING.search(entry[0])]
+    named.sort(key=lambda entry: "exempt" in entry[1])  # a stale bot spares others' turns too
     found = [entry for entry in named if entry[1] == "responserequiredlabel"]
     found += [entry for pattern in _LIKELIEST_FIRST for entry in named if pattern.search(entry[0])]
     if not found:
         notes.guessed.append(f"the label {DEFAULT} for a question; create it, or name your own")
         return DEFAULT
-    label, _, file = found[0]
-    notes.found.append(f"the label {label} for a question, in {file}")
+    label, key, file = found[0]
+    is_certain = key == "responserequiredlabel"
+    (notes.found if is_certain else notes.guessed).append(
+        f"the label {label} for a question, in {file}"
+    )
     return label
 
 

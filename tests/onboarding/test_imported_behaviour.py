@@ -177,3 +177,21 @@ async def test_policy_service(world, switch_on):
     assert (issue.labels, said(world, issue)) == (["waiting", "idle"], ["Hello @ada"])
     await world.say(issue, "ben", "Hello")
     assert issue.labels == ["waiting"]
+
+
+async def test_a_search_keeps_each_kinds_own_condition_and_lists_what_it_drops(world, switch_on):
+    policy = """
+    configuration:
+      resourceManagementConfiguration:
+        scheduledSearches:
+        - filters: [{or: [isIssue, {hasLabel: {label: left}}]}, {noActivitySince: {days: 7}}]
+          actions: [closeIssue, {lockIssue: {reason: spam}}]
+        eventResponderTasks:
+        - {if: [{payloadType: Issues}], then: [{addLabel: {label: a}}], else: [closeIssue]}
+    """
+    skipped = await switch_on({"policies/a.yml": policy})
+    assert ("`reason` under `lockIssue`" in skipped[0], "`else`" in skipped[1]) == (True, True)
+    issue = await world.open()
+    pull, left = [await world.open(labels=labels, files={}) for labels in ([], ["left"])]
+    await world.wait(8 * DAY)
+    assert (issue.state, pull.state, left.state) == ("closed", "open", "closed")

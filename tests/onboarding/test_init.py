@@ -1,9 +1,13 @@
 """`init --from`."""
 
+import json
+
 import pytest
 
 from bot.cli.configuration import DATA
 from bot.onboarding.fitting import fit
+from bot.onboarding.form_fields import command_in
+from bot.onboarding.forms import Field
 from bot.replay.review import review
 from bot.rules import RulesFile
 from tests.onboarding.checkout import checkout, workflow
@@ -87,3 +91,63 @@ def test_a_template_is_known_by_its_heading_and_its_sample_text_is_no_answer(tmp
 )
 def test_without_a_form_it_is_the_starter_with_the_packages_name(tmp_path, files, names):
     assert f"version_of: {names}" in fitted(tmp_path, files)[0]
+
+
+@pytest.mark.parametrize(
+    ("untouched", "sample"),
+    [
+        ("- Widget version: [see `widget -V`]\n- Shell: zsh", "[see `widget -V`]"),
+        ("| package | version |\n| --- | --- |\n| `@widget/core` | `X.Y.Z` |", "X.Y.Z"),
+        ("<details><summary>Info</summary>\n\nPaste it\n</details>\n\n- Widget version: ?", "?"),
+    ],
+    ids=["placeholder", "table", "line in another section"],
+)
+def test_an_untouched_template_is_asked_and_a_filled_one_is_not(tmp_path, untouched, sample):
+    body = f"## Environment\n\n{untouched}\n"
+    text, _ = fitted(tmp_path, {"ISSUE_TEMPLATE/bug.md": f"---\nlabels: bug\n---\n{body}"})
+    for report, asked in [(body, True), (body.replace(sample, "2.1.0"), False)]:
+        assert bool(tried(text, report, on="open", labels=("bug",)).plan.missing) == asked
+
+
+def form(name, *fields, labels="triage"):
+    body = [{"type": kind, "attributes": attributes} for kind, attributes in fields]
+    return json.dumps({"name": name, "labels": [labels], "body": body})
+
+
+def test_another_products_version_is_not_taken_for_the_projects(tmp_path):
+    fields = [
+        ("input", {"label": "Release channel"}),
+        ("dropdown", {"label": "Widget version", "options": ["1.0", "2.0"]}),
+        ("input", {"label": "Home Assistant version"}),
+    ]
+    files = {
+        "ISSUE_TEMPLATE/report.yml": form("Report an issue", *fields, labels="🐛 triage"),
+        "ISSUE_TEMPLATE/feature.yml": FEATURE,
+    }
+    assert "field: Widget version" in fitted(tmp_path, files)[0]
+
+
+def test_a_form_of_any_name_is_for_bugs_if_no_other_is_and_it_asks_for_the_version(tmp_path):
+    report = form("Report an issue", ("input", {"label": "Version"}))
+    files = {"ISSUE_TEMPLATE/report.yml": report, "ISSUE_TEMPLATE/feature.yml": FEATURE}
+    assert "missing-version" in fitted(tmp_path, files)[0]
+
+
+@pytest.mark.parametrize(
+    ("hints", "command"),
+    [
+        ("Run this:\n\n```bash\nw info; w env\n```", "w info; w env"),
+        ("The output of widget --version.", "widget --version"),
+        ("e.g. `Widget 1.2.3`", None),
+        ("Your widget version.", None),
+    ],
+)
+def test_the_help_names_a_command_only_if_the_form_does(hints, command):
+    assert command_in(Field("Version", hints=hints)) == command
+
+
+def test_a_label_that_waits_for_a_maintainer_is_not_the_waiting_label(tmp_path):
+    inputs = "{exempt-issue-labels: needs-maintainer-feedback, only-labels: needs-author-feedback}"
+    stale = workflow("actions/stale@v9", inputs)
+    files = {"ISSUE_TEMPLATE/bug.yml": FORM, "workflows/a.yml": stale}
+    assert "status_labels: [needs-author-feedback]" in fitted(tmp_path, files)[0]

@@ -35,6 +35,8 @@ def translate(step: Step, result: Translation) -> str:
     result.differs(
         "Labels by pattern are also set when an edit makes the pattern match, and each is set once."
     )
+    if _is_on(step, "include-title") and _is_on(step, "include-body", "1"):
+        result.differs("A label's pattern no longer matches from the title on into the body.")
     with result.trying(file, "the file", scope_of(kinds)):
         for label, patterns in foreign_yaml.load(path).items():
             with result.trying(file, f"`{label}`", scope_of(kinds)):

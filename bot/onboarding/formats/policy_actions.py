@@ -44,6 +44,8 @@ def action_of(item: Any) -> Yaml:
         template = as_text(details.get("replyTemplate")) or mentions
         reply = {"reply": [_reply(re.sub(r"@?\$\{mentionees\}", lambda _: mentions, template))]}
         return reply | ({"assign": logins} if is_true(details.get("assignMentionees")) else {})
+    if name in _PLAIN and details:
+        raise Unusable(f"the meaning of `{next(iter(details))}` under `{name}` is not known")
     if name in _PLAIN:
         return _PLAIN[name]
     raise Unusable(f"Followup has no action like `{name}`")

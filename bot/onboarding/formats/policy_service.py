@@ -80,6 +80,8 @@ def _flattened(outer: _Task, task: Yaml) -> Iterator[_Task]:
     items = as_list(task.get("then"))
     nested = [item for item in items if isinstance(item, dict) and "if" in item]
     actions = [item for item in items if item not in nested]
+    if "else" in task:
+        actions.append("else")  # so that it is listed as left out
     own = _Task(outer.file, outer.name, conditions, actions, outer.follows_own_labels)
     if actions:
         yield own
@@ -195,9 +197,6 @@ def _translate_search(file: str, name: str, search: Yaml, result: Translation) -
     with result.trying(file, f"`{name}`", scope_of(kinds)):
         if not kinds:
             raise Unusable("no thread fits its filters")
-        condition = all_of(task.conditions, Happening(kinds[0]))
-        when = only(kinds) | (condition if isinstance(condition, dict) else {})
-        when.setdefault("state", ["open", "closed"])
         days = [Inputs.of(wait["noActivitySince"]).days("days", default=0) for wait in waits]
         if not any(days):
             result.differs(
@@ -207,7 +206,13 @@ def _translate_search(file: str, name: str, search: Yaml, result: Translation) -
         usual = HOUR if "hourly" in str(search.get("frequencies")) else DAY
         then = _then(task, scope_of(kinds), result)
         rule = {"id": _id(then), "on": {"idle": duration(max(days, default=0) or usual)}}
-        result.add(file, f"Policy Service, `{name}`", rule | _split(when) | {"then": then})
+        conditions = {kind: all_of(task.conditions, Happening(kind)) for kind in kinds}
+        are_alike = conditions[kinds[0]] == conditions[kinds[-1]]
+        for group in [kinds] if are_alike else [[kind] for kind in kinds]:
+            condition = conditions[group[0]]
+            when = only(group) | (condition if isinstance(condition, dict) else {})
+            when.setdefault("state", ["open", "closed"])
+            result.add(file, f"Policy Service, `{name}`", rule | _split(when) | {"then": then})
 
 
 def _then(task: _Task, scope: Scope, result: Translation) -> Yaml:
