@@ -1,6 +1,7 @@
 """A backtest's results, as JSON and for the terminal."""
 
 from dataclasses import asdict
+from datetime import UTC, datetime
 from typing import Any
 
 from rich.table import Table
@@ -73,7 +74,8 @@ def _side(responses: list[Response]) -> Text:
     parts = []
     for response in responses:
         mode = " (shadow)" if response.shadow else ""
-        parts += [plain(f"On {response.on}{mode}: {', '.join(response.actions)}", "dim")]
+        when = f"On {response.on}, {datetime.fromtimestamp(response.at, UTC):%Y-%m-%d %H:%M}"
+        parts += [plain(f"{when}{mode}: {', '.join(response.actions)}", "dim")]
         parts += [visible(response.words)] if response.text else []
     return Text("\n").join(parts) or Text("nothing", "dim")
 

@@ -168,11 +168,11 @@ async def _fetch(
 
 def _marked(explained: Explanation, *, title: bool) -> Text:
     """Where there is no colour, a match stands between »these«."""
-    pieces = (
+    pieces = highlights.pieces(explained.document, explained.plan.trace, title=title)
+    return Text().join(
         plain(f"»{text}«" if style == "match" and not out.color_system else text, _STYLES[style])
-        for style, text in highlights.pieces(explained.document, explained.plan.trace, title=title)
+        for style, text, _ in pieces
     )
-    return Text().join(pieces)
 
 
 def _show_reading(fact_id: str, result: Reading) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from aiohttp import web
 
@@ -32,16 +33,19 @@ async def show(request: web.Request) -> web.Response:
     database = service.context.database
     chosen = {name: asked(request, name) for name in ("q", "repository", "rule", "outcome", "own")}
     before, handled = asked(request, "before"), asked(request, "handled")
-    entries = await database.run(
+    find = partial(
         activity.recent,
         repository=chosen["repository"],
         rule=chosen["rule"],
         outcome=chosen["outcome"],
-        search=chosen["q"],
         not_by="" if chosen["own"] else await _own_login(service.context),
         before=int(before) if before.isdecimal() and len(before) < 19 else 0,
         limit=PAGE + 1,
     )
+    entries = await database.run(find, search=chosen["q"])
+    thread, is_comment, _ = chosen["q"].partition("#issuecomment-")
+    if is_comment and not entries:  # such as the App's own reply, whose cause is in its thread
+        entries = await database.run(find, search=thread)
     here = request.rel_url.without_query_params("handled")
     fired = await database.run(activity.rules_fired)
     return render(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from bot.engine.event_context import EventContext
-from bot.model import Event, Ledger, Memory, Metric, Span, Step, Tally
+from bot.model import Event, Label, Ledger, Memory, Metric, Span, Step, Tally
 from bot.model.actions import Action, AddLabels
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
@@ -49,6 +49,7 @@ class PlanBuilder:
     memory: Memory  # this builder's half of that ledger
     since: float  # what a person did after this time overrules the actions
     requests: list[Request] = field(default_factory=list)
+    already_on: list[tuple[str, Label]] = field(default_factory=list)  # by rule
     paragraphs: list[str] = field(default_factory=list)
     checklist: str = ""
     speakers: list[Match] = field(default_factory=list)  # the rules behind the reply

@@ -9,8 +9,9 @@ from bot.model.actions import AddLabels, RemoveLabel
 
 
 def requested(builder: PlanBuilder) -> list[Deed]:
-    """Each rule counts, even where several asked for the same write."""
+    """Each rule counts, even where several asked for the same write or none is needed."""
     deeds = [Deed("comment", rule=match.rule.id) for match in builder.speakers]
+    deeds += [Deed("label", label.casefold(), rule) for rule, label in builder.already_on]
     for request in (request for request in builder.requests if request.rule_id):
         action = request.action
         labels = action.labels if isinstance(action, AddLabels) else [""]

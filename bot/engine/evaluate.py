@@ -61,15 +61,17 @@ def _check_with_fewest_lookups(builder: PlanBuilder, rule: Rule, trigger: EventC
 
 def check_conditions(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> Verdict:
     """Raises `RuleSkipped` unless the conditions hold and the rule may still fire here."""
-    # This comes first because it saves lookups. Whether a command matched is not known yet.
-    _check_may_fire(builder, rule, trigger, is_command=rule.condition.has_command)
-    verdict = _verdict(rule, trigger)
+    try:
+        verdict = _verdict(rule, trigger)
+    except NotFetched:
+        # Save the lookup if the rule cannot fire. Whether a command matched is not known yet.
+        _check_may_fire(builder, rule, trigger, is_command=rule.condition.has_command)
+        raise
     if not verdict.holds:
         elsewhere = trigger.text.where_else(verdict.not_found)
         why = f"{verdict.why}; it is there, but {elsewhere}" if elsewhere else verdict.why
         spans = tuple(hit.span for hit in verdict.hits)
         raise RuleSkipped(why, nearly=bool(elsewhere or verdict.is_exception), spans=spans)
-    # Now it is known: a rule that has a command may have matched by something else.
     _check_may_fire(builder, rule, trigger, is_command=verdict.is_command)
     earlier = None if rule.takes_as_edit(trigger.event) else trigger.before_edit()
     if earlier and _verdict(rule, earlier).holds:

@@ -72,6 +72,8 @@ def request_changes(builder: PlanBuilder, match: Match) -> None:
         elif may_be_off or match.is_command:
             is_announced = bool(match.rule.wait and requested.paragraphs)
             builder.request(AddLabels((label,), are_announced=is_announced), match)
+        else:
+            builder.already_on.append((match.rule.id, label))
 
 
 def note_removal(builder: PlanBuilder, label: Label, by: Person) -> None:

@@ -1,16 +1,15 @@
 """Count what rules would have done, in memory that does not grow with the history."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from bot.model import Event, Label, Plan, Repository
-from bot.model.actions import AddLabels
 from bot.reading.document import Document
 from bot.replay.history import History, Replay
 from bot.replay.regulars import Regulars
 from bot.replay.review import counted
 from bot.replay.simulation import REPOSITORY
-from bot.rules import Rule, RuleSet
+from bot.rules import RuleSet
 
 SAMPLES = 3
 _CONTEXT = 40
@@ -64,7 +63,7 @@ class RuleScore:
             parts.append(f"{self.ended_with_label:,} of {self.labelled:,} ended up with its label.")
         if self.chased:
             parts.append(
-                f"A maintainer had written before {self.after_maintainer:,} of {self.chased:,}."
+                f"A maintainer had already written in {self.after_maintainer:,} of {self.chased:,}."
             )
         return " ".join(parts)
 
@@ -118,34 +117,28 @@ class Backtest:
             if len(score.samples) < SAMPLES:
                 excerpt = next(f.excerpts[rule] for f in firings if rule in f.excerpts)
                 score.samples.append((history.thread.number, excerpt))
-        for firing in firings:
-            self._score(history, firing)
+        self._score_labels(history, firings)
+        self._score_chasing(history, firings)
         return firings
 
-    def _score(self, history: History, firing: Firing) -> None:
-        plan = firing.plan
-        for rule in firing.excerpts:
-            score, labels = self.scores[rule], self._lasting_labels(plan, rule)
-            if labels and history.has_labels:
-                score.labelled += 1
-                score.ended_with_label += all(label in history.thread.labels for label in labels)
-            if self._chases(self.rules.rules[rule]):
-                score.chased += 1
-                score.after_maintainer += history.first_by_maintainer < firing.event.at
+    def _score_labels(self, history: History, firings: list[Firing]) -> None:
+        requested: dict[str, set[Label]] = defaultdict(set)
+        for firing in firings if history.has_labels else ():
+            for deed in firing.plan.deeds + firing.plan.shadow_deeds:
+                label = Label(deed.label)
+                if label and label not in self.rules.ask_labels and not self.rules.is_status(label):
+                    requested[deed.rule].add(label)
+        for rule, labels in requested.items():
+            self.scores[rule].labelled += 1
+            self.scores[rule].ended_with_label += labels.issubset(history.thread.labels)
 
-    def _lasting_labels(self, plan: Plan, rule: str) -> list[Label]:
-        """Those that the rule has set, or would have in shadow mode."""
-        actions = plan.actions + plan.shadow_actions
-        added = {label for a in actions if isinstance(a, AddLabels) for label in a.labels}
-        asked = (
-            Label(d.label) for d in plan.deeds + plan.shadow_deeds if d.rule == rule and d.label
-        )
-        passing = self.rules.ask_labels
-        return [x for x in asked if x in added and x not in passing and not self.rules.is_status(x)]
-
-    @staticmethod
-    def _chases(rule: Rule) -> bool:
-        return rule.closes or bool(rule.wait and rule.speaks)
+    def _score_chasing(self, history: History, firings: list[Firing]) -> None:
+        for firing in firings:
+            for rule in (self.rules.rules[name] for name in firing.excerpts):
+                if rule.closes or (rule.wait and rule.speaks):
+                    score = self.scores[rule.id]
+                    score.chased += 1
+                    score.after_maintainer += history.first_by_maintainer < firing.event.at
 
     @property
     def never_fired(self) -> list[str]:
@@ -161,10 +154,11 @@ class Backtest:
         share = (self.replies - self.replies_by_clock) / max(1, self.events)
         replies = "1 reply" if self.replies == 1 else f"{self.replies:,} replies"
         clocks = f", and {self.replies_by_clock:,} after a wait" if self.replies_by_clock else ""
+        blind = " Comments without an author answer none." if self._gaps["anonymous"] else ""
         return (
             f"{counted(self.threads, 'thread')}, {counted(self.events, 'event')}, {replies} "
             f"(to {share:.1%} of events{clocks}). "
-            f"{self.answered:,} of {self.asks:,} asks were later answered."
+            f"{self.answered:,} of {self.asks:,} asks were later answered.{blind}"
         )
 
     @property

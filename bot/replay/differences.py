@@ -104,5 +104,5 @@ def _kind(old: list[Response], new: list[Response], *, shadow: bool) -> str | No
     said, says = ([(r.at, r.words) for r in side if r.text] for side in sides)
     if said != says:
         return REWORDED if said and says else NEWLY if says else NO_LONGER
-    did, does = (sorted(action for r in side for action in r.actions) for side in sides)
+    did, does = (sorted((r.at, action) for r in side for action in r.actions) for side in sides)
     return OTHER_ACTIONS if did != does else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 from bot.model import Step
 from bot.reading.document import Document
@@ -10,8 +11,11 @@ from bot.reading.regions import Region
 
 _UNREAD = (Region.QUOTE, Region.QUOTED_CODE, Region.HIDDEN)
 
-Piece = tuple[str, str]
-"""A style, and the text that has it: "match", "blocked" by an `unless`, "unread", or plain ("")."""
+
+class Piece(NamedTuple):
+    style: str  # "match", "blocked" by an `unless`, "unread", or "" for plain
+    text: str
+    rules: str  # those that matched it, each after a space
 
 
 def pieces(document: Document, steps: Iterable[Step], *, title: bool = False) -> Iterator[Piece]:
@@ -19,14 +23,18 @@ def pieces(document: Document, steps: Iterable[Step], *, title: bool = False) ->
     unread = (Region.HIDDEN,) if document.is_opening else _UNREAD
     regions = bytes(len(text)) if title else document.regions
     styles = ["unread" if region in unread else "" for region in regions]
+    rules = [""] * len(text)
     for step in sorted(steps, key=lambda step: step.fired):
         for span in (span for span in step.spans if span.in_title == title):
             length = len(styles[span.start : span.end])
             styles[span.start : span.end] = ["match" if step.fired else "blocked"] * length
-    for style, run in groupby(zip(styles, text, strict=True), itemgetter(0)):
-        yield style, "".join(character for _, character in run)
+            for at in range(span.start, span.start + length):
+                if not rules[at].endswith(f" {step.rule}"):
+                    rules[at] += f" {step.rule}"
+    for (style, names), run in groupby(zip(styles, rules, text, strict=True), itemgetter(0, 1)):
+        yield Piece(style, "".join(character for _, _, character in run), names)
 
 
 def matched_words(document: Document, step: Step) -> list[str]:
-    texts = ((document.title if s.in_title else document.body)[s.start : s.end] for s in step.spans)
-    return list(dict.fromkeys(text[:100] for text in texts if text))
+    runs = (*pieces(document, [step], title=True), *pieces(document, [step]))
+    return list(dict.fromkeys(piece.text[:100] for piece in runs if piece.rules))

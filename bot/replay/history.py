@@ -40,7 +40,7 @@ class History:
         comments, at = [], thread.created
         for position, comment in enumerate(map(wire.Comment.comment, listed), 1):
             at = comment.created or at
-            author = comment.author if comment.author.login else Person(f"someone-{position}")
+            author = comment.author if comment.author.login else Person(f"unknown-{position}")
             comments.append(Comment(comment.id or position, author, comment.body, at, at))
         comments.sort(key=lambda comment: comment.created)
         return cls(

@@ -16,6 +16,7 @@ from bot.replay.differences import Difference, DifferingThread
 from bot.replay.history import History
 from bot.replay.pages import STYLE, TEMPLATES, templates
 
+_EARLIER_SHOWN = 3  # replies
 _NEXT_SHOWN = 3  # comments
 
 
@@ -44,7 +45,7 @@ class HtmlReport:
             rules=plan.fired + plan.shadow_fired,
             title=list(highlights.pieces(document, steps, title=True)),
             body=list(highlights.pieces(document, steps)),
-            before=spoken[-1] if spoken and event.kind == "clock" else None,
+            earlier=spoken[-_EARLIER_SHOWN:] if event.kind == "clock" else [],
             later=[_shown(comment, history) for comment in later[:_NEXT_SHOWN]],
             more=len(later[_NEXT_SHOWN:]),
             history=history,

@@ -79,7 +79,8 @@ class _Text(Leaf):
             return Verdict(False, why, not_found=tuple(self._patterns))
         found.sort(key=lambda pair: (not pair[0].span.in_title, pair[0].span.start))
         hits = tuple(hit for hit, _ in found)
-        return Verdict(True, f"{self.key}: found “{found[0][1].written}”", hits)
+        verb = "found a match for" if self.key == "regex" else "found"
+        return Verdict(True, f"{self.key}: {verb} “{found[0][1].written}”", hits)
 
 
 @condition("words")

@@ -60,14 +60,20 @@ def _find(request: web.Request) -> tuple[GitHub, Repo, Issue | None]:
 
 
 def _reason_url(github: GitHub, issue: Issue, post: Issue | Comment) -> str:
-    anchor = f"#issuecomment-{post.id}" if isinstance(post, Comment) else ""
+    anchor = f"#issuecomment-{post.id}" if isinstance(post, Comment) else f"#issue-{post.id}"
     search = URL("/console/").with_query(q=f"{issue.repo.name}/issues/{issue.number}{anchor}")
     return str(URL(github.console_url).with_query(next=str(search)))
 
 
+def _people(issue: Issue) -> dict[str, str]:
+    return PEOPLE | {"reporter": issue.author or PEOPLE["reporter"]}
+
+
 def _thread(github: GitHub, issue: Issue) -> dict[str, object]:
+    people = _people(issue)
+
     def post(source: Issue | Comment) -> dict[str, object]:
-        role = next((role for role, login in PEOPLE.items() if login == source.author), "")
+        role = next((role for role, login in people.items() if login == source.author), "")
         return {
             "id": source.id,
             "author": source.author,
@@ -120,7 +126,8 @@ async def write(request: web.Request) -> web.Response:
     form = {name: str(value) for name, value in (await request.post()).items()}
     role = form["as"] if form.get("as") in PEOPLE else "reporter"
     if not issue:
-        issue = github.open_issue(repo, PEOPLE[role], form.get("title", ""), form.get("body", ""))
+        newcomer = f"newcomer{len(repo.issues) + 1}"  # rules often leave a regular alone
+        issue = github.open_issue(repo, newcomer, form.get("title", ""), form.get("body", ""))
     elif form.get("unlabel") in issue.labels:
         github.unlabel(issue, form["unlabel"], PEOPLE["maintainer"])
     elif name := form.get("label", "").strip()[:50]:
@@ -130,7 +137,7 @@ async def write(request: web.Request) -> web.Response:
         for post in (post for post in posts if str(post.id) == form["edit"]):
             github.edit(post, form.get("body", ""))
     elif form.get("body", "").strip():
-        github.comment(issue, PEOPLE[role], form["body"])
+        github.comment(issue, _people(issue)[role], form["body"])
     raise web.HTTPSeeOther(f"/{repo.name}/issues/{issue.number}?as={role}#write")
 
 

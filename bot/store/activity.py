@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, and_, func, or_, select
+from sqlalchemy import Connection, and_, false, func, or_, select
 
 from bot.model import Report
 from bot.store.reports import decode_report
@@ -14,8 +14,9 @@ from bot.store.schema import events, tallies
 _NUMBER = r"(?P<number>\d{1,18})"
 _LINK = re.compile(
     rf"""
-    (?: https?://[^/]+/ )? (?P<repository> [\w.-]+/[\w.-]+ ) (?: /issues/ | /pull/ | \# ) {_NUMBER}
-    (?: [^\#]* \#issuecomment- (?P<comment>\d{{1,18}}) | [/?\#].* )?
+    (?: (?:https?://)? [^/]+/ )??
+    (?P<repository> [\w.-]+/[\w.-]+ ) (?: /issues/ | /pull/ | \# ) {_NUMBER}
+    (?: [^\#]* \#issuecomment- (?P<comment>\d{{1,18}}) | (?P<opening>\#issue-\d+) | [/?\#].* )?
     """,
     re.VERBOSE,
 )
@@ -58,8 +59,8 @@ def recent(
         query = query.where(events.c.rules.contains(f" {rule} ", autoescape=True))
     if outcome:
         query = query.where(events.c.outcome == outcome)
-    if search:
-        query = query.where(_fits(connection, search))
+    for term in search.split()[:10]:
+        query = query.where(_fits(connection, term))
     if delivery:
         query = query.where(events.c.delivery == delivery)
     if not_by:
@@ -74,22 +75,28 @@ def recent(
     ]
 
 
-def _fits(connection: Connection, search: str) -> Any:
+def _fits(connection: Connection, term: str) -> Any:
     """A link, `owner/repo#12`, `#12`, `@login`, or a bare number, login or part of a title."""
-    if link := _LINK.fullmatch(search):
-        thread = and_(
-            _in_repository(connection, link["repository"]), events.c.number == int(link["number"])
-        )
-        return (
-            and_(thread, events.c.comment_id == int(link["comment"])) if link["comment"] else thread
-        )
-    if number := re.fullmatch(f"#?{_NUMBER}", search, re.ASCII):
-        return events.c.number == int(number["number"])
-    by_author = func.lower(events.c.actor) == search.removeprefix("@").lower()
-    if search.startswith("@"):
+    if link := _LINK.fullmatch(term):
+        number = events.c.number == int(link["number"])
+        thread = and_(_in_repository(connection, link["repository"]), number)
+        if link["opening"]:
+            return and_(thread, events.c.kind.in_(["open", "edit"]), events.c.comment_id == 0)
+        if link["comment"]:
+            return and_(thread, events.c.comment_id == int(link["comment"]))
+        return thread
+    found = re.fullmatch(f"#?{_NUMBER}", term, re.ASCII)
+    by_number = events.c.number == int(found["number"]) if found else false()
+    if found and term.startswith("#"):
+        return by_number
+    login = term.removeprefix("@").lower()
+    by_author = func.lower(events.c.actor).in_([login, f"{login}[bot]"])
+    if term.startswith("@"):
         return by_author
-    words = (events.c.title.icontains(word, autoescape=True) for word in search.split()[:10])
-    return or_(by_author, and_(*words))
+    # SQLite ignores the case of ASCII letters only.
+    spellings = {term, term.lower(), term.upper(), term.capitalize()}
+    in_title = (events.c.title.icontains(each, autoescape=True) for each in spellings)
+    return or_(by_number, by_author, *in_title)
 
 
 def _in_repository(connection: Connection, name: str) -> Any:

@@ -183,6 +183,15 @@ async def test_a_new_shadow_rule_is_a_difference(world):
     assert "Sorry." in first["new"][0]["text"]
 
 
+async def test_a_close_at_another_time_is_a_difference(world):
+    closing = "rules: {id: close, on: open, after: 7d, then: {close: yes}}"
+    (world.folder / "old.yaml").write_text(closing)
+    world.rules_file.write_text(closing.replace("7d", "1d"))
+    (world.folder / "export.json").write_text(json.dumps(THREADS[0] | {"state": "OPEN"}))
+    shown = (await world.run("backtest", "export.json", "--against", "old.yaml")).out
+    assert ("2026-01-08" in shown, "2026-01-02" in shown) == (True, True)
+
+
 async def test_with_labels_a_label_rule_fires_and_history_scores_it(world):
     nudge = "{id: nudge, on: {label: later}, after: 3d, then: {reply: Any news}}"
     world.rules_file.write_text("""
@@ -193,9 +202,10 @@ async def test_with_labels_a_label_rule_fires_and_history_scores_it(world):
     answer = post("mae", "On it", 2) | {"authorAssociation": "MEMBER"}
     threads = [thread(1, post("ada", "crash", 1), answer), thread(2, post("ada", "crash", 1))]
     (world.folder / "export.json").write_text(json.dumps([t | {"state": "OPEN"} for t in threads]))
-    plain = json.loads((await world.run("backtest", "export.json", "--json")).out)
-    ended = {rule: plain["scores"][rule]["ended_with_label"] for rule in ("right", "wrong")}
-    assert ended == {"right": 2, "wrong": 0}
+    for flags in ([], ["--labels"]):
+        scores = json.loads((await world.run("backtest", "export.json", "--json", *flags)).out)
+        ended = {rule: score["ended_with_label"] for rule, score in scores["scores"].items()}
+        assert ended == {"right": 2, "wrong": 0}
     world.rules_file.write_text(f"rules: [{nudge}]")
     assert json.loads((await world.run("backtest", "export.json", "--json")).out)["replies"] == 0
     labelled = json.loads((await world.run("backtest", "export.json", "--json", "--labels")).out)

@@ -45,3 +45,9 @@ def test_in_a_muted_thread_only_a_command_that_matched_acts(thread):
 def test_a_command_that_must_be_absent_makes_no_command_rule():
     thread = Conversation("rules: {id: r, on: comment, unless: {command: /no}, then: {reply: Hi}}")
     assert [thread.say("ben", "Hello").fired for _ in range(2)] == [["r"], []]
+
+
+def test_in_a_muted_thread_a_rule_that_does_not_match_says_so():
+    thread = Conversation(HINT, "/followup mute")
+    [step] = thread.say("ben", "> cache\n\nHello").trace
+    assert "muted" not in step.why

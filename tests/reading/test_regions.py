@@ -6,6 +6,7 @@ from bot.reading.document import Document, Scope
 from bot.reading.facts import BUILT_IN, Fact, Fields, Sheet
 from bot.reading.facts.catalogue import version_of
 from bot.reading.facts.packages import Package
+from bot.replay.highlights import matched_words
 from tests.trying import matches, rule, tried
 
 GMAIL = "On Tue, Mar 3, 2026 at 9:14 AM Ada Byron <\nnotifications@example.com> wrote:"
@@ -147,7 +148,7 @@ def test_ignored_template_text_is_gone_before_anything_is_read():
 
 def test_a_match_is_marked_where_it_stands_in_the_source():
     explained = tried(rule("{words: A_B}"), "> A_B\r\n\r\né &amp; A\\_B!")
-    assert [text for style, text in explained.pieces() if style == "match"] == ["A\\_B"]
+    assert matched_words(explained.document, explained.plan.trace[0]) == ["A\\_B"]
 
 
 PIECES = [

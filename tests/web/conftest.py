@@ -13,7 +13,7 @@ async def page(require):
     chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium)
-        page = await browser.new_page()
+        page = await (await browser.new_context()).new_page()
         requests, messages = [], []
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: messages.append(message.text))

@@ -44,11 +44,13 @@ async def search(page, words):
 
 async def test_a_comment_is_found_by_number_title_author_or_link(world, page):
     await visit(world, page)
-    await world.open("cache", title="Another")
+    answered = await world.open("cache", title="Über 404")
     issue = await world.open(title="100% of the GPU", by="eve")
     comment = await world.say(issue, "ben", "Hello")
     link = f"{world.github.site}/acme/net/issues/2#issuecomment-{comment.id}"
-    for words, count in [("#2", 2), ("0% OF the", 2), ("%", 2), ("", 3), ("@Ben", 1), (link, 1)]:
+    own_reply = f"github.example/acme/net/issues/1#issuecomment-{answered.comments[0].id}"
+    counts = {"#2": 2, "0% OF the": 2, "%": 2, "": 3, "über": 1, "404": 1, "#2 @Ben": 1}
+    for words, count in (counts | {own_reply: 1, "acme/net/issues/2#issue-7": 1, link: 1}).items():
         rows = await search(page, words)
         await expect(rows).to_have_count(count)
     await expect(rows).to_contain_text("comment by ben")

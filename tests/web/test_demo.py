@@ -7,7 +7,7 @@ from tests.world import HINT
 RULES = (
     HINT
     + """\
-    unless: {author: maintainer}
+    unless: {author: [maintainer, regular]}
     examples: {fires: [The cache grows]}
   - {id: thanks, on: {label: confirmed}, then: {reply: We see it too.}}
 """
@@ -56,3 +56,11 @@ async def test_a_post_can_be_edited(demo):
     await demo.get_by_label("New text").fill("Other words")
     await press(demo, "Save")
     await expect(demo.locator("article p").first).to_have_text("Other words")
+
+
+async def test_a_new_issue_is_not_a_regulars(demo):
+    await demo.get_by_role("link", name="New issue").click()
+    await demo.get_by_label("Title").fill("It grows")
+    await demo.get_by_role("button", name="The cache grows").click()
+    await press(demo, "Open issue")
+    await expect(demo.locator("article.app")).to_contain_text("see the docs")

@@ -7,7 +7,12 @@ from tests.web.visiting import HOSTILE
 
 
 async def test_a_rules_replies_are_stepped_through_with_the_match_in_view(world, page):
-    long = "A line of a log.\n" * 900 + f"The cache is full. {HOSTILE}\n" + "More.\n" * 200
+    long = (
+        "A crash.\n"
+        + "A line of a log.\n" * 900
+        + f"The cache is full. {HOSTILE}\n"
+        + "More.\n" * 200
+    )
     threads = [
         thread(1, post("ada", "cache", 1)),
         thread(2, post("ada", long, 1), post("mae", "Try a smaller batch", 2)),
@@ -22,7 +27,7 @@ async def test_a_rules_replies_are_stepped_through_with_the_match_in_view(world,
     await page.get_by_role("link", name="hint").click()
     await page.get_by_role("button", name="Next").click()
     await expect(page.locator("#position")).to_have_text("2 of 2")
-    await expect(card.locator("mark")).to_be_in_viewport()
+    await expect(card.locator("mark:not(.other)")).to_be_in_viewport()
     for part in (HOSTILE, "see the docs", "Try a smaller batch"):
         await expect(card).to_contain_text(part)
 

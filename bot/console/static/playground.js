@@ -7,15 +7,18 @@ const key = `playground ${new URLSearchParams(location.search).get("repository")
 let timer;
 let request;
 
-function save() {
-  const { csrf, ...work } = Object.fromEntries(new FormData(form));
+const saved = () => JSON.parse(localStorage.getItem(key) ?? "{}");
+
+// Only the field that changed, so that another tab's work is not overwritten.
+function save(field) {
+  const work = { ...saved(), [field.name]: field.value };
   // Unchanged rules are not kept, so that they follow those in force.
-  if (editor.value === editor.defaultValue) delete work.rules;
+  if (work.rules === editor.defaultValue) delete work.rules;
   localStorage.setItem(key, JSON.stringify(work));
 }
 
 function restore() {
-  for (const [name, value] of Object.entries(JSON.parse(localStorage.getItem(key) ?? "{}"))) {
+  for (const [name, value] of Object.entries(saved())) {
     if (form.elements[name]) form.elements[name].value = value;
   }
 }
@@ -42,6 +45,9 @@ async function update() {
     result.textContent = "The service does not answer.";
   }
   result.ariaBusy = null;
+  const mark = result.querySelector(".text mark");
+  const text = mark?.closest("pre");
+  if (text) text.scrollTop = mark.offsetTop - text.clientHeight / 3;
 }
 
 function changed() {
@@ -61,9 +67,9 @@ function goToLine(number) {
   editor.scrollTo(0, (number - 1) * lineHeight - editor.clientHeight / 3);
 }
 
-form.addEventListener("input", () => {
+form.addEventListener("input", (event) => {
   changed();
-  save();
+  save(event.target);
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("reset", (event) => {
@@ -71,7 +77,7 @@ form.addEventListener("reset", (event) => {
   if (editor.value !== editor.defaultValue && !confirm("Discard your changes to the rules?")) return;
   editor.value = editor.defaultValue;
   changed();
-  save();
+  save(editor);
 });
 editor.addEventListener("scroll", () => (numbers.scrollTop = editor.scrollTop));
 result.addEventListener("click", (event) => {

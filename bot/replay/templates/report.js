@@ -1,7 +1,8 @@
 // Show one card at a time. The address holds the rule and the position, as in #remind/3.
 const section = document.getElementById("cards");
 const cards = [...section.querySelectorAll("article")];
-const cardsOf = (rule) => cards.filter((card) => card.dataset.rules.split(" ").includes(rule));
+const isOf = (rule) => (element) => element.dataset.rules.split(" ").includes(rule);
+const cardsOf = (rule) => cards.filter(isOf(rule));
 const links = [...document.querySelectorAll("nav a")];
 const [previous, next] = ["previous", "next"].map((id) => document.getElementById(id));
 let rule, position;
@@ -19,7 +20,10 @@ function show() {
   document.getElementById("position").textContent = `${position} of ${own.length}`;
   previous.disabled = position <= 1;
   next.disabled = position >= own.length;
-  const mark = card?.querySelector("mark");
+  const marks = [...(card?.querySelectorAll("mark") ?? [])];
+  for (const each of marks) each.classList.toggle("other", !isOf(rule)(each));
+  const mark = marks.find(isOf(rule));
+  if (section.getBoundingClientRect().top < 0) section.scrollIntoView();
   const text = mark?.closest("pre");
   if (text) text.scrollTop = mark.offsetTop - text.clientHeight / 3;
 }
