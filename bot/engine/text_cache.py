@@ -99,11 +99,14 @@ class Text:
         possible = [pattern for pattern in patterns if pattern in self.candidates][:_MOST_EXPLAINED]
         if not possible or len(self._body) > _LONGEST_EXPLAINED:
             return None
-        for part, place in _PLACES.items():
-            views = self.document.views(Scope(frozenset([part])), self._title)
-            if any(pattern.search(view) for pattern in possible for view in views):
-                return place
-        return None
+
+        def is_in(*parts: str) -> bool:
+            views = self.document.views(Scope(frozenset(parts)), self._title)
+            return any(pattern.search(view) for pattern in possible for view in views)
+
+        if not is_in("raw", "title"):  # as is usual, and this needs no parsing
+            return None
+        return next((place for part, place in _PLACES.items() if is_in(part)), None)
 
     def reading(self, fact_id: str) -> Reading:
         if fact_id not in self._facts:

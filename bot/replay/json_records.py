@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from typing import IO, Any
 
 import ijson
@@ -11,10 +12,11 @@ from bot.github import wire
 
 _CHUNK = 1 << 16
 _BETWEEN_OBJECTS = " \t\n,[]\ufeff"
-_OBJECT_END = re.compile(r'(?<=\})(?=[ \t,\[\]\ufeff]*+(?:\n|\{ ?"))')
+_OBJECT_END = re.compile(r'\}(?=[ \t,\[\]\ufeff]*+(?:\n|\{ ?"))')
 # Python writes these, and ijson refuses them. No field that is read can hold one.
 _ODD_NUMBER = r"NaN|-?Infinity|(?<![\d.])-?\d{19,100}(?![\d.eE])"
 _STRING_OR_ODD_NUMBER = re.compile(rf'("(?:[^"\\]++|\\.)*+")|{_ODD_NUMBER}')
+_LONG_NUMBER = re.compile("[0-9]{19}")
 _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
@@ -57,16 +59,16 @@ def records(text: IO[str]) -> Iterator[tuple[int, Any]]:
 def _pieces(text: IO[str]) -> Iterator[str]:
     """The text in pieces, so that each outermost object ends where a piece does."""
     rest = ""
-    for chunk in iter(partial(text.read, _CHUNK), ""):
+    for chunk in chain(iter(partial(text.read, _CHUNK), ""), ["\n"]):
         *pieces, rest = _OBJECT_END.split(rest + chunk)
-        yield from pieces
-    yield from _OBJECT_END.split(rest + "\n")
+        yield from (piece + "}" for piece in pieces)
+    yield rest
 
 
 def _parsable(piece: str) -> bytes:
-    return wire.sanitise(
-        _STRING_OR_ODD_NUMBER.sub(lambda found: found[1] or "null", piece).encode()
-    )
+    if "NaN" in piece or "Infinity" in piece or _LONG_NUMBER.search(piece):
+        piece = _STRING_OR_ODD_NUMBER.sub(lambda found: found[1] or "null", piece)
+    return wire.sanitise(piece.encode())
 
 
 def _cause(error: Exception) -> str:

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from bot import runner
-from bot.engine import Fetched, idle
+from bot.engine import Fetched, idle, relevance
 from bot.engine.event_context import EventContext
+from bot.engine.planner import why_passed_over
 from bot.engine.text_cache import TextCache
 from bot.model import (
     Access,
@@ -21,6 +22,7 @@ from bot.model import (
     Ledger,
     Person,
     Plan,
+    Relevance,
     Repository,
     Thread,
 )
@@ -65,10 +67,18 @@ class Simulation:
             thread.current = replace(thread.current, updated=max(event.at, thread.current.updated))
         if event.comment:
             thread.posted[event.comment.id] = event.comment
+        if not (thorough or self._may_matter(event)):
+            return Plan.nothing(why_passed_over(event, self.rules))
         attempt = runner.Attempt(lambda: event.at, event.at, thorough=thorough, texts=self._texts)
         run_without_loop(runner.process(event, self._load_rules, thread, thread, journal, attempt))
         self.ledger = journal.ledger
         return journal.plan
+
+    def _may_matter(self, event: Event) -> bool:
+        """As in the service, most events need no plan."""
+        if event.kind == "clock" or self.ledger.watching:
+            return True
+        return relevance(event, self.rules) is Relevance.SOME
 
     def add_replies(self, roles: Iterable[str], at: float) -> None:
         """Put a comment by each of these people on the thread, without running the rules on it."""
