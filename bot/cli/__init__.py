@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module, metadata
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -43,6 +44,8 @@ def _followup(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack a user's characters
+        sys.stdout.reconfigure(errors="backslashreplace")
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_followup)
     # Only the chosen command is imported, which makes the short ones start much faster.

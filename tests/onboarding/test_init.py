@@ -151,3 +151,9 @@ def test_a_label_that_waits_for_a_maintainer_is_not_the_waiting_label(tmp_path):
     stale = workflow("actions/stale@v9", inputs)
     files = {"ISSUE_TEMPLATE/bug.yml": FORM, "workflows/a.yml": stale}
     assert "status_labels: [needs-author-feedback]" in fitted(tmp_path, files)[0]
+
+
+async def test_a_terminal_that_knows_only_ascii_is_no_error(world):
+    root = checkout(world.folder, {"ISSUE_TEMPLATE/bug.yml": FORM})
+    run = await world.run("init", "--from", root, PYTHONIOENCODING="ascii")
+    assert (run.status, "Current version" in run.out) == (0, True)
