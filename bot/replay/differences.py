@@ -52,11 +52,11 @@ class Difference:
         old, new = _responses(self.old.add(history)), _responses(firings)
         if not (kind := _kind(old, new, shadow=False) or _kind(old, new, shadow=True)):
             return None
-        differing = [r for r in old + new if not (_is_in(r, old) and _is_in(r, new))]
+        differing = [r for r in old if not _is_in(r, new)] + [r for r in new if not _is_in(r, old)]
         involved = {rule for response in differing for rule in response.rules}
         thread = Thread(history.thread.number, history.thread.title, url=history.thread.url)
         # If no rule changed, a fact or a setting did.
-        blamed = sorted(involved & self._changed or involved)
+        blamed = sorted((involved & self._changed) or involved)
         self.threads.append(DifferingThread(thread, kind, blamed, old, new))
         return self.threads[-1]
 
@@ -102,7 +102,9 @@ def _is_in(response: Response, responses: list[Response]) -> bool:
 def _kind(old: list[Response], new: list[Response], *, shadow: bool) -> str | None:
     sides = [[r for r in side if r.shadow == shadow] for side in (old, new)]
     said, says = ([(r.at, r.words) for r in side if r.text] for side in sides)
+    if says and not said:
+        return NEWLY
     if said != says:
-        return REWORDED if said and says else NEWLY if says else NO_LONGER
+        return REWORDED if says else NO_LONGER
     did, does = (sorted((r.at, action) for r in side for action in r.actions) for side in sides)
     return OTHER_ACTIONS if did != does else None

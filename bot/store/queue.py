@@ -42,7 +42,7 @@ _TAKE = jobs.update().where(jobs.c.id == bindparam("job")).values(attempts=jobs.
 _MINE = and_(jobs.c.id == bindparam("job"), jobs.c.lease == bindparam("mine"))
 _UPDATE = jobs.update().where(_MINE)
 _DELETE = jobs.delete().where(_MINE)
-_CONCLUDE = events.update().where(events.c.key == bindparam("event"))
+_UPDATE_EVENT = events.update().where(events.c.key == bindparam("event"))
 
 
 def lease_jobs(connection: Connection, now: float, capacity: Capacity) -> list[Job]:
@@ -118,7 +118,7 @@ def _update_event(
     """Copy the job's state to its event, which is what the console shows."""
     shown = replace((report or Report()).without_text(), error=error, deeds=[])
     values = {"outcome": outcome, "rules": f" {' '.join(shown.rules)} ", "report": encode(shown)}
-    connection.execute(_CONCLUDE, {"event": job.work.key, **values})
+    connection.execute(_UPDATE_EVENT, {"event": job.work.key, **values})
 
 
 def retry(connection: Connection, now: float, deliveries: Sequence[str] | None) -> list[str]:
@@ -137,7 +137,7 @@ def retry(connection: Connection, now: float, deliveries: Sequence[str] | None) 
             ]
             values["report"] = encode(replace(report, tasks=tasks))
         connection.execute(jobs.update().where(jobs.c.id == row.id), values)
-        connection.execute(_CONCLUDE, {"event": row.key, "outcome": "queued"})
+        connection.execute(_UPDATE_EVENT, {"event": row.key, "outcome": "queued"})
     lanes.advance(connection, {row.lane for row in rows})
     return [row.delivery for row in rows]
 
@@ -147,14 +147,14 @@ def dismiss(connection: Connection, deliveries: Sequence[str]) -> list[str]:
     failed = jobs.delete().where(jobs.c.not_before.is_(None), jobs.c.delivery.in_(deliveries))
     rows = connection.execute(failed.returning(jobs.c.key, jobs.c.delivery)).all()
     for row in rows:
-        connection.execute(_CONCLUDE, {"event": row.key, "outcome": "dismissed"})
+        connection.execute(_UPDATE_EVENT, {"event": row.key, "outcome": "dismissed"})
     return [row.delivery for row in rows]
 
 
 def name_thread(connection: Connection, job: Job, thread: Thread) -> None:
     """A clock's event is queued with only its thread's number."""
     connection.execute(
-        _CONCLUDE, {"event": job.work.key, "title": thread.title[:300], "url": thread.url}
+        _UPDATE_EVENT, {"event": job.work.key, "title": thread.title[:300], "url": thread.url}
     )
 
 

@@ -42,14 +42,14 @@ def _waiting_repositories() -> Any:
     )
     ready = select(ids.c.id, installation.scalar_subquery().label("installation")).subquery()
     parked = select(installations.c.installation).where(installations.c.parked_until > _NOW)
-    last_write = select(shares.c.debt).where(
+    place_in_line = select(shares.c.debt).where(
         shares.c.installation == ready.c.installation,
         shares.c.kind == "repository",
         shares.c.holder == ready.c.id,
     )
-    return select(ready, func.coalesce(last_write.scalar_subquery(), 0).label("last_write")).where(
-        ready.c.installation.is_not(None), ready.c.installation.not_in(parked)
-    )
+    return select(
+        ready, func.coalesce(place_in_line.scalar_subquery(), 0).label("place_in_line")
+    ).where(ready.c.installation.is_not(None), ready.c.installation.not_in(parked))
 
 
 _WAITING = _waiting_repositories()
@@ -70,7 +70,7 @@ def next_jobs(connection: Connection, now: float, capacity: Capacity) -> list[An
 
     def turn(waiting: Any) -> tuple[float, ...]:
         busy = by_installation[waiting.installation], by_repository[waiting.id]
-        return *busy, waiting.last_write, waiting.id <= capacity.last_served, waiting.id
+        return *busy, waiting.place_in_line, waiting.id <= capacity.last_served, waiting.id
 
     queue = sorted(connection.execute(_WAITING, {"now": now}), key=turn)
     siblings = Counter(waiting.installation for waiting in queue)
