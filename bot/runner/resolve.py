@@ -9,13 +9,12 @@ from msgspec.structs import replace
 from bot.engine import Fetched, plan, recall
 from bot.engine.planner import has_ask_label
 from bot.model import MINUTE, Event, Ledger, Plan
-from bot.model.queries import CommentById, Comments, CurrentThread, Query, Source, Timeline
+from bot.model.queries import CommentById, Comments, CurrentThread, Query, Source
 from bot.rules import RuleSet
 from bot.runner.attempts import Attempt
 
 T = TypeVar("T")
 
-_JUST_NOW = MINUTE
 _LONG_IN_QUEUE = MINUTE
 _OLD = 5 * MINUTE  # by GitHub's clock, which may differ from ours
 
@@ -37,9 +36,6 @@ async def decide(
     if event.kind == "clock":  # it has only the thread's number
         thread = await _fetch(CurrentThread(), fetched, source)
         event = replace(event, thread=thread) if thread else replace(event, kind="gone")
-    if ledger.is_unread and _has_no_past(event, attempt):
-        fetched.put(Comments(), [])
-        fetched.put(Timeline(), [])
     if not (ledger.is_unread and _depends_on_the_past(event, rules, attempt)):
         first = await _plan(event, rules, fetched, source, attempt)
         if not (ledger.is_unread and _leads_to_anything(first)):
@@ -48,13 +44,6 @@ async def decide(
     fetched.ledger = await resolve(recalling, event, fetched, source, attempt)
     decided = await _plan(event, rules, fetched, source, attempt)
     return replace(decided, ledger=decided.ledger or fetched.ledger)
-
-
-def _has_no_past(event: Event, attempt: Attempt) -> bool:
-    """Whether the thread was opened just now, and no earlier attempt can have written in it."""
-    is_first = attempt.number == 1 and not attempt.is_stateless
-    is_new = event.kind == "open" and not event.thread.comment_count
-    return is_first and is_new and abs(attempt.now() - event.at) < _JUST_NOW
 
 
 def _depends_on_the_past(event: Event, rules: RuleSet, attempt: Attempt) -> bool:

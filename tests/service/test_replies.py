@@ -26,21 +26,6 @@ async def test_a_comment_that_matches_nothing_costs_no_api_call(world):
     assert [event.outcome for event in await world.events()][:2] == ["quiet", "idle"]
 
 
-@pytest.mark.parametrize(("age", "reads"), [(5, False), (90, True)])
-async def test_only_an_issue_just_opened_is_answered_without_reading_it(world, age, reads):
-    await world.start(HINT)
-    await world.open("cache")  # so that the token and the rules are at hand
-    world.github.hooks.held = True
-    world.github.open_issue(world.repo, "ada", "Another", "cache")
-    await world.wait(age)
-    world.github.calls.clear()
-    world.github.hooks.held = False
-    await world.settle()
-    methods = [call.method for call in world.github.calls if "/issues/2" in call.path]
-    assert (methods.count("POST"), "GET" in methods) == (2, reads)
-    assert reads or len(world.github.calls) == 2
-
-
 async def test_one_token_serves_many_replies_and_unchanged_lists_cost_a_304(world):
     await world.start("rules: {id: tag, when: {command: /tag}, then: {label: '{{ args }}'}}")
     for _ in range(3):
