@@ -1,5 +1,6 @@
 """One attempt at an event: its circumstances, how it ends, and when the next one is."""
 
+import math
 import random
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -32,6 +33,7 @@ class Attempt:
     number: int = 1
     most: int = MAX_ATTEMPTS
     is_stateless: bool = False  # nothing is kept, so the event may have been handled before
+    running_since: float = math.inf  # the journal knows of all that was done for later events
     is_young: bool = False  # the API may not have caught up with the event yet
     dry_run: bool = False
     thorough: bool = False  # trace every rule, not only those that could match

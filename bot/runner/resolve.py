@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from bot.engine import Fetched, plan, recall
 from bot.engine.planner import has_ask_label
 from bot.model import MINUTE, Event, Ledger, Plan
-from bot.model.queries import CommentById, Comments, CurrentThread, Query, Source
+from bot.model.queries import CommentById, Comments, CurrentThread, Query, Source, Timeline
 from bot.rules import RuleSet
 from bot.runner.attempts import Attempt
 
 T = TypeVar("T")
 
+_JUST_NOW = MINUTE
 _LONG_IN_QUEUE = MINUTE
 _OLD = 5 * MINUTE  # by GitHub's clock, which may differ from ours
 
@@ -36,6 +37,12 @@ async def decide(
     if event.kind == "clock":  # it has only the thread's number
         thread = await _fetch(CurrentThread(), fetched, source)
         event = replace(event, thread=thread) if thread else replace(event, kind="gone")
+    if _has_no_past(event, ledger, attempt):
+        blank = Fetched(fetched.now, Ledger(), {Comments(): [], Timeline(): []}, attempt.texts)
+        decided = await _plan(event, rules, blank, source, attempt)
+        # An ask reads the thread in any case. If that shows a change, there is a past after all.
+        if blank.answers.get(CurrentThread(), event.thread) == event.thread:
+            return decided
     if not (ledger.is_unread and _depends_on_the_past(event, rules, attempt)):
         first = await _plan(event, rules, fetched, source, attempt)
         if not (ledger.is_unread and _leads_to_anything(first)):
@@ -44,6 +51,15 @@ async def decide(
     fetched.ledger = await resolve(recalling, event, fetched, source, attempt)
     decided = await _plan(event, rules, fetched, source, attempt)
     return replace(decided, ledger=decided.ledger or fetched.ledger)
+
+
+def _has_no_past(event: Event, ledger: Ledger, attempt: Attempt) -> bool:
+    """Whether the thread was opened just now, and the App cannot have written in it yet."""
+    if event.kind != "open" or event.edit or event.thread.comment_count:
+        return False
+    is_first = attempt.number == 1 and ledger == Ledger(is_unread=True)
+    # An event from before the start may have been answered by a database that was lost since.
+    return is_first and event.at >= attempt.running_since and attempt.now() - event.at < _JUST_NOW
 
 
 def _depends_on_the_past(event: Event, rules: RuleSet, attempt: Attempt) -> bool:

@@ -121,8 +121,9 @@ async def running(
         await stack.enter_async_context(session)
         server = Server(session, settings.api_url, now, settings.timeout, count)
         app = App(server, settings.app_id, settings.private_key, settings.former_login)
-        service = Service(ServiceContext(settings, database, app, metrics, now), server_rules)
-        stack.callback(service.context.cpu_pool.close)
+        context = ServiceContext(settings, database, app, metrics, now, started=int(now()))
+        service = Service(context, server_rules)
+        stack.callback(context.cpu_pool.close)
         if extend:
             extend(service)
         await service.start(stack)

@@ -21,11 +21,11 @@ class ServiceContext:
     app: App
     metrics: Metrics
     now: Now
+    started: int  # in whole seconds, like GitHub's times
     cpu_pool: CpuPool = field(default_factory=CpuPool)
     work_waiting: asyncio.Event = field(default_factory=asyncio.Event)
-    pacing: asyncio.Lock = field(
-        default_factory=asyncio.Lock
-    )  # so that turns go in order of asking
+    # Held while taking a turn to write, so that turns go in order of asking.
+    pacing: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def installation(self, repository: Repository) -> Installation:
         return self.app.installation(repository.installation)

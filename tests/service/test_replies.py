@@ -26,6 +26,53 @@ async def test_a_comment_that_matches_nothing_costs_no_api_call(world):
     assert [event.outcome for event in await world.events()][:2] == ["quiet", "idle"]
 
 
+@pytest.mark.parametrize(("age", "reads"), [(5, False), (90, True)])
+async def test_only_an_issue_just_opened_is_answered_without_reading_it(world, age, reads):
+    await world.start(HINT)
+    await world.open("cache")  # so that the token and the rules are at hand
+    world.github.hooks.held = True
+    world.github.open_issue(world.repo, "ada", "Another", "cache")
+    await world.wait(age)
+    world.github.calls.clear()
+    world.github.hooks.held = False
+    await world.settle()
+    methods = [call.method for call in world.github.calls if "/issues/2" in call.path]
+    assert (methods.count("POST"), "GET" in methods) == (2, reads)
+    assert reads or len(world.github.calls) == 2
+
+
+async def test_a_new_issue_that_comes_again_after_the_database_was_lost_is_answered_once(world):
+    await world.start(HINT)
+    issue = await world.open("cache")
+    _, opened = world.github.hooks.log[0]
+    world.clock.now += 5
+    await world.start(DATABASE_URL=f"sqlite:///{world.folder / 'another.db'}")
+    world.github.hooks.queue(opened)
+    await world.settle()
+    assert len(world.replies(issue)) == 1
+
+
+async def test_an_edit_does_not_count_as_an_issue_just_opened(world):
+    await world.start(HINT)
+    world.github.hooks.held = True
+    issue = await world.open("A question", labels=["docs"])
+    await world.do("unlabel", issue, "docs", "mae")
+    world.github.hooks.take()  # so that only the timeline tells of the removal
+    world.github.hooks.held = False
+    await world.do("edit", issue, "cache")
+    assert (len(world.replies(issue)), issue.labels) == (1, [])
+
+
+async def test_a_new_issue_is_not_asked_for_what_a_comment_has_added_since(world):
+    await world.start("rules: {id: ask, on: open, then: {ask: os}}")
+    world.github.hooks.held = True
+    issue = await world.open("A crash")
+    await world.say(issue, "ada", "This is on Debian 12.")
+    world.github.hooks.held = False
+    await world.settle()
+    assert world.replies(issue) == []
+
+
 async def test_one_token_serves_many_replies_and_unchanged_lists_cost_a_304(world):
     await world.start("rules: {id: tag, when: {command: /tag}, then: {label: '{{ args }}'}}")
     for _ in range(3):

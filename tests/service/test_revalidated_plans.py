@@ -51,7 +51,7 @@ async def test_a_late_checklist_asks_only_for_what_is_still_wanted(
     if hindrance == "failed":
         refuse(world, POST_COMMENT)
     else:
-        request = POST_COMMENT if hindrance == "limited" else "GET .*/comments"
+        request = POST_COMMENT if hindrance == "limited" else "GET .*/issues/1$"
         world.github.faults.add(Fault(request=request, **LIMIT))
     issue = await world.open("A crash")
     texts = {"answer": ANSWER, "half an answer": "Debian", "mute": "/followup mute"}
