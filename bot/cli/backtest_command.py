@@ -3,10 +3,8 @@
 import asyncio
 import json
 import re
-import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from time import time
 from typing import Annotated, Any
@@ -25,9 +23,9 @@ from bot.replay.differences import Difference
 from bot.replay.exports import read_export
 from bot.replay.history import History
 from bot.replay.json_records import ExportError
-from bot.replay.regulars import Regulars
 from bot.replay.report import HtmlReport
 from bot.replay.simulation import REPOSITORY
+from bot.replay.stored_histories import StoredHistories
 from bot.rules.faults import unknown
 
 
@@ -61,20 +59,19 @@ def run(
         raise Failure(unknown("rule", rule, active))
     hits: list[dict[str, Any]] = []
     comments: list[dict[str, Any]] = []
+    export = _downloaded(source, limit, refresh) if remote else Path(source)
     with (
-        _rereadable(_downloaded(source, limit, refresh) if remote else Path(source)) as export,
+        tempfile.TemporaryFile() as stored,
         tempfile.TemporaryFile("w+", encoding="utf-8") as spool,
     ):
-        # Exports come in any order, so finding the regulars takes a pass of its own.
-        needs_regulars = new.reads_regulars or (old and old.reads_regulars)
-        regulars = (
-            Regulars(h.thread for h in _histories(export, source, bots)) if needs_regulars else None
-        )
+        histories = StoredHistories(stored)
+        _read(export, source, bots or [], histories)
+        regulars = histories.regulars
         test = Backtest(new, time(), repository, regulars, with_labels=labels)
         before = old and Backtest(old, time(), repository, regulars, with_labels=labels)
         change = Difference(before, test) if before else None
         report = HtmlReport(spool, test)
-        for history in _histories(export, source, bots):
+        for history in _with_progress(histories, "Replaying"):
             firings = test.add(history)
             if change and (difference := change.add(history, firings)) and html:
                 report.add_difference(difference)
@@ -101,9 +98,8 @@ def run(
 
 
 def _is_repository(source: str) -> bool:
-    return bool(re.fullmatch(r"[\w-]+/[\w.-]+", source)) and not source.endswith(
-        (".json", ".jsonl")
-    )
+    is_file_name = source.endswith((".json", ".jsonl"))
+    return not is_file_name and re.fullmatch(r"[\w-]+/[\w.-]+", source) is not None
 
 
 def _progress() -> Progress:
@@ -128,25 +124,17 @@ def _downloaded(repository: str, limit: int, refresh: bool) -> Path:
     return file
 
 
-@contextmanager
-def _rereadable(export: Path) -> Iterator[Path]:
-    """A pipe can be read only once, so it is copied."""
-    with export.open("rb") as original, tempfile.TemporaryDirectory() as folder:
-        if not original.seekable():
-            export = Path(folder, "export")
-            with export.open("wb") as copy:
-                shutil.copyfileobj(original, copy)
-        yield export
-
-
-def _histories(export: Path, name: str, bots: list[str] | None) -> Iterator[History]:
-    with export.open("rb") as file, _progress() as progress:
+def _read(export: Path, name: str, bots: list[str], histories: StoredHistories) -> None:
+    with export.open("rb") as file:
         if not file.peek(1):
             raise Failure(f"{name}: there is nothing in it to replay")
-        task = progress.add_task("Replaying", total=export.stat().st_size or None)
         try:
-            for history in read_export(file, bots or ()):
-                yield history
-                progress.update(task, completed=file.tell())
+            for history in _with_progress(read_export(file, bots), "Reading"):
+                histories.add(history)
         except ExportError as error:
             raise Failure(f"{name}: {error}") from None
+
+
+def _with_progress(histories: Iterable[History], doing: str) -> Iterator[History]:
+    with _progress() as progress:
+        yield from progress.track(histories, description=doing)

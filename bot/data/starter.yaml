@@ -51,7 +51,7 @@ rules:
       author: reporter
       any:
         - contains: [Traceback (most recent call last), Segmentation fault, Exception in thread]
-        - regex: '^panic: |panicked at |^\s+at .+\.[a-z]+:\d+:\d+\)?$'
+        - regex: '^panic: |panicked at |^\s*(\t|  )at .+\.[a-z]+:\d+:\d+\)?$'
     unless: *needs-no-question
     then: &ask-for-version
       ask: {for: version, also: os, label: needs-info}

@@ -4,9 +4,10 @@ When a decision depends on something that was not fetched, the engine returns a 
 fetches the answer into `Fetched` and calls again.
 """
 
+from bot.engine.builder import NeedsRecall
 from bot.engine.fetched import Fetched
 from bot.engine.planner import plan, relevance
 from bot.engine.recall import recall
 from bot.engine.revalidation import needs_rules, revalidate
 
-__all__ = ["Fetched", "needs_rules", "plan", "recall", "relevance", "revalidate"]
+__all__ = ["Fetched", "NeedsRecall", "needs_rules", "plan", "recall", "relevance", "revalidate"]

@@ -20,6 +20,10 @@ class RuleSkipped(Exception):
         self.spans = spans
 
 
+class NeedsRecall(Exception):
+    """A rule is about to fire in a thread whose past is unread. Plan again after `recall`."""
+
+
 @dataclass(frozen=True, slots=True)
 class Match:
     """A rule whose conditions hold, and what it asks for."""

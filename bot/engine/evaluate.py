@@ -1,7 +1,7 @@
 """Decide whether one rule fires, and if so add what it does to the plan."""
 
 from bot.engine import asks, idle, labels, once, policy, replies, waiting
-from bot.engine.builder import Match, PlanBuilder, RuleSkipped
+from bot.engine.builder import Match, NeedsRecall, PlanBuilder, RuleSkipped
 from bot.engine.event_context import EventContext
 from bot.engine.marker import find_reply
 from bot.engine.text_cache import TooCostly
@@ -29,6 +29,8 @@ def evaluate(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
         labels.resolve_names(builder, match)
         _check_close(builder, match)
         asks.keep_only_missing(builder, match)
+        if builder.ledger.is_unread:
+            raise NeedsRecall
         _check_reply(builder, match)
     except (RuleSkipped, RenderError, TooCostly) as reason:
         builder.note_skipped(rule.id, reason)

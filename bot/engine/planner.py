@@ -74,7 +74,7 @@ def plan(
     """What to do about the event, or a query whose answer is needed first.
 
     With `dry_run`, every rule is in shadow mode. With `thorough`, the trace also covers the rules
-    that the pattern index ruled out.
+    that the pattern index ruled out. With an unread ledger, it may raise `NeedsRecall`.
     """
     try:
         return _Planner(EventContext(event, fetched, rules), dry_run, thorough).plan()

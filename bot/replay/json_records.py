@@ -16,7 +16,7 @@ _OBJECT_END = re.compile(r'\}(?=[ \t,\[\]\ufeff]*+(?:\n|\{ ?"))')
 # Python writes these, and ijson refuses them. No field that is read can hold one.
 _ODD_NUMBER = r"NaN|-?Infinity|(?<![\d.])-?\d{19,100}(?![\d.eE])"
 _STRING_OR_ODD_NUMBER = re.compile(rf'("(?:[^"\\]++|\\.)*+")|{_ODD_NUMBER}')
-_LONG_NUMBER = re.compile("[0-9]{19}")
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
@@ -66,7 +66,9 @@ def _pieces(text: IO[str]) -> Iterator[str]:
 
 
 def _parsable(piece: str) -> bytes:
-    if "NaN" in piece or "Infinity" in piece or _LONG_NUMBER.search(piece):
+    # A regular expression would take longer to find 19 digits than ijson takes to parse the piece.
+    has_long_number = b"0" * 19 in piece.encode().translate(_DIGITS_AS_ZEROS)
+    if has_long_number or "NaN" in piece or "Infinity" in piece:
         piece = _STRING_OR_ODD_NUMBER.sub(lambda found: found[1] or "null", piece)
     return wire.sanitise(piece.encode())
 

@@ -12,9 +12,12 @@ class Regulars:
     def __init__(self, threads: Iterable[Thread] = ()) -> None:
         self._first: dict[str, list[int]] = {}
         for thread in threads:
-            if login := thread.reporter.login.lower():
-                numbers = {*self._first.get(login, ()), thread.number}
-                self._first[login] = sorted(numbers)[:REGULAR_AFTER]
+            self.add(thread)
+
+    def add(self, thread: Thread) -> None:
+        if login := thread.reporter.login.lower():
+            numbers = {*self._first.get(login, ()), thread.number}
+            self._first[login] = sorted(numbers)[:REGULAR_AFTER]
 
     def includes(self, login: str, number: int) -> bool:
         """Whether this person was a regular by the time of the thread with this number."""

@@ -69,7 +69,11 @@ class Simulation:
             thread.posted[event.comment.id] = event.comment
         if not (thorough or self._may_matter(event)):
             return Plan.nothing(why_passed_over(event, self.rules))
-        attempt = runner.Attempt(lambda: event.at, event.at, thorough=thorough, texts=self._texts)
+        # The planner goes out of its way to avoid some lookups. An explanation should show that.
+        answers = {} if thorough else thread.answers_about(event.actor.login)
+        attempt = runner.Attempt(
+            lambda: event.at, event.at, thorough=thorough, texts=self._texts, answers=answers
+        )
         run_without_loop(runner.process(event, self._load_rules, thread, thread, journal, attempt))
         self.ledger = journal.ledger
         return journal.plan

@@ -109,7 +109,7 @@ class Rule:
         return any(map(label.fits, self.watched_labels))
 
     def listens_to(self, kind: TriggerKind, label: Label) -> bool:
-        return any(on.kind == kind and label.fits(on.label) for on in self.on)
+        return any(on.kind == kind and (not on.label or label.fits(on.label)) for on in self.on)
 
     def takes_as_edit(self, event: Event) -> bool:
         """With `on: edit`, each edit is an event of its own."""

@@ -2,13 +2,14 @@
 
 import math
 import random
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from bot.engine.text_cache import TextCache
 from bot.model import MINUTE, Now, Report
 from bot.model.errors import GitHubError, PermanentError, RateLimited, TransientError
+from bot.model.queries import Query
 
 T = TypeVar("T")
 
@@ -41,6 +42,7 @@ class Attempt:
     settle_seconds: float = 0  # how long GitHub may take to list a comment that it has accepted
     compute: Compute = call_directly
     texts: TextCache = field(default_factory=TextCache)
+    answers: Mapping[Query[Any], Any] = field(default_factory=dict)  # those that are at hand
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,13 @@
 """Call the engine, and fetch the answers to its queries until it has decided."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from bot.engine import Fetched, plan, recall
+from bot.engine import Fetched, NeedsRecall, plan, recall
 from bot.engine.planner import has_ask_label
 from bot.model import MINUTE, Event, Ledger, Plan
 from bot.model.queries import CommentById, Comments, CurrentThread, Query, Source, Timeline
@@ -31,7 +32,7 @@ async def decide(
     event: Event, rules: RuleSet, ledger: Ledger, source: Source, attempt: Attempt
 ) -> Plan:
     """A thread without a record is recalled first, but only if the event may lead to anything."""
-    fetched = Fetched(attempt.now(), ledger, texts=attempt.texts)
+    fetched = Fetched(attempt.now(), ledger, dict(attempt.answers), attempt.texts)
     if attempt.is_stateless:  # what is left of an earlier run is to be finished
         fetched.repeats = event.key
     if event.kind == "clock":  # it has only the thread's number
@@ -43,10 +44,13 @@ async def decide(
         # An ask reads the thread in any case. If that shows a change, there is a past after all.
         if blank.answers.get(CurrentThread(), event.thread) == event.thread:
             return decided
-    if not (ledger.is_unread and _depends_on_the_past(event, rules, attempt)):
-        first = await _plan(event, rules, fetched, source, attempt)
-        if not (ledger.is_unread and _leads_to_anything(first)):
-            return first
+    if not ledger.is_unread:
+        return await _plan(event, rules, fetched, source, attempt)
+    if not _depends_on_the_past(event, rules, attempt):
+        with suppress(NeedsRecall):
+            first = await _plan(event, rules, fetched, source, attempt)
+            if not _leads_to_anything(first):
+                return first
     recalling = partial(recall, event, fetched, rules)
     fetched.ledger = await resolve(recalling, event, fetched, source, attempt)
     decided = await _plan(event, rules, fetched, source, attempt)
@@ -74,9 +78,8 @@ def _depends_on_the_past(event: Event, rules: RuleSet, attempt: Attempt) -> bool
 
 
 def _leads_to_anything(decided: Plan) -> bool:
-    has_fired = any(step.fired for step in decided.trace)
     ledger = decided.ledger or Ledger()
-    return bool(has_fired or decided.actions or decided.shadow_actions or ledger.watching)
+    return bool(decided.actions or decided.shadow_actions or ledger.watching)
 
 
 async def _plan(
@@ -85,11 +88,11 @@ async def _plan(
     planner = partial(plan, dry_run=attempt.dry_run, thorough=attempt.thorough)
     if is_late(event, attempt):
         # If it can lead to anything, see what has happened since.
-        first = await attempt.compute(
-            partial(planner, event, fetched, rules), _length(event, fetched)
-        )
-        if isinstance(first, Plan) and not first.actions:
-            return first
+        trial = partial(planner, event, fetched, rules)
+        with suppress(NeedsRecall):
+            first = await attempt.compute(trial, _length(event, fetched))
+            if isinstance(first, Plan) and not first.actions:
+                return first
         if await _was_deleted(event, fetched, source):
             return Plan.nothing("the comment was deleted meanwhile")
         event = await _with_current_state(event, fetched, source)
@@ -112,10 +115,9 @@ async def resolve(
 
 def _length(event: Event, fetched: Fetched) -> int:
     """How much text the engine may have to read."""
-    comments = [comment.body for comment in fetched.get_if_fetched(Comments()) or ()]
-    return sum(
-        map(len, [event.body, event.thread.body, event.edit.body if event.edit else "", *comments])
-    )
+    texts = [event.body, event.thread.body, event.edit.body if event.edit else ""]
+    texts += [comment.body for comment in fetched.get_if_fetched(Comments()) or ()]
+    return sum(map(len, texts))
 
 
 async def _fetch(query: Query[T], fetched: Fetched, source: Source) -> T:
