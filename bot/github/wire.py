@@ -34,9 +34,8 @@ def text(body: str | None) -> str:
     return (body or "")[:MAX_TEXT]
 
 
-def seconds(*moments: datetime | None) -> float:
-    """The first of these that is known."""
-    return next((moment.timestamp() for moment in moments if moment), 0)
+def seconds(moment: datetime | None) -> float:
+    return moment.timestamp() if moment else 0
 
 
 class Identified(Struct):
@@ -106,7 +105,7 @@ class Issue(Struct):
             labels=tuple(map(model.Label, names)),
             url=self.html_url,
             created=seconds(self.created_at),
-            updated=seconds(self.updated_at, self.created_at),
+            updated=seconds(self.updated_at or self.created_at),
             comment_count=self.comments,
             assignees=tuple(user.login for user in self.assignees or () if user),
             milestone=self.milestone.title if self.milestone else "",
@@ -124,7 +123,7 @@ class Comment(Struct):
 
     def comment(self, *, this_app: bool = False) -> model.Comment:
         author = person(self.user, this_app=this_app)
-        updated = seconds(self.updated_at, self.created_at)
+        updated = seconds(self.updated_at or self.created_at)
         return model.Comment(self.id, author, text(self.body), seconds(self.created_at), updated)
 
 

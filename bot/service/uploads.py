@@ -17,9 +17,8 @@ class Oversized(Exception):
 @dataclass(eq=False, slots=True)
 class _Upload:
     deadline: asyncio.Timeout
-    chunks: list[bytes] = field(
-        default_factory=list
-    )  # one growing buffer would waste as much again
+    # One growing buffer would waste as much again.
+    chunks: list[bytes] = field(default_factory=list)
     size: int = 0
 
 
@@ -34,6 +33,8 @@ class Uploads:
         """Raises `TimeoutError` if the body was too slow, or was dropped to make room."""
         if (request.content_length or 0) > MAX_BODY:
             raise Oversized
+        if request.content.is_eof():  # as is usual, all of it came with the headers
+            return request.content.read_nowait()
         async with asyncio.timeout(READ_SECONDS) as deadline:
             upload = _Upload(deadline)
             self._unfinished[upload] = None

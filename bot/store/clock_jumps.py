@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select
 
-from bot.store.database import upsert
+from bot.store.database import insert_if_new
 from bot.store.queue import LEASE
 from bot.store.schema import installations, jobs, latest_time, rulebooks, shares, sweeps
 
@@ -23,7 +23,7 @@ def note_time(connection: Connection, now: float, own_latest: float) -> float:
     A replica may go on under the old time for a moment after another has rescheduled. So each one
     does it again for the latest time that it has seen itself.
     """
-    first = upsert(connection.dialect.name, latest_time).on_conflict_do_nothing()
+    first = insert_if_new(connection.dialect.name, latest_time)
     connection.execute(first, {"id": 1, "seconds": now})
     latest: float = connection.execute(select(latest_time.c.seconds).with_for_update()).scalar_one()
     jump = max(latest, own_latest) - now

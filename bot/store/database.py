@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from time import time
@@ -22,6 +23,12 @@ T = TypeVar("T")
 def upsert(dialect: str, table: Table) -> Any:
     """An INSERT with ON CONFLICT, which SQLAlchemy spells alike for both databases."""
     return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+
+
+@cache
+def insert_if_new(dialect: str, table: Table) -> Any:
+    """An INSERT that leaves out the rows whose keys are taken."""
+    return upsert(dialect, table).on_conflict_do_nothing()
 
 
 class Database:

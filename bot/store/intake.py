@@ -10,7 +10,7 @@ from sqlalchemy import BigInteger, Connection, Text, bindparam, cast, literal, s
 from bot.model import Event, Plan, Relevance, Report, RulesProposed, RulesPushed, Work
 from bot.model.codec import encode
 from bot.store import lanes, rulebooks
-from bot.store.database import upsert
+from bot.store.database import insert_if_new
 from bot.store.lanes import lane_of
 from bot.store.schema import events, jobs, threads
 from bot.store.schema import rulebooks as rulebooks_table
@@ -48,7 +48,7 @@ _QUEUE = jobs.insert()
 
 @cache
 def _record(dialect: str) -> Any:
-    return upsert(dialect, events).on_conflict_do_nothing().returning(events.c.key)
+    return insert_if_new(dialect, events).returning(events.c.key)
 
 
 def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> list[Admission]:

@@ -2,12 +2,12 @@
 
 from sqlalchemy import Connection, select
 
-from bot.store.database import upsert
+from bot.store.database import insert_if_new
 from bot.store.schema import logouts
 
 
 def add(connection: Connection, session: str, expires: float) -> None:
-    insert = upsert(connection.dialect.name, logouts).on_conflict_do_nothing()
+    insert = insert_if_new(connection.dialect.name, logouts)
     connection.execute(insert, {"session": session, "expires": expires})
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, Table, select
 
 from bot.model import Repository
-from bot.store.database import upsert
+from bot.store.database import insert_if_new
 from bot.store.schema import installations, shares
 
 
@@ -84,7 +84,7 @@ def park(connection: Connection, installation: int, until: float) -> None:
 
 def _locked_row(connection: Connection, table: Table, key: dict[str, Any]) -> dict[str, Any]:
     """The row with this key. A missing one is added, with zeros."""
-    insert = upsert(connection.dialect.name, table).on_conflict_do_nothing()
+    insert = insert_if_new(connection.dialect.name, table)
     connection.execute(insert, dict.fromkeys(table.c.keys(), 0) | key)
     query = select(table).filter_by(**key).with_for_update()
     return dict(connection.execute(query).mappings().one())

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, exists, select
 
 from bot.model import DAY, Uninstalled
-from bot.store.database import upsert
+from bot.store.database import insert_if_new
 from bot.store.schema import (
     deeds,
     events,
@@ -56,7 +56,7 @@ def forget_once(connection: Connection, gone: Uninstalled, delivery: str, now: f
             "outcome": "idle",
         }
         blank = {"repository_id": 0, "repository": "", "number": 0, "title": "", "url": ""}
-        record = upsert(connection.dialect.name, events).on_conflict_do_nothing()
+        record = insert_if_new(connection.dialect.name, events)
         if not connection.scalar(record.returning(events.c.id), receipt | blank):
             return False
     forget(connection, gone)

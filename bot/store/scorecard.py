@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection, select
 
 from bot.model import DAY, Deed, Event
-from bot.store.database import upsert
+from bot.store.database import insert_if_new
 from bot.store.schema import deeds, tallies
 
 
@@ -28,7 +28,7 @@ def record_delivered(
         }
         for deed in delivered
     ]
-    connection.execute(upsert(connection.dialect.name, deeds).on_conflict_do_nothing(), rows)
+    connection.execute(insert_if_new(connection.dialect.name, deeds), rows)
 
 
 def record_undone(connection: Connection, event: Event, undone: Iterable[Deed], now: float) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from bot.model import HOUR, Repository
 from bot.model.codec import decode, encode
-from bot.store.database import upsert
+from bot.store.database import insert_if_new
 from bot.store.schema import sweeps
 
 DISCOVERY = Repository(0, "")
@@ -23,7 +23,7 @@ def enrol(
             "installation": repository.installation,
             "repository": repository.name,
         }
-        insert = upsert(connection.dialect.name, sweeps).on_conflict_do_nothing()
+        insert = insert_if_new(connection.dialect.name, sweeps)
         connection.execute(insert, row | {"due": now, "dormant": False, "acted": b"[]"})
         if wake:
             own = sweeps.c.repository_id == repository.id
