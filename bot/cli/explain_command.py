@@ -11,41 +11,26 @@ from typing import Annotated, Any
 
 import typer
 from bs4.dammit import UnicodeDammit
-from rich.panel import Panel
-from rich.text import Text
 
-from bot.cli import Failure
+from bot.cli import Failure, explain_output
 from bot.cli.configuration import Parents, RulesOption, load
 from bot.cli.remote import reading
-from bot.cli.terminal import line, out, plain, visible
 from bot.github import webhooks, wire
 from bot.model import Repository, Thread
-from bot.model.actions import PostComment
 from bot.model.queries import REGULAR_AFTER
 from bot.model.releases import version_in
-from bot.reading.facts import Reading
-from bot.replay import highlights
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
 from bot.replay.history import History
 from bot.replay.regulars import Regulars
 from bot.rules import Example, RuleSet, Trigger
-from bot.rules.conditions import HasRole, Replied
+from bot.rules.conditions.people import HasRole, Replied
 from bot.rules.example_reader import ROLES
-from bot.rules.faults import Invalid, Position
-from bot.rules.nodes import Scalar
-from bot.rules.triggers import MOST_IDLE_DAYS, PLAIN_TRIGGERS, read_duration
+from bot.rules.triggers import MOST_IDLE_DAYS, PLAIN_TRIGGERS, parse_duration
 
 _URL = re.compile(
     r"https?://[^/]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)[^#]*(?:#issuecomment-(\d+)|#.*)?"
 )
 _LARGEST_INPUT = 1_500_000  # bytes
-_LOSERS_SHOWN = 5
-_STYLES = {
-    "match": "bold black on yellow",
-    "blocked": "underline red",
-    "unread": "dim italic",
-    "": "",
-}
 
 
 def run(
@@ -100,17 +85,15 @@ def run(
         if as_json:
             typer.echo(json.dumps({"input": source, **explained.as_json()}))
         else:
-            _show(source, explained)
+            explain_output.show(source, explained)
 
 
 def _trigger(text: str) -> Trigger:
     kind: Any
     kind, _, label = (part.strip() for part in text.strip("{}").partition(":"))
     if kind == "idle":
-        with suppress(Invalid):
-            return Trigger(
-                kind, seconds=read_duration(Scalar(Position("--on"), label), MOST_IDLE_DAYS)
-            )
+        with suppress(ValueError):
+            return Trigger(kind, seconds=parse_duration(label, MOST_IDLE_DAYS))
     elif kind in (("label", "unlabel") if label else PLAIN_TRIGGERS):
         return Trigger(kind, label)
     choices = ", ".join(PLAIN_TRIGGERS)
@@ -154,71 +137,10 @@ async def _fetch(
     async with reading(repository) as reads:
         issue = await reads.issue(number)
         history = History.of(issue, [comment async for comment in reads.comments(number)])
-        writers = [c.author for c in history.comments if c.id == comment_id] + [
-            history.thread.reporter
-        ]
-        opened = []
-        for person in writers if rules.reads_regulars else ():
-            numbers = (
-                await reads.first_threads_by(person.login, REGULAR_AFTER) if person.login else []
-            )
-            opened += [Thread(earlier, reporter=person) for earlier in numbers]
-        return history, Regulars(opened)
-
-
-def _marked(explained: Explanation, *, title: bool) -> Text:
-    """Where there is no colour, a match stands between »these«."""
-    pieces = highlights.pieces(explained.document, explained.plan.trace, title=title)
-    return Text().join(
-        plain(f"»{text}«" if style == "match" and not out.color_system else text, _STYLES[style])
-        for style, text, _ in pieces
-    )
-
-
-def _show_reading(fact_id: str, result: Reading) -> None:
-    if found := result.finding:
-        place = f" ({result.extractor.value})" if result.extractor else ""
-        value = found.value if found.sure else "unsure, so it is not asked for"
-        line(
-            plain(f"  {fact_id}: {value}") + plain(f"  from “{found.evidence[:100]}”{place}", "dim")
-        )
-    else:
-        line(f"  {fact_id}: absent")
-    for loser in result.losers[:_LOSERS_SHOWN]:
-        line(f"    not {loser.value[:40]}, from “{loser.evidence[:60]}”: {loser.why}", "dim")
-
-
-def _show(source: str, explained: Explanation) -> None:
-    plan = explained.plan
-    parts = [_marked(explained, title=True), _marked(explained, title=False)]
-    text = Text("\n\n").join(part for part in parts if part)
-    text.rstrip()
-    out.print(Panel(text, title=plain(source), title_align="left", border_style="dim"))
-    line("Facts", "bold")
-    for fact, result in explained.readings:
-        _show_reading(fact.id, result)
-    if not explained.readings:
-        line("  none found", "dim")
-    line("Rules", "bold")
-    for step in sorted(plan.trace, key=lambda step: (not step.fired, not step.nearly)):
-        mark, style = (
-            ("fired", "green") if step.fired else ("quiet" if step.rule else "note ", "dim")
-        )
-        shadow = " (shadow)" if step.shadow else ""
-        line(plain(f"  {mark} ", style) + plain(f"{step.rule}{shadow}  ") + plain(step.why, style))
-    line("Result", "bold")
-    for action in plan.actions:
-        if isinstance(action, PostComment):
-            out.print(Panel(visible(action.body), title="reply", title_align="left"))
-        else:
-            line(f"  {action}")
-    for action in plan.shadow_actions:
-        if isinstance(action, PostComment):
-            title = "reply in shadow mode, not sent"
-            out.print(
-                Panel(visible(action.body), title=title, title_align="left", border_style="yellow")
-            )
-        else:
-            line(f"  {action} (shadow mode, not sent)")
-    if not plan.actions:
-        line("  nothing would be sent")
+        commenters = [comment.author for comment in history.comments if comment.id == comment_id]
+        regulars = Regulars()
+        for person in (*commenters, history.thread.reporter):
+            if rules.reads_regulars and person.login:
+                for earlier in await reads.first_threads_by(person.login, REGULAR_AFTER):
+                    regulars.add(Thread(earlier, reporter=person))
+        return history, regulars

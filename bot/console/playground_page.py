@@ -7,18 +7,16 @@ from typing import Any
 
 from aiohttp import web
 
-from bot.console.rendering import SERVICE, asked, known_repositories, render
+from bot.console.rendering import SERVICE, chosen_repository, render
 from bot.github.wire import MAX_TEXT
-from bot.model import StoredFile
+from bot.model import Repository, StoredFile
 from bot.replay import highlights
 from bot.replay.explain import explain_example, explain_wait
 from bot.replay.review import review
 from bot.repositories.inheritance import parse
 from bot.rules import Example, RulesError, RuleSet, RulesFile, Trigger
 from bot.rules.example_reader import ROLES
-from bot.rules.faults import Invalid, Position
-from bot.rules.nodes import Scalar
-from bot.rules.triggers import MOST_IDLE_DAYS, read_duration
+from bot.rules.triggers import MOST_IDLE_DAYS, parse_duration
 from bot.service.app import Service
 
 routes = web.RouteTableDef()
@@ -42,7 +40,7 @@ _BLANK = {"author": "reporter", "on": "comment", "kind": "issue", "after": "7d"}
 @routes.post("/playground")
 async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
-    sources = await _sources(service, asked(request, "repository"))
+    sources = await _sources(service, await chosen_repository(request))
     content = sources[0].content if sources else service.repository_rules.server.content
     form = _BLANK | {"rules": content.decode(json.detect_encoding(content))}
     form |= {name: str(value) for name, value in (await request.post()).items()}
@@ -53,11 +51,10 @@ async def show(request: web.Request) -> web.Response:
     return render(request, name, form=form, roles=ROLES, events=_EVENTS, own_file=_FILE, **result)
 
 
-async def _sources(service: Service, name: str) -> tuple[StoredFile, ...]:
-    for repository in await known_repositories(service) if name else ():
-        if repository.name == name:
-            return (await service.repository_rules.stored(repository)).rulebook.sources or ()
-    return ()
+async def _sources(service: Service, repository: Repository | None) -> tuple[StoredFile, ...]:
+    if repository is None:
+        return ()
+    return (await service.repository_rules.stored(repository)).rulebook.sources or ()
 
 
 def _try(
@@ -100,8 +97,8 @@ def _explained(rules: RuleSet, form: dict[str, str]) -> dict[str, Any]:
         explained = explain_example(rules, example)
     else:
         try:
-            wait = read_duration(Scalar(Position(""), form["after"] or "?"), MOST_IDLE_DAYS)
-        except Invalid as error:
+            wait = parse_duration(form["after"], MOST_IDLE_DAYS)
+        except ValueError as error:
             return {"hint": f"After: {error}."}
         if not (due := explain_wait(rules, example, wait)):
             return {"hint": f"No clock comes due within {form['after']}."}

@@ -40,6 +40,18 @@ async def known_repositories(service: Service) -> list[Repository]:
     return [replace(each, name=names.get(each.id, each.name)) for each in stored]
 
 
+async def chosen_repository(request: web.Request) -> Repository | None:
+    """The one that the address names, by its present name or a former one."""
+    service, name = request.app[SERVICE], asked(request, "repository")
+    if not name:
+        return None
+    known = await known_repositories(service)
+    named_id = await service.context.database.run(activity.repository_id, name)
+    by_name = (each for each in known if each.name == name)
+    by_former_name = (each for each in known if each.id == named_id)
+    return next(by_name, None) or next(by_former_name, None)
+
+
 def own_page(address: str) -> URL:
     """The console's page at this address, or else its first. It never leads elsewhere."""
     path, _, query = address.partition("?")

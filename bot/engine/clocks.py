@@ -12,7 +12,7 @@ from bot.rules import Rule
 
 TIMELINE_LAG = 1  # GitHub's timeline can date an event a second later than its webhook does
 RECALLED_FOR = 30 * DAY
-"""How long past its time a clock is still recalled. A label's on an open thread always is."""
+"""A clock that is overdue by more is not recalled, unless a label on an open thread started it."""
 
 
 def start(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:

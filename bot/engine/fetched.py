@@ -7,7 +7,16 @@ from typing import Any
 from bot.engine.marker import find_reply
 from bot.engine.text_cache import TextCache
 from bot.model import Ask, Change, Comment, Event, Ledger, Person, Thread
-from bot.model.queries import Answer, CommentById, Comments, Excerpt, Query, Role, Timeline
+from bot.model.queries import (
+    EXCERPT_END,
+    Answer,
+    CommentById,
+    Comments,
+    Excerpt,
+    Query,
+    Role,
+    Timeline,
+)
 from bot.rules.verdicts import NotFetched
 
 
@@ -42,7 +51,7 @@ class Fetched:
     def require_comments_since(self, moment: float) -> None:
         """Fetch the whole of a long thread, if its excerpt's gap reaches past that time."""
         listed = self.get(Comments())
-        if isinstance(listed, Excerpt) and listed[-min(100, len(listed))].created >= moment:
+        if isinstance(listed, Excerpt) and listed[-EXCERPT_END:][0].created >= moment:
             self.get(Comments(whole=True))
 
     def whole_timeline(self) -> Sequence[Change]:

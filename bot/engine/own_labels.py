@@ -25,6 +25,10 @@ class LabelChange:
     label: Label
 
 
+def every_rule(rule_id: str) -> bool:
+    return True
+
+
 def changes_in(actions: list[Action]) -> list[LabelChange]:
     changes = []
     for action in actions:
@@ -72,7 +76,9 @@ def trigger_rules(builder: PlanBuilder, runs: RuleFilter, earlier: list[LabelCha
 
 def start_clocks_of_removal(builder: PlanBuilder, trigger: EventContext, runs: RuleFilter) -> None:
     """The clocks of added labels start in `follow`."""
-    for rule in trigger.candidates() if trigger.event.kind == "unlabel" else ():
+    if trigger.event.kind != "unlabel":
+        return
+    for rule in trigger.candidates():
         if rule.after and runs(rule.id):
             clocks.start(builder, rule, trigger)
 
@@ -105,10 +111,10 @@ def follow(builder: PlanBuilder, runs: RuleFilter, changes: list[LabelChange]) -
 
 def _thread_after(thread: Thread, changes: list[LabelChange]) -> Thread:
     for change in changes:
-        is_added = change.kind == "label"
-        thread = (
-            thread.with_labels([change.label]) if is_added else thread.without_label(change.label)
-        )
+        if change.kind == "label":
+            thread = thread.with_labels([change.label])
+        else:
+            thread = thread.without_label(change.label)
     return thread
 
 

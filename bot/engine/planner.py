@@ -145,7 +145,7 @@ class _Planner:
         own_labels.trigger_rules(builder, self._is_shadow, live_changes)
         actions = assemble(builder)
         timed = own_labels.that_start_clocks(builder, own_labels.changes_in(actions))
-        own_labels.follow(builder, lambda rule_id: True, timed)
+        own_labels.follow(builder, own_labels.every_rule, timed)
         return actions
 
     def _is_shadow(self, rule_id: str) -> bool:

@@ -18,9 +18,9 @@ def hand_over_instead(builder: PlanBuilder, rule: Rule, clock: Clock) -> bool:
     if rule.closes or rule.reads_replies:
         builder.context.fetched.require_comments_since(clock.since)
     # A shadow rule may follow up a live ask.
-    known_asks = builder.memory.open_asks + [
-        a for a in ledger.live.open_asks if builder.memory is not ledger.live
-    ]
+    known_asks = builder.memory.open_asks
+    if builder.memory is not ledger.live:
+        known_asks += ledger.live.open_asks
     for ask in known_asks:
         if _follows_up(builder, rule, clock, ask) and _has_replied(builder, ask, clock):
             builder.note("the person asked has replied, and may have been misread", rule.id)

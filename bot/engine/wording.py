@@ -21,6 +21,10 @@ def comment(paragraphs: Sequence[str], marker: Marker) -> str:
     return "\n\n".join([*paragraphs, _footer(marker)])
 
 
+def without_footer(reply: str) -> str:
+    return _FRAME.sub("", reply)
+
+
 def _footer(marker: Marker) -> str:
     rules = ", ".join(f"`{rule}`" for rule in marker.rules[:20])
     noun = "rules" if len(marker.rules) > 1 else "rule"

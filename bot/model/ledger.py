@@ -44,7 +44,7 @@ class Ask(Struct, omit_defaults=True):
         return thread.reporter if is_reporters else Person(self.login, id=self.account)
 
     def as_recorded(self) -> "Ask":
-        """For its comment's marker: without what the rest of the thread tells."""
+        """The ask as its comment's marker stores it. `recall` reads the rest from the thread."""
         unrecorded = dict.fromkeys(["comment_id", "edited", "last_reply"], 0)
         return replace(self, state="open", handed_over=False, earlier_round=False, **unrecorded)
 

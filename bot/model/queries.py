@@ -19,10 +19,11 @@ Item = TypeVar("Item")
 
 REGULAR_AFTER = 2  # threads
 LONG_THREAD = 300  # comments
+EXCERPT_END = 100  # items
 
 
 class Excerpt(list[Item]):
-    """The first 100 items of a long list, and at least its last 100.
+    """The first `EXCERPT_END` items of a long list, and at least as many of its last.
 
     It stands in for a long thread's comments or timeline. The ledger covers what lies between.
     """

@@ -10,11 +10,18 @@ from bot.onboarding.forms import Field, Form, read_forms
 from bot.onboarding.manifests import package_names
 from bot.onboarding.notes import Notes
 from bot.onboarding.waiting_label import DEFAULT, waiting_label
-from bot.onboarding.writing import comment, dump, literal, one_or_many, slug
+from bot.onboarding.writing import (
+    Yaml,
+    comment,
+    distinct,
+    dump,
+    literal,
+    one_or_many,
+    slug,
+    without_empty,
+)
 from bot.replay.review import review
 from bot.rules import RulesFile
-
-Yaml = dict[str, Any]
 
 _MOST_TABLES = 3
 _MOST_IGNORED = 40  # lines
@@ -113,12 +120,12 @@ class _Fitting:
             self._notes.unused.append("no bug form asks for a version, so only /ask does")
             return
         cases = [self._recognised(form, field) for form, field in self._version_fields]
-        conditions = [
-            c for n, (c, _) in enumerate(cases) if c not in [other for other, _ in cases[:n]]
-        ]
+        conditions = distinct([condition for condition, _ in cases])
         field, example = self._version_fields[0][1], cases[0][1]
         line = form_fields.version_line(field, self._names)
-        answer = f"- {line}: " if line else f"{self._names[0]}: " * form_fields.has_lines(field)
+        answer = ""
+        if line or form_fields.has_lines(field):
+            answer = f"- {line or self._names[0]}: "
 
         def report(version: str) -> Yaml:
             text = f"### {field.heading}\n\n{answer}{version}{example.get('text', '')}"
@@ -211,7 +218,7 @@ def _tied(fields: list[Field], headings: list[str]) -> Yaml:
     """The keys that tie a fact to these fields."""
     command = next(filter(None, map(form_fields.command_in, fields)), None)
     keys = {"help": command and f"Run `{command}`.", "field": _listed(headings)}
-    return {key: value for key, value in keys.items() if value}
+    return without_empty(keys)
 
 
 def _table(heading: str, options: list[str], number: int) -> tuple[str, Yaml]:

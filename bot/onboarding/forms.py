@@ -38,7 +38,6 @@ class Form:
     labels: list[str] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
     preamble: str = ""  # a template's text above its first heading
-    is_template: bool = False
 
     @property
     def _names(self) -> str:
@@ -117,4 +116,4 @@ def _template(file: str, content: bytes, notes: Notes) -> Form:
         fields.append(Field(heading, "textarea", hints, _COMMENT.sub("", under).strip()))
     name = as_text(head.get("name")) or ("bug" if "issue_template." in file.lower() else "")
     preamble = _COMMENT.sub("", text[: starts[0]])
-    return Form(file, name, as_names(head.get("labels")), fields, preamble, is_template=True)
+    return Form(file, name, as_names(head.get("labels")), fields, preamble)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bot.onboarding.folding import folded
 from bot.onboarding.translation import Draft, Translation
-from bot.onboarding.writing import comment, dump
+from bot.onboarding.writing import comment, dump, without_empty
 from bot.rules.loader import MAX_LISTED
 
 _ALWAYS = (
@@ -28,9 +28,9 @@ def rules_file(result: Translation) -> str:
     settings = {
         "version": "1",
         "status_labels": _status_labels(result),
-        "labels_from": ["self"] * result.follows_own_labels,
+        "labels_from": ["self"] if result.follows_own_labels else [],
     }
-    text += dump({key: value for key, value in settings.items() if value})
+    text += dump(without_empty(settings))
     rules = [
         comment(f"From {draft.file}: {draft.source}", 2) + dump([draft.rule], 2)
         for draft in _with_distinct_ids(list(folded(result.drafts)))

@@ -7,14 +7,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from bot.onboarding.foreign_yaml import Unusable
-from bot.onboarding.writing import dump
+from bot.onboarding.writing import Yaml, dump, without_empty
 from bot.rules import RulesError, load_rules
 
 Scope = Literal["issue", "pull_request", "unknown"]
 KINDS: tuple[Literal["issue", "pull_request"], ...] = ("issue", "pull_request")
 NOUNS = {"issue": "issues", "pull_request": "pull requests"}
-
-Yaml = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +45,7 @@ class Translation:
 
     def add(self, file: str, source: str, rule: Yaml) -> None:
         """Raises `Unusable` if the rule would not load."""
-        rule = {key: value for key, value in rule.items() if value}
+        rule = without_empty(rule)
         if "then" not in rule:
             raise Unusable("it does nothing that Followup can do")
         try:
@@ -85,7 +83,9 @@ def exact(label: str) -> str:
 
 
 def scope_of(kinds: list[Any]) -> Scope:
-    return "issue" if "issue" in kinds else "pull_request" if kinds else "unknown"
+    if not kinds:
+        return "unknown"
+    return "issue" if "issue" in kinds else "pull_request"
 
 
 def only(kinds: list[Any]) -> Yaml:

@@ -8,6 +8,8 @@ import yaml
 
 from bot.model import DAY, HOUR, MINUTE
 
+Yaml = dict[str, Any]
+
 WIDTH = 100
 
 _LONGEST_INLINE = 80
@@ -68,6 +70,15 @@ def duration(seconds: float) -> str:
         if seconds % length == 0:
             return f"{seconds / length:.0f}{unit}"
     return f"{seconds:.0f}s"
+
+
+def distinct(items: list[Any]) -> list[Any]:
+    """In order, each once. They need not be hashable."""
+    return [item for position, item in enumerate(items) if item not in items[:position]]
+
+
+def without_empty(mapping: Yaml) -> Yaml:
+    return {key: value for key, value in mapping.items() if value}
 
 
 def one_or_many(items: list[Any]) -> Any:

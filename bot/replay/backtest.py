@@ -26,8 +26,8 @@ _WITHOUT_LABELS = (
 )
 _MOST_COMMENTS_FROM_GH = 100
 _GAPS = {
-    "cut": "Threads with exactly 100 comments: {:,}. `gh issue list` stops there, so later ones "
-    "may be missing. To replay them, give owner/repo.",
+    "cut": f"Threads with exactly {_MOST_COMMENTS_FROM_GH} comments: {{:,}}. `gh issue list` stops "
+    "there, so later ones may be missing. To replay them, give owner/repo.",
     "anonymous": "Comments without an author: {:,}. Each is a new bystander's and answers no ask.",
     "orphaned": "Threads without an author: {:,}. No one in them is the reporter or can be asked.",
     "undated": "Threads without a date: {:,}. No clock runs in them.",
@@ -117,13 +117,14 @@ class Backtest:
             if len(score.samples) < SAMPLES:
                 excerpt = next(f.excerpts[rule] for f in firings if rule in f.excerpts)
                 score.samples.append((history.thread.number, excerpt))
-        self._score_labels(history, firings)
+        if history.has_labels:
+            self._score_labels(history, firings)
         self._score_chasing(history, firings)
         return firings
 
     def _score_labels(self, history: History, firings: list[Firing]) -> None:
         requested: dict[str, set[Label]] = defaultdict(set)
-        for firing in firings if history.has_labels else ():
+        for firing in firings:
             for deed in firing.plan.deeds + firing.plan.shadow_deeds:
                 label = Label(deed.label)
                 if label and label not in self.rules.ask_labels and not self.rules.is_status(label):
@@ -174,7 +175,8 @@ class Backtest:
         for step in plan.trace:
             if step.fired and step.rule:
                 text = document.body[: 2 * _CONTEXT] if event.comment else document.title
-                for span in step.spans[:1] if event.brings_text else ():
+                if step.spans and event.brings_text:
+                    span = step.spans[0]
                     whole = document.title if span.in_title else document.body
                     end = min(span.end, span.start + 2 * _CONTEXT) + _CONTEXT
                     text = whole[max(0, span.start - _CONTEXT // 2) : end]

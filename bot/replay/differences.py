@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from bot.engine.wording import without_footer
 from bot.model import Thread
 from bot.model.actions import PostComment
 from bot.replay.backtest import Backtest, Firing
@@ -26,7 +27,7 @@ class Response:
     @property
     def words(self) -> str:
         """Without the footer, which changes when a rule is renamed."""
-        return (self.text or "").rpartition("<sub>")[0]
+        return without_footer(self.text or "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +61,10 @@ class Difference:
         self.threads.append(DifferingThread(thread, kind, blamed, old, new))
         return self.threads[-1]
 
-    def of_kind(self, kind: str) -> list[DifferingThread]:
-        return [each for each in self.threads if each.kind == kind]
-
     @property
     def by_kind(self) -> dict[str, list[DifferingThread]]:
-        return {kind: self.of_kind(kind) for kind in (NEWLY, NO_LONGER, REWORDED, OTHER_ACTIONS)}
+        kinds = NEWLY, NO_LONGER, REWORDED, OTHER_ACTIONS
+        return {kind: [each for each in self.threads if each.kind == kind] for kind in kinds}
 
     @property
     def summary(self) -> str:

@@ -17,6 +17,7 @@ async def recent_threads(
     reads: Reads, limit: int, *, most_comments: float = math.inf
 ) -> AsyncIterator[tuple[wire.Issue, list[wire.Comment]]]:
     """The newest threads, at one request per hundred and one for each page of comments."""
+    count = 0
     async for issue in reads.issues():
         listed: list[wire.Comment] = []
         if issue.comments:
@@ -25,7 +26,8 @@ async def recent_threads(
                 if len(listed) >= most_comments:
                     break
         yield issue, listed
-        if not (limit := limit - 1):
+        count += 1
+        if count == limit:
             return
 
 

@@ -90,6 +90,6 @@ def explain_post(
     replay = Replay(history, rules, repository, regulars)
     replay.simulation.thread.latest = version_in(latest)
     for event, plan in replay.plans(now=0, thorough=True):
-        if (event.comment.id if event.comment else 0) == comment_id:
+        if event.comment_id == comment_id:
             return _explanation(replay.simulation, event, plan)
     return None

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.model import Access, Change, Comment, Label, Person, Thread
 from bot.model.actions import Action, PostComment, React, ReviseComment
 from bot.model.conversation import ChangeKind
-from bot.model.queries import LONG_THREAD, Excerpt, IsRegular, Query, Role
+from bot.model.queries import EXCERPT_END, LONG_THREAD, Excerpt, IsRegular, Query, Role
 
 APP = Person("followup[bot]", bot=True, this_app=True)
 
@@ -39,7 +39,8 @@ class MemoryThread:
         comments = self.posted.values()
         if whole or len(comments) <= LONG_THREAD:
             return list(comments)
-        return Excerpt([*islice(comments, 100), *reversed([*islice(reversed(comments), 100)])])
+        newest = list(islice(reversed(comments), EXCERPT_END))
+        return Excerpt([*islice(comments, EXCERPT_END), *reversed(newest)])
 
     async def comment(self, comment_id: int) -> Comment | None:
         return self.posted.get(comment_id)

@@ -116,9 +116,8 @@ class Simulation:
         readings = {}
         for name in self.rules.facts:
             here, finding = context.text.reading(name), context.fact(name)
-            readings[name] = (
-                here if finding == here.finding else Reading(finding, losers=here.losers)
-            )
+            is_from_here = finding == here.finding
+            readings[name] = here if is_from_here else Reading(finding, losers=here.losers)
         return readings
 
     async def _load_rules(self) -> RuleSet:
@@ -142,13 +141,12 @@ def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event]:
     """An otherwise empty thread, and the example's event in it."""
     actor = Person(example.author.removeprefix("@"))
     kind, label = example.on.kind, Label(example.on.label)
+    is_reporter = kind in ("open", "edit", "idle") or example.author == "regular"
     thread = Thread(
         number=1,
         title=example.title,
         body="" if kind == "comment" else example.text,
-        reporter=actor
-        if kind in ("open", "edit", "idle") or example.author == "regular"
-        else Person("reporter"),
+        reporter=actor if is_reporter else Person("reporter"),
         kind=example.kind,
         state="closed" if kind == "close" else example.state,
         labels=tuple(map(Label, example.labels)),

@@ -14,6 +14,7 @@ from bot.github.client import Client
 from bot.github.reads import Reads
 from bot.github.webhooks import event_key
 from bot.model import Event, Label, Repository, Thread
+from bot.model.label import NO_LABEL
 from bot.rules import Rule, RuleSet
 from bot.runner.attempts import Compute, call_directly
 
@@ -41,7 +42,7 @@ class Progress:
 
 
 class Sweep:
-    """It keeps no place. A thread that is acted on drops out, as that is an update."""
+    """It needs no cursor: acting on a thread updates it, so the next sweep does not find it."""
 
     def __init__(
         self,
@@ -72,20 +73,20 @@ class Sweep:
         since_by_filter: dict[tuple[str, Label], float] = {}
         for rule in self._rules.clock_rules:
             for state, label, since in await self._filters(rule):
-                since_by_filter[state, label] = min(
-                    since, since_by_filter.get((state, label), since)
-                )
+                earliest = since_by_filter.get((state, label), since)
+                since_by_filter[state, label] = min(earliest, since)
         for (state, label), since in since_by_filter.items():
             await self._consider(self._listed(state, since, label), glance.clock_due_times)
 
     async def _filters(self, rule: Rule) -> list[tuple[str, Label, float]]:
         """The state, the label and the earliest update of the threads in which it may be due."""
-        recent, filters = self._now - rule.wait - RECALLED_FOR, []
+        recent = self._now - rule.wait - RECALLED_FOR
+        filters = []
         for trigger in rule.on:
-            for label in (
-                await self._labels(trigger.label) if trigger.kind == "label" else [Label()]
-            ):
-                filters.append(("open", label, 0 if trigger.kind == "label" else recent))
+            is_label = trigger.kind == "label"
+            labels = await self._labels(trigger.label) if is_label else [NO_LABEL]
+            for label in labels:
+                filters.append(("open", label, 0 if is_label else recent))
                 if rule.covers_closed or trigger.kind == "close":
                     filters.append(("closed", label, recent))
         return filters
@@ -93,7 +94,7 @@ class Sweep:
     async def _labels(self, glob: str) -> list[Label]:
         if "*" in glob or "?" in glob:
             fitting = sorted(label for label in await self._reads.labels() if label.fits(glob))
-            return fitting if len(fitting) <= _MOST_LABELS else [Label()]
+            return fitting if len(fitting) <= _MOST_LABELS else [NO_LABEL]
         return [Label(glob)]
 
     async def _listed(
@@ -103,7 +104,9 @@ class Sweep:
 
         If there are too many, a quarter of the pages that are left go to a random later part.
         """
-        until, progress = self._now if until is None else until, self.progress
+        progress = self.progress
+        if until is None:
+            until = self._now
         if progress.pages >= MOST_PAGES or self._is_short_of_quota():
             progress.is_listed_in_part = True
             return
@@ -114,13 +117,15 @@ class Sweep:
             if (thread := issue.thread()).updated > until:
                 return
             yield thread
-            if (listed := listed + 1) == most or self._is_short_of_quota():
+            listed += 1
+            if listed == most or self._is_short_of_quota():
                 progress.is_listed_in_part = True
                 later = random.uniform(thread.updated, until)
                 async for other in self._listed(state, later, label, until):
                     yield other
                 return
-            progress.pages += listed % PER_PAGE == 0
+            if listed % PER_PAGE == 0:
+                progress.pages += 1
 
     async def _consider(
         self, threads: AsyncIterator[Thread], due_times: Callable[[Event, RuleSet], list[float]]

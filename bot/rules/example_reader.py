@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from bot.rules.conditions import Author, HasRole, Kind, Replied, State
+from bot.rules.conditions.people import Author, HasRole, Replied
+from bot.rules.conditions.thread import Kind, State
 from bot.rules.grammar import (
     TEXT,
     TEXTS,

@@ -55,10 +55,8 @@ class RulesFile:
         if not isinstance(root, Mapping):
             self.faults.add(root.at, "a rules file starts with `version: 1` and then `rules:`")
             return
-        for key in [
-            key for key in root.values if key.startswith("x-")
-        ]:  # they only hold YAML anchors
-            del root.values[key]
+        # Keys that start with "x-" only hold YAML anchors.
+        root.values = {key: node for key, node in root.values.items() if not key.startswith("x-")}
         entries = root.entries("key", FILE_KEYS, self.faults)
         self.entries = {key: value for key, value in entries.items() if not _is_empty(value)}
         if not root.values.keys() - {"version", "ignore", "facts", "status_labels", "labels_from"}:
@@ -129,10 +127,8 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
     faults, top = Faults(fault for file in files for fault in file.faults), Position(files[0].name)
     if files[-1].extends:
         faults.add(files[-1].extends_at, f"{files[-1].extends!r} cannot be extended from here")
-    merged, ignored = (
-        merge_rules([file.rules(faults) for file in files], faults),
-        _joined(files, "ignore", faults),
-    )
+    merged = merge_rules([file.rules(faults) for file in files], faults)
+    ignored = _joined(files, "ignore", faults)
     if len(merged) > MAX_RULES or sum(map(len, ignored)) > MAX_IGNORED:
         limits = f"{MAX_RULES:,} rules or {MAX_IGNORED:,} characters under `ignore`"
         faults.add(top, f"over the limit of {limits}")

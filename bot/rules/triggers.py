@@ -19,13 +19,21 @@ _KEYS: Schema = dict.fromkeys(LABEL_TRIGGERS, TEXTS) | {"idle": matching(DURATIO
 TRIGGER: Schema = {"anyOf": [enum(PLAIN_TRIGGERS), keyed(_KEYS)]}
 
 
-def read_duration(node: Node, most_days: int = 365) -> float:
-    if not (found := re.fullmatch(DURATION, node.text().strip().lower())):
-        raise node.invalid("not a duration; write a number and a unit, as in 30m, 12h or 14d")
+def parse_duration(text: str, most_days: int) -> float:
+    """In seconds. Raises `ValueError`, with what to write instead."""
+    if not (found := re.fullmatch(DURATION, text.strip().lower())):
+        raise ValueError("not a duration; write a number and a unit, as in 30m, 12h or 14d")
     seconds = int(found[1]) * _SECONDS[found[2]]
     if not 0 < seconds <= most_days * DAY:
-        raise node.invalid(f"a wait is between 1s and {most_days}d")
+        raise ValueError(f"a wait is between 1s and {most_days}d")
     return seconds
+
+
+def read_duration(node: Node, most_days: int = 365) -> float:
+    try:
+        return parse_duration(node.text(), most_days)
+    except ValueError as error:
+        raise node.invalid(str(error)) from None
 
 
 def read_triggers(node: Node, context: LoadContext) -> list[Trigger]:
@@ -36,19 +44,15 @@ def read_triggers(node: Node, context: LoadContext) -> list[Trigger]:
 def _read_item(node: Node, context: LoadContext) -> list[Trigger]:
     if isinstance(node, Mapping):
         entries = node.entries("trigger", _KEYS, context.faults)
-        idle = (
-            [Trigger("idle", seconds=read_duration(entries["idle"], MOST_IDLE_DAYS))]
-            if "idle" in entries
-            else []
-        )
-        return idle + [
-            Trigger(kind, context.label(item))
-            for kind in LABEL_TRIGGERS
-            if kind in entries
-            for item in some(entries[kind])
-        ]
-    for kind in PLAIN_TRIGGERS:
-        if node.text().lower() == kind:
-            return [Trigger(kind)]
+        triggers = []
+        if "idle" in entries:
+            triggers.append(Trigger("idle", seconds=read_duration(entries["idle"], MOST_IDLE_DAYS)))
+        for kind in LABEL_TRIGGERS:
+            if kind in entries:
+                triggers += [Trigger(kind, context.label(item)) for item in some(entries[kind])]
+        return triggers
+    for plain in PLAIN_TRIGGERS:
+        if node.text().lower() == plain:
+            return [Trigger(plain)]
     choices = [*PLAIN_TRIGGERS, *(f"{{{kind}: X}}" for kind in _KEYS)]
     raise node.invalid(unknown("trigger", node.text(), choices))

@@ -1,4 +1,4 @@
-"""What people and Apps can do on the stand-in. Each deed sends the webhook that GitHub would."""
+"""What people and Apps can do on the stand-in. Each change sends the webhook that GitHub would."""
 
 import time
 from collections.abc import Callable, Iterable, Mapping

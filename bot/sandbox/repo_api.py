@@ -102,10 +102,8 @@ async def get_permission(request: web.Request) -> web.Response:
 @routes.get(_REPO + "/contents/{path:.+}")
 async def get_file(request: web.Request) -> web.Response:
     github, repo = _repo(request, "contents")
-    tree, path = (
-        repo.commits.get(request.query.get("ref", repo.head), {}),
-        request.match_info["path"],
-    )
+    tree = repo.commits.get(request.query.get("ref", repo.head), {})
+    path = request.match_info["path"]
     if path in tree:
         return web.json_response(github.shapes.file(path, tree[path]))
     if inside := [name for name in tree if name.startswith(f"{path}/")]:

@@ -47,10 +47,8 @@ def _render(name: str, **variables: object) -> web.Response:
 
 def _find(request: web.Request) -> tuple[GitHub, Repo, Issue | None]:
     github = request.app[GITHUB]
-    if request.method == "POST" and request.headers.get("Origin", "") not in (
-        "",
-        str(request.url.origin()),
-    ):
+    origin = request.headers.get("Origin")
+    if request.method == "POST" and origin and origin != str(request.url.origin()):
         raise web.HTTPForbidden(text="Posts from other sites are refused.")
     if not (repo := github.repos.get("{owner}/{repo}".format(**request.match_info).lower())):
         raise web.HTTPNotFound

@@ -1,1 +1,1 @@
-"""The running App: receiver, worker, executor, timers and recovery."""
+"""The running App: it receives webhooks, works through the queue, and runs timers and sweeps."""

@@ -60,7 +60,7 @@ async def plan_check(
         warnings = found.warnings + _absent_labels(found.rules, await reads.labels())
         sections += [_listed("Warnings", warnings), f"### Examples\n{found.examples.summary}"]
         sections.append(await _backtest(context, repository, in_force.rules, found.rules))
-    if not found.rules:
+    else:
         sections.append("While the file does not load, the last good rules stay in force.")
     own = inheritance.file_name(repository.name)
     annotations = [_annotation(fault, "failure") for fault in found.faults if fault.at.file == own]

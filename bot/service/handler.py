@@ -31,6 +31,11 @@ T = TypeVar("T")
 _SHORT = 10_000  # characters
 
 
+class _RepositoryLost(PermanentError):
+    def __init__(self) -> None:
+        super().__init__("the repository was deleted, or taken from the App", 410)
+
+
 class Handler:
     def __init__(self, context: ServiceContext, rules: RepositoryRules, job: Job) -> None:
         settings = context.settings
@@ -97,7 +102,12 @@ class Handler:
     async def _process_event(self, event: Event) -> Outcome:
         context = self._context
         if event.kind == "clock" or self._journal.report or is_late(event, self._attempt):
-            event = await self._under_current_name(event)
+            try:
+                event = replace(event, repository=await self._under_current_name(event.repository))
+            except _RepositoryLost:
+                if self._journal.report:
+                    raise
+                event = replace(event, kind="gone")
         repository = event.repository
         # A payload shows that a bot changed a label, but not whether that bot is this App.
         if event.kind in ("label", "unlabel") and await context.app.is_me(event.actor):
@@ -110,13 +120,10 @@ class Handler:
         load_rules = partial(self._load_rules, repository)
         return await runner.process(event, load_rules, source, writer, self._journal, self._attempt)
 
-    async def _under_current_name(self, event: Event) -> Event:
-        api = self._context.installation(event.repository).api
-        if name := await current_name(api, event.repository):
-            return replace(event, repository=replace(event.repository, name=name))
-        if self._journal.report:
-            raise PermanentError("the repository was deleted, or taken from the App", 410)
-        return replace(event, kind="gone")
+    async def _under_current_name(self, repository: Repository) -> Repository:
+        if name := await current_name(self._context.installation(repository).api, repository):
+            return replace(repository, name=name)
+        raise _RepositoryLost
 
     async def _load_rules(self, repository: Repository) -> RuleSet:
         in_force = await self._rules.current(repository, self._job.rules_revision)
@@ -133,10 +140,7 @@ class Handler:
     async def _check_rules_file(self, work: RulesProposed | RulesPushed) -> Outcome:
         context, is_young = self._context, self._attempt.is_young
         if self._journal.report or not is_young:
-            name = await current_name(context.installation(work.repository).api, work.repository)
-            if not name:
-                raise PermanentError("the repository was deleted, or taken from the App", 410)
-            work = replace(work, repository=replace(work.repository, name=name))
+            work = replace(work, repository=await self._under_current_name(work.repository))
         if (report := self._journal.report) is None:
             plan = await plan_check(context, self._rules, work, may_lag=is_young)
             report = await self._journal.commit(plan)

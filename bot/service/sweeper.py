@@ -62,9 +62,8 @@ class Sweeper:
         """A repository in which nothing happens sends no webhook."""
         context = self._context
         for installed in await context.app.installed():
-            if installed.suspended_at or not context.settings.serves(
-                wire.person(installed.account).login
-            ):
+            owner = wire.person(installed.account).login
+            if installed.suspended_at or not context.settings.serves(owner):
                 continue
             listing = installed_repositories(context.app.installation(installed.id).uncached_api)
             try:

@@ -100,10 +100,16 @@ def _fits(connection: Connection, term: str) -> Any:
 
 
 def _in_repository(connection: Connection, name: str) -> Any:
-    """By its id, so that a renamed repository keeps its history. A former name leads to it too."""
+    """By its id, so that a renamed repository keeps its history."""
+    return events.c.repository_id == (repository_id(connection, name) or -1)
+
+
+def repository_id(connection: Connection, name: str) -> int | None:
+    """Of the repository that last had this name, even if it has another now."""
     named = func.lower(events.c.repository) == name.lower()
     latest = select(events.c.repository_id).where(named).order_by(events.c.id.desc()).limit(1)
-    return events.c.repository_id == (connection.scalar(latest) or -1)
+    found: int | None = connection.scalar(latest)
+    return found
 
 
 def repository_names(connection: Connection) -> dict[int, str]:

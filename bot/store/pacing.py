@@ -1,7 +1,8 @@
 """Keep each installation's writes under GitHub's limits, across all replicas.
 
 Each limit is a leaky bucket: a write adds to it, and it drains at a steady rate. Its `debt` column
-holds the time at which it will be empty. A window allows `burst + window / interval` writes.
+holds the time at which it will be empty. In any period of T seconds, a bucket lets
+`burst + T / interval` writes through.
 """
 
 from dataclasses import dataclass

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection, select
 
 from bot.model import DAY, Deed, Event
@@ -11,34 +12,25 @@ from bot.store.database import insert_if_new
 from bot.store.schema import deeds, tallies
 
 
+def _thread_of(event: Event) -> dict[str, int]:
+    return {"repository_id": event.repository.id, "number": event.number}
+
+
 def record_delivered(
     connection: Connection, event: Event, delivered: list[Deed], now: float
 ) -> None:
     if not delivered:
         return
-    repository = event.repository
-    thread = {"repository_id": repository.id, "number": event.number, "at": now}
-    rows = [
-        thread
-        | {
-            "installation": repository.installation,
-            "rule": deed.rule,
-            "action": deed.action,
-            "label": deed.label,
-        }
-        for deed in delivered
-    ]
+    place = _thread_of(event) | {"installation": event.repository.installation, "at": now}
+    rows = [place | asdict(deed) for deed in delivered]
     connection.execute(insert_if_new(connection.dialect.name, deeds), rows)
 
 
 def record_undone(connection: Connection, event: Event, undone: Iterable[Deed], now: float) -> None:
     for deed in undone:
-        which = {"action": deed.action, "label": deed.label} | (
-            {"rule": deed.rule} if deed.rule else {}
-        )
-        rows = deeds.update().filter_by(
-            repository_id=event.repository.id, number=event.number, **which
-        )
+        rows = deeds.update().filter_by(**_thread_of(event), action=deed.action, label=deed.label)
+        if deed.rule:
+            rows = rows.filter_by(rule=deed.rule)
         connection.execute(rows.where(deeds.c.undone.is_(None)), {"undone": now})
 
 
@@ -65,11 +57,10 @@ class Score:
 def scores(connection: Connection, since: float) -> dict[tuple[int, str], Score]:
     """By repository and rule."""
     found: dict[tuple[int, str], Score] = defaultdict(Score)
-    for row in connection.execute(
-        select(tallies).where(tallies.c.day >= int(since // DAY))
-    ).mappings():
+    first_day = int(since // DAY)
+    for row in connection.execute(select(tallies).where(tallies.c.day >= first_day)).mappings():
         found[row["repository_id"], row["rule"]].counts[row["metric"]][row["day"]] += row["count"]
-    for deed in connection.execute(select(deeds).where(deeds.c.at >= since // DAY * DAY)):
+    for deed in connection.execute(select(deeds).where(deeds.c.at >= first_day * DAY)):
         score, thread = found[deed.repository_id, deed.rule], (deed.repository_id, deed.number)
         score.delivered.add(thread)
         if deed.undone is not None:

@@ -69,6 +69,7 @@ def next_jobs(connection: Connection, now: float, capacity: Capacity) -> list[An
     by_repository = Counter(repository.id for repository in capacity.running)
 
     def turn(waiting: Any) -> tuple[float, ...]:
+        """The least busy go first, then those that wrote longest ago, then each id in turn."""
         busy = by_installation[waiting.installation], by_repository[waiting.id]
         return *busy, waiting.place_in_line, waiting.id <= capacity.last_served, waiting.id
 
@@ -92,6 +93,7 @@ def next_jobs(connection: Connection, now: float, capacity: Capacity) -> list[An
 def has_backlog(connection: Connection, installation: int, now: float) -> bool:
     """Whether the installation is throttled, or has jobs that are waiting for a worker."""
     parked = installations.c.installation == installation, installations.c.parked_until > now
-    is_parked = connection.scalar(select(exists().where(*parked)))
+    if connection.scalar(select(exists().where(*parked))):
+        return True
     waiting = connection.execute(_WAITING, {"now": now})
-    return bool(is_parked) or any(row.installation == installation for row in waiting)
+    return any(row.installation == installation for row in waiting)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.engine.wording import without_footer
 from bot.model import Event, Report, Task
 from bot.model.actions import PostComment
 from bot.repositories.sweep import MOST_ACTED, Progress
@@ -58,7 +59,7 @@ def _of_thread(event: Event, outcome: Outcome, job: Job) -> Iterator[str]:
 
 
 def _quoted(reply: str) -> str:
-    lines = reply.rpartition("<sub>")[0].strip().splitlines()
+    lines = without_footer(reply).strip().splitlines()
     return "\n".join(f"> {line}".rstrip() for line in lines if not line.startswith("<!--"))
 
 
@@ -70,6 +71,7 @@ def _of_task(task: Task, job: Job) -> str:
 
 def _reasons(report: Report) -> Iterator[str]:
     for step in sorted(report.trace, key=lambda step: not step.fired)[:_REASONS_SHOWN]:
-        verdict = ("fired" if step.fired else "was quiet") + (" in shadow mode" * step.shadow)
-        rule = f"`{step.rule}` {verdict}: " if step.rule else ""
+        verdict = "fired" if step.fired else "was quiet"
+        mode = " in shadow mode" if step.shadow else ""
+        rule = f"`{step.rule}` {verdict}{mode}: " if step.rule else ""
         yield f"- {rule}{as_prose(step.why)}"

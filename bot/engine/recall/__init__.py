@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.engine.fetched import Fetched
 from bot.engine.recall import others, own
-from bot.engine.recall.past import Past, Revision, in_order
+from bot.engine.recall.past import SAME_MOMENT, Past, Revision, in_order
 from bot.model import Change, Comment, Event, Ledger
 from bot.model.queries import Query
 from bot.rules import RuleSet
@@ -63,6 +63,6 @@ def _change_of(event: Event, timeline: Sequence[Change]) -> Change | None:
         change
         for change in timeline
         if change.kind == event.kind and event.label == change.subject
-        if change.actor.is_same(event.actor) and abs(change.at - event.at) <= 2
+        if change.actor.is_same(event.actor) and abs(change.at - event.at) <= SAME_MOMENT
     )
     return min(alike, key=lambda change: abs(change.at - event.at), default=None)

@@ -6,7 +6,7 @@ from bot.engine import idle, once, overdue
 from bot.engine.builder import Match
 from bot.engine.evaluate import requested_by
 from bot.engine.recall.past import Cause, Past
-from bot.model import Change, Label, Person
+from bot.model import Change, Label
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
 
@@ -14,8 +14,8 @@ _CLOCK_SKEW = 5  # seconds by which GitHub's clock may be behind the App's
 
 
 def add_due_clocks(past: Past) -> None:
-    """Call this before each deed of the App's, which one of them may have caused."""
-    context = past.builder("clock", Person()).context
+    """Call this before each of the App's comments and changes: a due clock may be its cause."""
+    context = past.clock_builder().context
     for clock in past.memory.clocks + idle.clocks_of(past.thread, past.memory, past.rules):
         is_due = clock.due <= past.fetched.now + _CLOCK_SKEW
         if is_due and (trigger := overdue.trigger_of(context, clock)):
@@ -24,7 +24,7 @@ def add_due_clocks(past: Past) -> None:
 
 def note_speakers(past: Past, rule_ids: Collection[str]) -> None:
     """A marker names these rules, so their clocks have run."""
-    builder = past.builder("clock", Person())
+    builder = past.clock_builder()
     past.memory.clocks = [clock for clock in past.memory.clocks if clock.rule not in rule_ids]
     for rule_id in rule_ids:
         due = (c.clock for c in reversed(past.causes) if c.clock and c.clock.rule == rule_id)
@@ -82,4 +82,4 @@ def _note_fired(past: Past, cause: Cause, match: Match) -> None:
     once.claim(memory, rule, match.event, match.is_command)
     if cause.clock:
         memory.clocks = [clock for clock in memory.clocks if clock.rule != rule.id]
-        overdue.note_acted(past.builder("clock", Person()), cause.clock)
+        overdue.note_acted(past.clock_builder(), cause.clock)

@@ -8,7 +8,7 @@ from bot.engine.assembly import assemble
 from bot.engine.builder import PlanBuilder
 from bot.engine.observation import observe
 from bot.engine.recall.past import Cause, Past
-from bot.model import Change, Comment, Label, Person
+from bot.model import Change, Comment, Label
 
 
 def opened(past: Past) -> None:
@@ -61,13 +61,13 @@ def drop_lapsed_clocks(past: Past, until: float) -> None:
             continue
         past.fetched.now = max(past.fetched.now, clock.due)
         copy = past.ledger.copy()
-        trial = replace(past.builder("clock", Person()), ledger=copy, memory=copy.live)
+        trial = replace(past.clock_builder(), ledger=copy, memory=copy.live)
         overdue.evaluate_due(trial, clock)
         if assemble(trial):
             past.found_due.add((clock.rule, clock.due))
         else:
             past.memory.clocks.remove(clock)
-            overdue.evaluate_due(past.builder("clock", Person()), clock)  # it may hand an ask over
+            overdue.evaluate_due(past.clock_builder(), clock)  # it may hand an ask over
 
 
 def drop_old_clocks(past: Past) -> None:

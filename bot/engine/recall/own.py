@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from bot.engine import asks, checklists, labels, once, own_labels, rounds, waiting, wording
 from bot.engine.builder import Match, PlanBuilder, Request
 from bot.engine.marker import Marker, marker_of
-from bot.engine.own_labels import LabelChange
+from bot.engine.own_labels import LabelChange, every_rule
 from bot.engine.recall import causes
 from bot.engine.recall.past import Cause, Past
-from bot.model import Ask, Change, Comment, Label, Person
+from bot.model import Ask, Change, Comment, Label
 from bot.model.actions import AddLabels, Close
 from bot.model.codec import deep_copy
 from bot.rules.effects import AskFor
@@ -18,7 +18,7 @@ def commented(past: Past, comment: Comment) -> None:
     marker = marker_of(comment)
     if marker and marker.key != past.repeats:
         causes.add_due_clocks(past)
-        builder = past.builder("clock", Person())
+        builder = past.clock_builder()
         once.claim_marker(builder, marker, comment)
         causes.note_speakers(past, marker.rules)
         past.memory.last_speakers, past.closes = list(marker.rules), marker.details.closes
@@ -34,7 +34,7 @@ def _asked(past: Past, builder: PlanBuilder, shown: Ask, comment: Comment) -> No
     if earlier and earlier.is_answered_by(earlier.given):
         _answered(past, earlier)
         kept = [LabelChange("label", label) for label in ask.labels if label in earlier.labels]
-        own_labels.follow(builder, lambda _: True, kept)
+        own_labels.follow(builder, every_rule, kept)
     elif earlier:
         earlier.state = "replaced"
         if not earlier.handed_over:
@@ -60,7 +60,7 @@ def _ask_of_version_1_0(past: Past, marker: Marker, comment: Comment) -> Ask | N
 
 def revised(past: Past, comment: Comment) -> None:
     """If the ask's label is still to come off, it stays open, so that the planner sees to that."""
-    builder = past.builder("clock", Person())
+    builder = past.clock_builder()
     for ask in past.memory.open_asks:
         if ask.comment_id == comment.id and ask.is_answered_by(ask.given):
             on = (label for label in ask.labels if label in past.thread.labels)
@@ -76,11 +76,11 @@ def _answered(past: Past, ask: Ask) -> None:
 def changed(past: Past, change: Change) -> None:
     causes.add_due_clocks(past)
     memory, label = past.memory, Label(change.subject)
-    asking = [ask for ask in memory.open_asks if label in ask.labels and not ask.handed_over]
+    asking = [ask for ask in memory.open_asks if label in ask.labels]
     if change.kind == "label":
-        _labelled(past, change, [ask for ask in memory.open_asks if label in ask.labels])
+        _labelled(past, change, asking)
     elif change.kind == "unlabel":
-        _unlabelled(past, change, asking)
+        _unlabelled(past, change, [ask for ask in asking if not ask.handed_over])
     else:
         match = causes.explain(past, change)
         if change.kind == "close":
@@ -96,7 +96,9 @@ def _labelled(past: Past, change: Change, asking: list[Ask]) -> None:
     match = None if is_expected else causes.explain(past, change)
     is_askers = match is not None and label in match.requested.ask_labels
     is_commanded = match is not None and match.is_command and not is_askers
-    rule_id = asking[0].rules[0] if asking else match.rule.id if match else ""
+    rule_id = match.rule.id if match else ""
+    if asking:
+        rule_id = asking[0].rules[0]
     labels.remember_added(memory, [label], Request(AddLabels((label,)), rule_id, is_commanded))
     if is_commanded:
         memory.removed_by_command.discard(label)
@@ -112,7 +114,7 @@ def _labelled(past: Past, change: Change, asking: list[Ask]) -> None:
         or was_set_by_a_rule
         or label not in past.rules.ask_labels
     ):
-        own_labels.follow(builder, lambda _: True, [LabelChange("label", label)])
+        own_labels.follow(builder, every_rule, [LabelChange("label", label)])
     _may_trigger_rules(past, builder)
 
 
@@ -138,19 +140,19 @@ def _unlabelled(past: Past, change: Change, asking: list[Ask]) -> None:
         past.memory.removed_by_command.add(label)
     past.add(change)
     builder = past.builder("unlabel", change.actor, label=label)
-    own_labels.follow(builder, lambda _: True, [LabelChange("unlabel", label)])
+    own_labels.follow(builder, every_rule, [LabelChange("unlabel", label)])
     _may_trigger_rules(past, builder)
 
 
 def _may_trigger_rules(past: Past, builder: PlanBuilder) -> None:
     if "self" in past.rules.labels_from:
         past.causes.append(Cause(builder.context))
-        own_labels.start_clocks_of_removal(builder, builder.context, lambda _: True)
+        own_labels.start_clocks_of_removal(builder, builder.context, every_rule)
 
 
 def _reopened(past: Past) -> None:
     memory = past.memory
-    ask = asks.open_ask(past.builder("clock", Person()), past.thread.reporter)
+    ask = asks.open_ask(past.clock_builder(), past.thread.reporter)
     if ask and memory.closed_unanswered:
         _handed_over(past, ask)
     memory.closed = memory.closed_unanswered = False
@@ -166,5 +168,5 @@ def _closed(past: Past, match: Match | None) -> None:
     memory.closed, memory.closed_unanswered = True, past.closes == "unanswered"
     if match and not past.closes:
         close = next(action for action in match.requested.actions if isinstance(action, Close))
-        waiting.note_close(past.builder("clock", Person()), match, close)
+        waiting.note_close(past.clock_builder(), match, close)
     past.closes = None

@@ -14,6 +14,7 @@ from bot.model import Change, Clock, Comment, Event, EventKind, Label, Ledger, P
 from bot.model.queries import Comments, CurrentThread, Timeline
 from bot.rules import RuleSet
 
+SAME_MOMENT = 2  # seconds by which GitHub's times for one happening can differ
 _CAUSES_KEPT = 10  # a workflow may get to an event only after several others have happened
 
 
@@ -90,6 +91,10 @@ class Past:
         context = EventContext(event, self.fetched, self.rules)
         return PlanBuilder(context, self.ledger, self.memory, now)
 
+    def clock_builder(self) -> PlanBuilder:
+        """For what happens at this moment without anyone's doing."""
+        return self.builder("clock", Person())
+
 
 def _as_opened(thread: Thread, timeline: Iterable[Change]) -> Thread:
     """The labels of an issue form are in the opening event, and in the timeline just after it."""
@@ -98,7 +103,7 @@ def _as_opened(thread: Thread, timeline: Iterable[Change]) -> Thread:
     from_form = (
         Label(change.subject)
         for change in added
-        if change.at <= thread.created + 2 and change.actor.is_same(thread.reporter)
+        if change.at <= thread.created + SAME_MOMENT and change.actor.is_same(thread.reporter)
     )
     undated = tuple(label for label in thread.labels if label not in in_timeline)
     opened = replace(thread, labels=undated, state="open", locked=False, updated=thread.created)

@@ -7,9 +7,9 @@ from typing import Any
 from bot.onboarding import foreign_yaml
 from bot.onboarding.foreign_regex import NEVER, to_re2
 from bot.onboarding.foreign_yaml import Unusable
-from bot.onboarding.translation import KINDS, Translation, Yaml, exact, only, scope_of
+from bot.onboarding.translation import KINDS, Translation, exact, only, scope_of
 from bot.onboarding.workflows import EVENTS_OF, Step
-from bot.onboarding.writing import literal, one_or_many, slug
+from bot.onboarding.writing import Yaml, literal, one_or_many, slug
 
 USES = "github/issue-labeler"
 
@@ -99,5 +99,5 @@ def _one(step: Step, written: str) -> Yaml:
         return {"any": [{"regex": in_title, "in": "title"}, {"regex": in_body, "in": "raw"}]}
     if not (has_title or has_body):
         raise Unusable("it reads neither the title nor the body")
-    places = ["title"] * has_title + ["raw"] * has_body
+    places = [place for place, is_read in (("title", has_title), ("raw", has_body)) if is_read]
     return {"regex": in_body if has_body else in_title, "in": one_or_many(places)}

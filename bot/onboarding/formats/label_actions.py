@@ -5,9 +5,9 @@ from typing import Any
 
 from bot.onboarding import foreign_yaml
 from bot.onboarding.foreign_yaml import Unusable, as_list, as_mapping, as_text, is_true
-from bot.onboarding.translation import KINDS, Translation, Yaml, exact, only, scope_of
+from bot.onboarding.translation import KINDS, Translation, exact, only, scope_of
 from bot.onboarding.workflows import EVENTS_OF, Step
-from bot.onboarding.writing import literal, one_or_many, slug
+from bot.onboarding.writing import Yaml, distinct, literal, one_or_many, slug, without_empty
 
 USES = "dessant/label-actions"
 CONFIG = ".github/label-actions.yml"
@@ -48,7 +48,7 @@ def _translate_entry(
     }
     if not by_kind:
         result.skip(file, f"`{key}`", "its workflow never runs for this label", "unknown")
-    for actions in _distinct(list(by_kind.values())):
+    for actions in distinct(list(by_kind.values())):
         kinds = [kind for kind in by_kind if by_kind[kind] == actions]
         with result.trying(file, f"`{key}`", scope_of(kinds)):
             if then := _then(actions, result):
@@ -60,10 +60,6 @@ def _translate_entry(
                     "then": then,
                 }
                 result.add(file, "label-actions", rule)
-
-
-def _distinct(items: list[Yaml]) -> list[Yaml]:
-    return [item for position, item in enumerate(items) if item not in items[:position]]
 
 
 def _covers(step: Step | None, kind: str, trigger: str, label: str) -> bool:
@@ -107,4 +103,4 @@ def _then(actions: Yaml, result: Translation) -> Yaml:
         "reopen": is_true(actions.get("reopen")) and "yes",
         "lock": is_true(actions.get("lock")) and (as_text(actions.get("lock-reason")) or "yes"),
     }
-    return {key: value for key, value in then.items() if value}
+    return without_empty(then)

@@ -2,9 +2,9 @@
 
 from bot.model import HOUR
 from bot.onboarding.foreign_yaml import Unusable
-from bot.onboarding.translation import KINDS, NOUNS, Translation, Yaml, exact
+from bot.onboarding.translation import KINDS, NOUNS, Translation, exact
 from bot.onboarding.workflows import Step
-from bot.onboarding.writing import duration, literal, one_or_many
+from bot.onboarding.writing import Yaml, duration, literal, one_or_many, without_empty
 
 USES = "dessant/lock-threads"
 
@@ -20,7 +20,8 @@ def translate(step: Step, result: Translation) -> None:
             with result.trying(step.file, f"`{step.name}`, for {NOUNS[kind]}", kind):
                 step.check_scheduled()
                 result.add(step.file, "lock-threads", _rule(step, kind, word))
-    if "discussion" in processed or not (processed or (step.major or 5) < 5):
+    knows_discussions = step.major is None or step.major >= 5
+    if "discussion" in processed or (knows_discussions and not processed):
         why = "Followup does not see discussions"
         result.skip(step.file, f"`{step.name}`, for discussions", why, "unknown")
 
@@ -50,7 +51,7 @@ def _rule(step: Step, kind: str, word: str) -> Yaml:
     return {
         "id": f"lock-{word}",
         "on": {"idle": duration(wait or HOUR)},
-        "when": {key: value for key, value in when.items() if value},
+        "when": without_empty(when),
         "unless": exempt and {"label": exempt},
-        "then": {key: value for key, value in then.items() if value},
+        "then": without_empty(then),
     }

@@ -5,8 +5,8 @@ from typing import Any
 
 from bot.onboarding.foreign_yaml import Unusable, as_mapping, as_names, as_text, is_true
 from bot.onboarding.formats.policy_conditions import named
-from bot.onboarding.translation import Yaml, exact
-from bot.onboarding.writing import literal
+from bot.onboarding.translation import exact
+from bot.onboarding.writing import Yaml, literal
 
 _PLACEHOLDER = re.compile(r"@?\$\{(\w+)\}")
 _PLACEHOLDERS = {
@@ -27,17 +27,18 @@ def action_of(item: Any) -> Yaml:
     """Keys of `then`, each with a list."""
     name, details = named(item)
     details = as_mapping(details)
-    if name in ("addLabel", "removeLabel") and (label := as_text(details.get("label"))):
-        return (
-            {"label": [literal(label)]}
-            if name == "addLabel"
-            else {"unlabel": [literal(exact(label))]}
-        )
+    label = as_text(details.get("label"))
+    if name == "addLabel" and label:
+        return {"label": [literal(label)]}
+    if name == "removeLabel" and label:
+        return {"unlabel": [literal(exact(label))]}
     if name == "addReply":
         return {"reply": [_reply(as_text(details.get("reply")))]}
     if name == "assignTo":
         logins = as_names(details.get("user")) + as_names(details.get("users"))
-        if logins := logins + ["{{ reporter }}"] * is_true(details.get("author")):
+        if is_true(details.get("author")):
+            logins.append("{{ reporter }}")
+        if logins:
             return {"assign": logins}
     if name == "mentionUsers" and (logins := as_names(details.get("mentionees"))):
         mentions = " ".join(f"@{login}" for login in logins)

@@ -5,8 +5,8 @@ from typing import Any
 
 from bot.onboarding.foreign_regex import to_re2
 from bot.onboarding.foreign_yaml import Unusable, as_list, as_mapping, as_text, is_true
-from bot.onboarding.translation import Yaml, exact
-from bot.onboarding.writing import one_or_many
+from bot.onboarding.translation import exact
+from bot.onboarding.writing import Yaml, one_or_many
 
 Condition = bool | Yaml
 """A rule's condition, or true or false if the kind of event decides it."""
@@ -75,7 +75,9 @@ def _any_of(items: list[Any], happening: Happening) -> Condition:
     parts = _parts(others, happening, decisive=True)
     if parts is True:
         return True
-    parts = [*(parts or ()), *[{"author": "maintainer"}] * is_maintainer]
+    parts = parts or []
+    if is_maintainer:
+        parts.append({"author": "maintainer"})
     if _ONLY_WRITE in parts and {"role": "admin"} in parts:
         parts = [
             {"role": "write"},

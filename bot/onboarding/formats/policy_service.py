@@ -14,9 +14,9 @@ from bot.onboarding import foreign_yaml
 from bot.onboarding.foreign_yaml import Unusable, as_list, as_mapping, as_text, is_true
 from bot.onboarding.formats.policy_actions import action_of
 from bot.onboarding.formats.policy_conditions import Condition, Happening, all_of
-from bot.onboarding.translation import KINDS, Scope, Translation, Yaml, exact, only, scope_of
+from bot.onboarding.translation import KINDS, Scope, Translation, exact, only, scope_of
 from bot.onboarding.workflows import Inputs
-from bot.onboarding.writing import duration, one_or_many, slug
+from bot.onboarding.writing import Yaml, distinct, duration, one_or_many, slug
 
 FOLDER = ".github/policies"
 
@@ -91,9 +91,8 @@ def _flattened(outer: _Task, task: Yaml) -> Iterator[_Task]:
 
 def _values_of(tree: Any, names: tuple[str, ...], key: str) -> Iterator[str]:
     """The `key` of each item with one of these names, at any depth."""
-    for name, child in (
-        tree.items() if isinstance(tree, dict) else enumerate(as_list(tree, texts=False))
-    ):
+    children = tree.items() if isinstance(tree, dict) else enumerate(as_list(tree, texts=False))
+    for name, child in children:
         if name in names:
             yield as_text(as_mapping(child).get(key))
         yield from _values_of(child, names, key)
@@ -164,11 +163,10 @@ def _translate_task(task: _Task, result: Translation) -> None:
 def _by_condition(task: _Task, kind: str) -> Iterator[tuple[Condition, list[Any]]]:
     left = {each: all_of(task.conditions, each) for each in _happenings(task, kind)}
     conditions = [condition for condition in left.values() if condition is not False]
-    for position, condition in enumerate(conditions):
-        if condition not in conditions[:position]:
-            group = [happening for happening in left if left[happening] == condition]
-            if triggers := _triggers(group, list(left)):
-                yield condition, triggers
+    for condition in distinct(conditions):
+        group = [happening for happening in left if left[happening] == condition]
+        if triggers := _triggers(group, list(left)):
+            yield condition, triggers
 
 
 def _triggers(group: list[Happening], every: list[Happening]) -> list[Any]:
@@ -180,8 +178,10 @@ def _triggers(group: list[Happening], every: list[Happening]) -> list[Any]:
         raise Unusable("`on: edit` cannot tell the opening post from a comment")
     for action, key in (("labeled", "label"), ("unlabeled", "unlabel")):
         labels = [each.label for each in group if each.action == action]
+        if not labels:
+            continue
         if _ANY_LABEL not in labels:
-            triggers += [{key: one_or_many([exact(label) for label in labels])}] * bool(labels)
+            triggers.append({key: one_or_many([exact(label) for label in labels])})
         elif len(labels) == sum(each.action == action for each in every):
             triggers.append({key: _ANY_LABEL})
         else:

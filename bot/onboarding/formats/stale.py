@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from bot.model import HOUR, MINUTE
 from bot.onboarding.foreign_yaml import Unusable
-from bot.onboarding.translation import KINDS, NOUNS, Translation, Yaml, exact
+from bot.onboarding.translation import KINDS, NOUNS, Translation, exact
 from bot.onboarding.workflows import Step
-from bot.onboarding.writing import duration, literal, one_or_many
+from bot.onboarding.writing import Yaml, duration, literal, one_or_many, without_empty
 
 USES = "actions/stale"
 
@@ -72,7 +72,9 @@ class _Stale:
         self, name: str, rule: Yaml, *, is_stale: bool, unless: list[Yaml] | None = None
     ) -> None:
         inputs = self.step.inputs
-        needed = [*inputs.names(*self._either("only-{}-labels")), *[self._label] * is_stale]
+        needed = inputs.names(*self._either("only-{}-labels"))
+        if is_stale:
+            needed.append(self._label)
         parts: list[Yaml] = [{"label": exact(label)} for label in dict.fromkeys(needed)]
         if any_of := inputs.names(*self._either("any-of-{}-labels")):
             parts.append({"label": one_or_many([exact(label) for label in any_of])})
@@ -80,7 +82,7 @@ class _Stale:
         when |= {"all": parts} if len(parts) > 1 else next(iter(parts), {})
         if inputs.flag("include-only-assigned"):
             when["assignee"] = "*"
-        then = {key: value for key, value in rule.pop("then").items() if value}
+        then = without_empty(rule.pop("then"))
         head = {"id": self._own(name), "mode": "shadow" if inputs.flag("debug-only") else ""}
         exceptions = one_or_many(self._exemptions(is_stale) + (unless or []))
         whole = head | rule | {"when": when, "unless": exceptions, "then": then}
@@ -88,7 +90,8 @@ class _Stale:
 
     def _exemptions(self, is_stale: bool) -> list[Yaml]:
         inputs = self.step.inputs
-        labels = [*[self._label] * (not is_stale), *inputs.names(self._own("exempt-{}-labels"))]
+        labels = [] if is_stale else [self._label]
+        labels += inputs.names(self._own("exempt-{}-labels"))
         exempt = {"label": [exact(label) for label in labels]}
         for key in ("assignee", "milestone"):
             all_are = inputs.flag(*self._either(f"exempt-all-{{}}-{key}s"))
@@ -123,12 +126,11 @@ class _Stale:
     def _close(self, wait: float, unmarks: bool) -> None:
         step, inputs = self.step, self.step.inputs
         usual = "completed" if step.major is not None and step.major < 6 else "not_planned"
+        reason = inputs.text("close-issue-reason", default=usual) if self.kind == "issue" else "yes"
         then = {
             "reply": literal(inputs.text(self._own("close-{}-message"))),
             "label": literal(inputs.text(self._own("close-{}-label"))),
-            "close": inputs.text("close-issue-reason", default=usual)
-            if self.kind == "issue"
-            else "yes",
+            "close": reason,
         }
         if self.kind == "pull_request" and inputs.flag("delete-branch"):
             self.result.skip(

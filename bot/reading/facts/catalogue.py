@@ -92,9 +92,10 @@ def _spelt(extractor: Extractor, pattern: str) -> Extract:
 def _in_field(key: str, shape: str) -> Extract:
     def extract(sheet: Sheet, fields: Fields, declared: Sequence[Field]) -> Iterator[Candidate]:
         for field in fields.all:
-            if re.search(key, field.key) and re.search(
-                shape, (words := fields.answer_to(field)).lower()
-            ):
+            if not re.search(key, field.key):
+                continue
+            words = fields.answer_to(field)
+            if re.search(shape, words.lower()):
                 span = field.start, field.value[1]
                 yield Candidate(field.layout, words[:80], span, precision=Precision.SERIES)
 

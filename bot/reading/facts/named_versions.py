@@ -87,48 +87,35 @@ def from_names(package: Package, sheet: Sheet) -> Iterator[Candidate]:
     """Versions that stand next to the package's name."""
     text = sheet.lower
     for name in package.find_all(text, MAX_MENTIONS):
-        for extractor, candidate in _next_to_name(sheet, name):
+        for candidate in _next_to_name(sheet, name):
             if candidate.naming is Naming.OTHER:
                 yield candidate
             elif package.could_have(candidate.value):
-                yield replace(
-                    candidate, extractor=extractor, subject=name[0], naming=package.naming(name[0])
-                )
+                yield replace(candidate, subject=name[0], naming=package.naming(name[0]))
 
 
-def _next_to_name(sheet: Sheet, name: re.Match[str]) -> Iterator[tuple[Extractor, Candidate]]:
+def _next_to_name(sheet: Sheet, name: re.Match[str]) -> Iterator[Candidate]:
     text, (start, end) = sheet.lower, name.span()
     limit, in_code = end + REACH, sheet.is_code(start)
-    in_path = text[start - 1 : start] in ("/", "\\") and text[start - 1 : start] != ""
+    in_path = text[start - 1 : start] in ("/", "\\")
+    is_whole_word = not text[end : end + 1].isalpha()
     if found := _IN_LIST.match(text, end, limit) or _IN_SENTENCE.match(text, end, limit):
         extractor = Extractor.PACKAGE_LIST if in_code or found.re is _IN_LIST else Extractor.PROSE
         if in_path and text[found.end() : found.end() + 1] in ("/", "\\", "-", "."):
             extractor = Extractor.PATH
         is_requirement = found.re is _IN_LIST and found["requirement"]
         for candidate in listed_candidates(sheet, start, found.span("value"), limit):
-            yield (
-                extractor,
-                replace(candidate, role=Role.MENTIONED) if is_requirement else candidate,
-            )
+            role = Role.MENTIONED if is_requirement else candidate.role
+            yield replace(candidate, extractor=extractor, role=role)
     elif found := _MAJOR_ALONE.match(text, end, limit):
         is_count = found["counted"] and found["counted"] not in _VERBS
         if found["marked"] or not (in_code or is_count):
-            for candidate in listed_candidates(sheet, start, found.span("value"), limit):
-                yield Extractor.PROSE, candidate
+            yield from listed_candidates(sheet, start, found.span("value"), limit)
     elif found := _SIBLING.match(text, end, limit):
-        subject = name[0] + found["rest"]
-        yield (
-            Extractor.PACKAGE_LIST,
-            Candidate(
-                Extractor.PACKAGE_LIST,
-                found["value"],
-                (start, found.end()),
-                subject=subject,
-                naming=Naming.OTHER,
-            ),
+        span, subject = (start, found.end()), name[0] + found["rest"]
+        yield Candidate(
+            Extractor.PACKAGE_LIST, found["value"], span, subject=subject, naming=Naming.OTHER
         )
-    elif (found := _BEFORE_NAME.search(text, max(0, start - 70), start)) and not text[
-        end : end + 1
-    ].isalpha():
+    elif is_whole_word and (found := _BEFORE_NAME.search(text, max(0, start - 70), start)):
         for candidate in listed_candidates(sheet, found.start(), found.span("value"), start):
-            yield Extractor.PROSE, replace(candidate, span=(found.start(), end))
+            yield replace(candidate, span=(found.start(), end))

@@ -46,6 +46,5 @@ def _clause_before(sheet: Sheet, at: int) -> str:
 def _is_in_code_comment(sheet: Sheet, at: int) -> bool:
     """A pasted config explains its options in comments. A writer's note starts with the name."""
     line_start, _ = sheet.line_around(at)
-    return _CODE_COMMENT.match(sheet.lower, line_start, at) is not None and sheet.is_code(
-        line_start
-    )
+    is_comment = _CODE_COMMENT.match(sheet.lower, line_start, at) is not None
+    return is_comment and sheet.is_code(line_start)

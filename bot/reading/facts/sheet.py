@@ -51,9 +51,8 @@ class Sheet:
     def without_hints(self, start: int, end: int) -> str:
         """This range as it was written, with spaces in place of the hints."""
         pieces, position = [], start
-        for hint_start, hint_end in self._hints[
-            bisect_right(self._hints, start, key=itemgetter(1)) :
-        ]:
+        first = bisect_right(self._hints, start, key=itemgetter(1))
+        for hint_start, hint_end in self._hints[first:]:
             if hint_start >= end:
                 break
             pieces += [
@@ -80,7 +79,8 @@ class Sheet:
     def line_around(self, at: int, reach: int = 200) -> Range:
         start, end = max(0, at - reach), min(len(self.lower), at + reach)
         line_end = self.lower.find("\n", at, end)
-        return self.lower.rfind("\n", start, at) + 1 or start, end if line_end < 0 else line_end
+        line_start = self.lower.rfind("\n", start, at) + 1 or start
+        return line_start, (end if line_end < 0 else line_end)
 
     def mentions(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """The first matches of a lower-case pattern that begin a word."""

@@ -85,21 +85,20 @@ def _candidate(extractor: Extractor, sheet: Sheet, found: re.Match[str]) -> Cand
         system for system, text in zip(_SYSTEMS, found.groups(), strict=False) if text
     )
     # The numbers in "Darwin 23", "Debian 12.2.0-14" and "iPhone 15" are not the system's release.
-    has_revision = family == "Linux" and re.match(
-        r"-\d", found.string[found.end() : found.end() + 2]
-    )
+    following = found.string[found.end() : found.end() + 2]
+    has_revision = family == "Linux" and re.match(r"-\d", following)
     is_foreign = found[0].startswith(("darwin", "iphone", "ipad ")) or has_revision
     release = "" if is_foreign else found["release"] or ""
     precision = Precision.RELEASE if release else Precision.SERIES
+    # "Linux" says less than "Ubuntu" does, and a log less than the writer does.
+    if name == "Linux" or extractor in (Extractor.LOG, Extractor.PLATFORM_TRIPLE):
+        precision = Precision.BUILD
     return Candidate(
         extractor,
         f"{name} {release}".strip(),
         found.span(),
         role_at(sheet, *found.span()),
-        # "Linux" says less than "Ubuntu" does, and a log less than the writer does.
-        precision=Precision.BUILD
-        if name == "Linux" or extractor in (Extractor.LOG, Extractor.PLATFORM_TRIPLE)
-        else precision,
+        precision=precision,
         emphasis=emphasis_at(sheet, found.start()),
         family=family,
     )

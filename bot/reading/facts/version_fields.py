@@ -120,9 +120,8 @@ def _named_question(
         return replace(question, shared_with=other[0], comes_first=other.start() > len(before))
     next_word = _WORD.findall(after)[:1]
     is_variant = next_word and next_word[0] in VOCABULARY.package_variants  # "OpenCV Python"
-    if (
-        next_word and _unknown_words(next_word[0]) and not is_variant
-    ):  # "Kubeflow Pipelines version"
+    if next_word and _unknown_words(next_word[0]) and not is_variant:
+        # As in "Kubeflow Pipelines version".
         is_question = package.is_project and not other
         return replace(question, sure=False, explicit=False) if is_question else None
     if not (explicit or is_variant) and _unknown_words(f"{before} {after}"):

@@ -1,0 +1,53 @@
+"""What every condition is, and the table in which each is registered."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import ClassVar, TypeVar
+
+from bot.reading.document import Scope
+from bot.rules.grammar import TEXTS, LoadContext, Schema
+from bot.rules.nodes import Node
+from bot.rules.patterns import Pattern
+from bot.rules.verdicts import EventView, Verdict
+
+
+class Condition(ABC):
+    cost: ClassVar[int] = 0  # cheaper conditions are tried first
+
+    gate: frozenset[Pattern] | None = None
+    """Patterns of which one must be in the text for this to hold, if there are such."""
+
+    has_command = False
+    """Whether this can hold because of a `command`."""
+
+    @abstractmethod
+    def check(self, view: EventView) -> Verdict: ...
+
+
+class Leaf(Condition):
+    """A condition that is written as one key and its value."""
+
+    key: ClassVar[str]
+    schema: ClassVar[Schema] = TEXTS
+
+    @abstractmethod
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None: ...
+
+
+CONDITIONS: dict[str, type[Leaf]] = {}
+L = TypeVar("L", bound=Leaf)
+
+
+def condition(key: str) -> Callable[[type[L]], type[L]]:
+    """Make the class available under this key."""
+
+    def register(cls: type[L]) -> type[L]:
+        cls.key = key
+        CONDITIONS[key] = cls
+        return cls
+
+    return register
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:4]) + (", …" if len(names) > 4 else "")

@@ -1,0 +1,85 @@
+"""Conditions on the thread: its labels, assignees, milestone, state and kind."""
+
+from collections.abc import Iterable
+
+from bot.model import Label
+from bot.reading.document import Scope
+from bot.rules.conditions.base import Leaf, condition, listed
+from bot.rules.grammar import LoadContext, enum, one_or_many
+from bot.rules.nodes import Node
+from bot.rules.verdicts import EventView, Verdict
+
+
+@condition("label")
+class HasLabel(Leaf):
+    """The thread has this label. Any case; * and ? are wild."""
+
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
+        self._globs = context.each(node, context.label)
+        context.tested_labels += self._globs
+
+    def check(self, view: EventView) -> Verdict:
+        for label in view.thread_when_due().labels:
+            if any(label.fits(glob) for glob in self._globs):
+                return Verdict(True, f"label: has {label}")
+        return Verdict(False, f"label: has no {listed(self._globs)}")
+
+
+class _Named(Leaf):
+    """Holds if one of some names that the thread has fits one of the globs."""
+
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
+        self._globs = context.each(node, lambda item: item.text().strip())
+
+    def _verdict(self, names: Iterable[str]) -> Verdict:
+        holds = any(Label(name).fits(glob) for name in names for glob in self._globs)
+        return Verdict(
+            holds, f"{self.key}: {'one' if holds else 'none'} fits {listed(self._globs)}"
+        )
+
+
+@condition("assignee")
+class Assignee(_Named):
+    """The thread has this assignee. Any case; * and ? are wild."""
+
+    def check(self, view: EventView) -> Verdict:
+        logins = view.thread_when_due().assignees
+        return self._verdict([*logins, *(f"@{login}" for login in logins)])
+
+
+@condition("milestone")
+class Milestone(_Named):
+    """The thread has a milestone of this title. Any case; * and ? are wild."""
+
+    def check(self, view: EventView) -> Verdict:
+        return self._verdict(filter(None, [view.thread_when_due().milestone]))
+
+
+@condition("state")
+class State(Leaf):
+    """The thread is open, or closed."""
+
+    STATES = ("open", "closed")
+    schema = one_or_many(enum(STATES))
+
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
+        self._states = context.each(node, lambda item: item.choice("state", self.STATES))
+        context.tested_states.update(self._states)
+
+    def check(self, view: EventView) -> Verdict:
+        state = view.thread_when_due().state
+        return Verdict(state in self._states, f"state: is {state}")
+
+
+@condition("kind")
+class Kind(Leaf):
+    """The thread is an issue, or a pull request."""
+
+    KINDS = ("issue", "pull_request")
+    schema = one_or_many(enum(KINDS))
+
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
+        self._kinds = context.each(node, lambda item: item.choice("kind", self.KINDS))
+
+    def check(self, view: EventView) -> Verdict:
+        return Verdict(view.thread.kind in self._kinds, f"kind: is {view.thread.kind}")
