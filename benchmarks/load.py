@@ -54,9 +54,13 @@ def rules_file(expressions):
 
 
 class Traffic:
-    """Signed `issue_comment` requests, each on a thread of its own. One in ten matches a rule."""
+    """Signed webhooks, each for a thread of its own. One in ten matches a rule.
 
-    def __init__(self, comments, samples):
+    They are comments, or with `opened` new issues.
+    """
+
+    def __init__(self, comments, samples, *, opened=False):
+        self._opened = opened
         self.github = GitHub()
         self.github.hooks.held = True
         self.github.site = "http://127.0.0.1"
@@ -74,14 +78,15 @@ class Traffic:
 
     def request(self, text):
         github = self.github
-        issue = github.open_issue(
-            self._repo, "ada", "A report", self._chance.choice(self._comments)
-        )
-        github.comment(issue, "ben", text)
-        payload = json.loads(github.hooks.take()[-1].body)
+        opening = text if self._opened else self._chance.choice(self._comments)
+        issue = github.open_issue(self._repo, "ada", "A report", opening)
+        if not self._opened:
+            github.comment(issue, "ben", text)
+        sent = github.hooks.take()[-1]
+        payload = json.loads(sent.body)
         spare = range((PAYLOAD - len(json.dumps(payload))) // 70)
         payload["organization"] = {f"link{n:03}_url": f"{github.site}/{n:034}" for n in spare}
-        webhook = Webhook("issue_comment", "created", json.dumps(payload).encode())
+        webhook = Webhook(sent.event, sent.action, json.dumps(payload).encode())
         headers = github.hooks.headers(webhook) | {"Content-Length": len(webhook.body), "Host": "x"}
         head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
         return f"POST /webhook HTTP/1.1\r\n{head}\r\n".encode() + webhook.body

@@ -1,4 +1,4 @@
-// The same job on Probot: try each regex on a new comment, then reply and label.
+// The same job on Probot: try each regex on a new post, then reply and label.
 import { readFileSync } from "node:fs";
 import { Probot, ProbotOctokit, Server } from "probot";
 
@@ -28,8 +28,9 @@ const server = new Server({
 });
 
 await server.load((app) => {
-  app.on("issue_comment.created", async (context) => {
-    const fired = rules.filter((rule) => rule.pattern.test(context.payload.comment.body));
+  app.on(["issue_comment.created", "issues.opened"], async (context) => {
+    const post = context.payload.comment ?? context.payload.issue;
+    const fired = rules.filter((rule) => rule.pattern.test(post.body));
     if (context.isBot || fired.length === 0) return;
     const body = fired.map((rule) => rule.reply).join("\n\n");
     await context.octokit.rest.issues.createComment(context.issue({ body }));

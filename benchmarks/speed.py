@@ -17,7 +17,7 @@ ROUNDS = ("first", "second")  # by the second, Node has compiled its hot code
 COLUMNS = ("events/s", "p99 ms", "RSS MB", "calls/reply")
 
 
-async def once(command, traffic, rules, requests, node_modules):
+async def once(command, traffic, rules, node_modules):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "rules.yaml").write_text(rules)
@@ -26,7 +26,9 @@ async def once(command, traffic, rules, requests, node_modules):
         async with load.light_api() as api:
             variables = load.variables(traffic, api) | {"LOG_LEVEL": "warn"}
             async with Server(variables, folder / "log", command) as server:
-                return [await one_round(server, api, batch) for batch in requests]
+                # The events happen once the server runs, as they would on GitHub.
+                batches = [traffic.requests(EVENTS) for _ in ROUNDS]
+                return [await one_round(server, api, batch) for batch in batches]
 
 
 async def one_round(server, api, requests):
@@ -45,10 +47,10 @@ async def main():
     parser.add_argument("export", type=Path, help="JSON Lines of threads with real comments")
     parser.add_argument("--node-modules", type=Path, required=True, help="where Probot is")
     parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--opened", action="store_true", help="send new issues, not comments")
     options = parser.parse_args()
     comments = load.real_comments(options.export)
     patterns = load.patterns(comments, 100)
-    traffic = load.Traffic(comments, patterns.values())
     commands = {
         "Probot": ["node", "probot.mjs"],
         "Followup": [sys.executable, "-m", "bot", "serve"],
@@ -56,10 +58,9 @@ async def main():
     rules, rows = load.rules_file(patterns), defaultdict(list)
     print(" " * 20, *(f"{column:>12}" for column in COLUMNS))
     for _ in range(options.runs):
-        # New each time, because the service treats an event of five minutes ago as late.
-        requests = [traffic.requests(EVENTS) for _ in ROUNDS]
         for name, command in commands.items():
-            results = await once(command, traffic, rules, requests, options.node_modules)
+            traffic = load.Traffic(comments, patterns.values(), opened=options.opened)
+            results = await once(command, traffic, rules, options.node_modules)
             for which, row in zip(ROUNDS, results, strict=True):
                 rows[name, which].append(row)
                 show(f"{name}, {which}", row)
