@@ -82,3 +82,13 @@ async def test_only_a_pull_requests_check_refuses_rules_that_take_much_memory(wo
     assert (run["conclusion"], "than the 1 MB" in run["output"]["summary"]) == ("failure", True)
     await world.do("push", world.repo, {RULES_PATH: file})
     assert "Big" in world.replies(await world.open("cache"))[0]
+
+
+async def test_the_clocks_that_one_person_starts_count_toward_their_share(world):
+    rule = "{id: later, when: {words: cache}, after: 1h, then: {label: docs}}"
+    await world.start(f"rules: {rule}", FOLLOWUP_PACING="on")
+    issues = [world.github.open_issue(world.repo, "eve", "cache") for _ in range(115)]
+    await world.settle()
+    await world.wait(HOUR)
+    await world.wait(3 * MINUTE, step=15)
+    assert 90 <= sum(len(issue.labels) for issue in issues) < 105

@@ -29,6 +29,7 @@ from bot.model import (
 from bot.model.codec import decode, encode
 from bot.model.errors import StoreError
 from bot.store import (
+    clock_jumps,
     intake,
     migrations,
     pacing,
@@ -300,3 +301,12 @@ async def test_one_person_gets_a_bounded_share_of_an_hours_writes(database):
 
     writes, wait_of_another = await database.run(write_flat_out)
     assert (270 < writes < 280, wait_of_another) == (True, None)
+
+
+async def test_a_replica_that_was_late_to_see_the_time_go_back_reschedules_its_own_work(database):
+    ahead, now = 10 * HOUR, 4 * HOUR
+    await database.run(clock_jumps.note_time, ahead, 0)
+    assert await database.run(clock_jumps.note_time, now, ahead) == 6 * HOUR  # the first replica
+    await database.run(pacing.park, 1, ahead + 5)  # the second, still under the old time
+    assert await database.run(clock_jumps.note_time, now + 1, ahead) > 0
+    assert await database.run(pacing.take_turn, Repository(1, "acme/net", 1), 0, now + 1) is None

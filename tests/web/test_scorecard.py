@@ -50,3 +50,12 @@ async def test_a_removal_by_command_blames_every_rule_of_a_repositorys_own_file(
     await world.say(await world.open("slow, with lag"), "mae", "/remove perf")
     scores = await undone(page)
     assert (scores["one"], scores["two"]) == ("100% 1 of 1", "100% 1 of 1")
+
+
+async def test_a_link_with_a_repositorys_former_name_leads_to_it(world, page):
+    await visit(world, page, "rules")
+    await world.open("cache")
+    world.github.rename(world.repo, "acme/web")
+    await world.open("cache")
+    await page.goto(f"{world.service.url}/console/rules?repository=acme/net")
+    await expect(page.get_by_label("Repository")).to_have_value("acme/web")
