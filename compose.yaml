@@ -1,4 +1,5 @@
 # Followup on PostgreSQL: run `followup setup`, which writes .env, then `docker compose up`.
+# RULES_FILE in .env names your rules, inside this folder. Without it, MXNet's apply.
 # The database has no port outside this network. POSTGRES_PASSWORD in .env replaces its password.
 services:
   followup:
@@ -7,7 +8,7 @@ services:
     environment:
       DATABASE_URL: postgresql://followup@postgres/followup
       PGPASSWORD: ${POSTGRES_PASSWORD:-followup}  # apart from the URL, so it may hold any character
-      FOLLOWUP_RULES: /checkout/rules.yaml
+      FOLLOWUP_RULES: /checkout/${RULES_FILE:-rules.yaml}
     ports: ["8080:8080"]
     volumes: [".:/checkout:ro"]  # the folder, because editors save a file by replacing it
     depends_on:

@@ -32,3 +32,5 @@ jobs:
     steps:
       # Name the repository that holds Followup, and a commit of it.
       - uses: OWNER/followup@COMMIT
+        # To send nothing at first, and only see each job's summary:
+        # with: {dry-run: true}

@@ -3,18 +3,17 @@
 import asyncio
 import tempfile
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from secrets import token_hex
 from typing import Annotated
 
 import structlog
 import typer
-import yaml
 from rich.padding import Padding
 from rich.panel import Panel
 
-from bot.cli.configuration import DATA, explaining_setup_faults, mxnet_rules
+from bot.cli.configuration import explaining_setup_faults, mxnet_rules
+from bot.cli.demo_stories import Story, mxnet_stories, stories_from_examples, suggestions
 from bot.cli.serve_command import stop_signal
 from bot.cli.terminal import line, out, plain, visible
 from bot.console import mount
@@ -26,12 +25,16 @@ from bot.sandbox.site import PEOPLE
 from bot.service.app import Service, running
 from bot.service.settings import Settings
 
+_MOST_EXAMPLES = 10
+
 
 def run(
     web: Annotated[
         bool, typer.Option("--web", help="Keep running, with a page to write in.")
     ] = False,
-    rules: Annotated[Path | None, typer.Option(help="Your own rules, instead of MXNet's.")] = None,
+    rules: Annotated[
+        Path | None, typer.Option(help="Play these rules' examples, instead of MXNet's.")
+    ] = None,
     port: Annotated[int, typer.Option(help="The page's port on loopback; 0 picks one.")] = 0,
 ) -> None:
     """Run the real service against a stand-in for GitHub, and show the conversations."""
@@ -52,18 +55,22 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
         settings, door = Settings.read(Environment(variables)), token_hex(16)
         async with running(settings, extend=partial(mount, secret_door=door)) as service:
             github.app.webhook_url = f"{service.url}/webhook"
-            labels = [name for name, _ in service.repository_rules.server.rules.named_labels()]
+            loaded = service.repository_rules.server.rules
+            labels = [name for name, _ in loaded.named_labels()]
             labels = list(dict.fromkeys([*labels, Label("Bug"), Label("Question")]))
             repo = github.create_repo("sandbox/project", labels, {PEOPLE["maintainer"]: "maintain"})
             if web and rules:
                 github.open_issue(repo, PEOPLE["reporter"], "Try your rules", "Write below.")
+            elif rules:
+                await _play_examples(github, service, repo, loaded)
             else:
                 out.quiet = web
-                await _play(github, service, repo, captions=not rules)
+                for story in mxnet_stories():
+                    await _play(github, service, repo, story, PEOPLE["reporter"])
                 out.quiet = False
             if web:
                 stop = stop_signal()
-                github.suggestions = _suggestions(service.repository_rules.server.rules)
+                github.suggestions = suggestions(loaded)
                 github.console_url = f"{service.url}/console/login/{door}"
                 line(f"Issue page: {github.site}/{repo.name}/issues/1")
                 line(f"Console:    {service.url}/console/")
@@ -72,43 +79,43 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
                 await stop.wait()
 
 
-def _suggestions(rules: RuleSet) -> list[tuple[str, str]]:
-    """Texts from the rules' own examples, each with who writes it."""
-    found: list[tuple[str, str]] = []
-    for rule in (rule for rule in rules.rules.values() if rule.mode == "live" and not rule.wait):
-        plain_comments = (
-            (example.author, example.text)
-            for example in rule.examples
-            if example.fires and example.on.kind == "comment" and example.author in PEOPLE
-            if not (example.title or example.labels)
-        )
-        found += islice(plain_comments, 1)
-    return [*found[:6], ("reporter", "/followup mute")]
+async def _play(github: GitHub, service: Service, repo: Repo, story: Story, reporter: str) -> None:
+    async def show_response(issue: Issue, reactions: list[str]) -> None:
+        replies, labels = github.replies(issue), list(issue.labels)
+        for _ in range(2):  # the App's own writes come back as webhooks
+            await github.hooks.flush()
+            await service.catch_up()
+        _show_changes(github, issue, replies, labels, reactions)
+
+    out.rule(plain(story.title, "bold"), align="left")
+    line(story.shows, "dim")
+    people = PEOPLE | {"reporter": reporter}
+    issue: Issue | None = None
+    for post in story.posts:
+        ((role, text),) = post.items()
+        out.print(Panel(plain(text.strip()), title=f"{people[role]} ({role})", title_align="left"))
+        if issue:
+            await show_response(issue, github.comment(issue, people[role], text).reactions)
+        else:
+            if story.labels:
+                line(f"    It has the labels: {', '.join(story.labels)}", "dim")
+            issue = github.open_issue(repo, people[role], story.title, text, labels=story.labels)
+            await show_response(issue, issue.reactions)
+    if issue and story.label_at_the_end:
+        line(f"{people['maintainer']} (maintainer) adds the label {story.label_at_the_end}")
+        github.label(issue, story.label_at_the_end, people["maintainer"])
+        await show_response(issue, [])
+    line()
 
 
-async def _play(github: GitHub, service: Service, repo: Repo, *, captions: bool) -> None:
-    for story in yaml.safe_load((DATA / "demo.yaml").read_text(encoding="utf-8")):
-        out.rule(plain(story["title"], "bold"), align="left")
-        if captions:  # they tell what MXNet's rules do
-            line(story["shows"], "dim")
-        issue: Issue | None = None
-        for post in story["posts"]:
-            ((role, text),) = post.items()
-            replies = github.replies(issue) if issue else []
-            labels = list(issue.labels) if issue else []
-            if issue:
-                reactions = github.comment(issue, PEOPLE[role], text).reactions
-            else:
-                issue = github.open_issue(repo, PEOPLE[role], story["title"], text)
-                reactions = issue.reactions
-            out.print(
-                Panel(plain(text.strip()), title=f"{PEOPLE[role]} ({role})", title_align="left")
-            )
-            for _ in range(2):  # the App's own writes come back as webhooks
-                await github.hooks.flush()
-                await service.catch_up()
-            _show_changes(github, issue, replies, labels, reactions)
-        line()
+async def _play_examples(github: GitHub, service: Service, repo: Repo, rules: RuleSet) -> None:
+    stories = stories_from_examples(rules)
+    for number, story in enumerate(stories[:_MOST_EXAMPLES], 1):
+        await _play(github, service, repo, story, f"newcomer{number}")  # so nobody is a regular
+    if not stories:
+        line("No live rule has an example that fires at once. To write your own texts, add --web.")
+    elif len(stories) > _MOST_EXAMPLES:
+        line(f"These are the first {_MOST_EXAMPLES} rules. `followup check` runs all examples.")
 
 
 def _show_changes(

@@ -1,17 +1,22 @@
 """`followup import`"""
 
 import json
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from bot.cli import Failure
 from bot.cli.new_file import Force, check_folder, refuse_to_overwrite, write
 from bot.cli.terminal import err, out, plain
 from bot.onboarding import imported_file, importing
+from bot.onboarding.appending import appended
+from bot.onboarding.foreign_yaml import Unusable
+from bot.onboarding.translation import Translation
 from bot.replay.review import counted
-from bot.rules import load_rules
+from bot.rules import RulesError, RulesFile, load_rules
 
 
 def run(
@@ -20,11 +25,16 @@ def run(
         Path | None,
         typer.Option(metavar="FILE", help="Where the rules go.", show_default="printed"),
     ] = None,
+    into: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Add the rules to this rules file instead.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a summary as JSON.")] = False,
     force: Force = False,
 ) -> None:
     """Translate the configs of a repository's other triage bots."""
     root = check_folder(folder)
+    if output and into:
+        raise typer.BadParameter("give either --output or --into")
     if output:
         refuse_to_overwrite(output, force)
     result = importing.translate(root)
@@ -32,12 +42,28 @@ def run(
     count = len(load_rules(text, "the translation").rules)
     if output:
         write(output, text)
+    if into:
+        _add_to(into, result)
+    target = output or into
     if as_json:
         typer.echo(json.dumps({"rules": count, "skipped": list(map(asdict, result.skipped))}))
-    elif not output:
+    elif not target:
         typer.echo(text, nl=False)
-    terminal = out if output and not as_json else err
-    lines = [f"Translated into {counted(count, 'rule')}{f' in {output}' if output else ''}."]
+    terminal = out if target and not as_json else err
+    lines = [f"Translated into {counted(count, 'rule')}{f' in {target}' if target else ''}."]
     for heading, items in imported_file.sections(result):
         lines += ["", heading, *(f"  {item}" for item in items)]
     terminal.print(plain("\n".join(lines)), soft_wrap=True)
+
+
+def _add_to(path: Path, result: Translation) -> None:
+    content = path.read_bytes()
+    if faults := RulesFile(content, str(path)).faults:
+        raise RulesError(faults)
+    text = content.decode(json.detect_encoding(content))
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    try:
+        text = appended(re.sub("\r\n?", "\n", text), result)
+    except Unusable as error:
+        raise Failure(f"{path} is left as it was: {error}") from None
+    write(path, text.replace("\n", line_end))

@@ -1,13 +1,13 @@
 """Write rules that fit a checkout's issue forms and package."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from bot.onboarding import form_fields
 from bot.onboarding.forms import Field, Form, read_forms
-from bot.onboarding.manifests import package_names
+from bot.onboarding.manifests import folder_name, package_names
 from bot.onboarding.notes import Notes
 from bot.onboarding.waiting_label import DEFAULT, waiting_label
 from bot.onboarding.writing import (
@@ -15,6 +15,7 @@ from bot.onboarding.writing import (
     comment,
     distinct,
     dump,
+    inline,
     literal,
     one_or_many,
     slug,
@@ -31,22 +32,27 @@ _INTRODUCTION = (
 )
 
 
-def fit(root: Path, starter: str) -> tuple[str, Notes]:
+def fit(root: Path, starter: str, given_names: Sequence[str] = ()) -> tuple[str, Notes]:
     """Without any form, it is the starter with the project's names."""
     notes = Notes()
-    names, forms, label = (
-        package_names(root, notes),
-        read_forms(root, notes),
-        waiting_label(root, notes),
-    )
+    names = list(given_names) or package_names(root, notes)
+    is_name_known = bool(names)
+    if not is_name_known:
+        names = [folder_name(root)]
+        notes.guessed.append(f"that the package is called {names[0]}, like its folder; see --name")
+    forms = read_forms(root, notes)
+    label = waiting_label(root, notes)
     if not forms:
         notes.guessed.append(
             "that a crash or the label bug marks a bug report, as there is no form"
         )
-        listed = dump([names]).removeprefix("- ").strip()
-        quoted = dump([[label]]).strip()[3:-1]
-        return starter.replace("[my-package]", listed, 1).replace(DEFAULT, quoted), notes
-    return _Fitting(forms, names, label, notes).text(), notes
+        return starter_for(starter, names, label), notes
+    return _Fitting(forms, names, is_name_known, label, notes).text(), notes
+
+
+def starter_for(starter: str, names: list[str], label: str = DEFAULT) -> str:
+    listed = ", ".join(map(inline, names))
+    return starter.replace(DEFAULT, inline(label)).replace("[my-package]", f"[{listed}]", 1)
 
 
 def _bug_forms(forms: list[Form], names: list[str]) -> list[Form]:
@@ -57,9 +63,12 @@ def _bug_forms(forms: list[Form], names: list[str]) -> list[Form]:
 
 
 class _Fitting:
-    def __init__(self, forms: list[Form], names: list[str], label: str, notes: Notes) -> None:
+    def __init__(
+        self, forms: list[Form], names: list[str], is_name_known: bool, label: str, notes: Notes
+    ) -> None:
         self._forms = forms
         self._names = names
+        self._is_name_known = is_name_known
         self._label = label
         self._notes = notes
         self._bug_forms = _bug_forms(forms, names)
@@ -97,10 +106,9 @@ class _Fitting:
         for field in fields:
             line = form_fields.version_line(field, names)
             # Under a field with lines to fill in, an answer to another line is no version.
-            headings += [line] if line else [] if form_fields.has_lines(field) else [field.heading]
-            self._notes.guessed.append(
-                f"that “{line or field.heading}” holds the project's version"
-            )
+            if line or not form_fields.has_lines(field):
+                headings.append(line or field.heading)
+                self._notes.guessed.append(f"that “{headings[-1]}” holds the project's version")
         version = {"title": f"{names[0]} version", "version_of": names[:20]}
         usual_help = "The release number, or the commit if you built from source."
         yield "version", version | {"help": usual_help} | _tied(fields, headings)
@@ -131,19 +139,34 @@ class _Fitting:
             text = f"### {field.heading}\n\n{answer}{version}{example.get('text', '')}"
             return example | {"text": text}
 
-        is_one = len(conditions) == 1
+        why, mode = "A bug report whose version is empty, “N/A” or the like.", {}
+        if heading := self._heading_without_own_line():
+            doubt = f"no line of “{heading}” names {self._names[0]}"
+            self._notes.unused.append(f"missing-version, for now: {doubt}; try again with --name")
+            why += f" As {doubt}, correct `version_of` before you remove `mode`."
+            mode = {"mode": "shadow"}
+        is_from_form = conditions[0] if len(conditions) == 1 else {"any": conditions}
         yield (
-            "A bug report whose version is empty, “N/A” or the like.",
+            why,
             {
                 "id": "missing-version",
+                **mode,
                 "on": "open",
-                "when": {"kind": "issue", "state": "open"}
-                | (conditions[0] if is_one else {"any": conditions}),
+                "when": {"kind": "issue", "state": "open"} | is_from_form,
                 "unless": [{"author": ["maintainer", "regular"]}, {"replied": "maintainer"}],
                 "then": {"ask": {"for": "version", "also": "os", "label": self._label}},
                 "examples": {"fires": [report("N/A")], "quiet": [report("1.2.3")]},
             },
         )
+
+    def _heading_without_own_line(self) -> str | None:
+        """If the name is wrong, a version on one of this field's lines would be overlooked."""
+        if self._is_name_known:
+            return None
+        for _, field in self._version_fields:
+            if form_fields.has_lines(field) and not form_fields.version_line(field, self._names):
+                return field.heading
+        return None
 
     def _recognised(self, form: Form, version: Field) -> tuple[Yaml, Yaml]:
         """The condition that an issue came from this form, and what an example needs for it."""

@@ -22,20 +22,31 @@ _IF_USED = {
 
 
 def rules_file(result: Translation) -> str:
-    text = comment("Followup's rules, translated by `followup import`.")
+    head = introduction(result) + dump(without_empty({"version": "1", **settings(result)}))
+    return head + (f"\nrules:\n{entries(result)}" if result.drafts else "\nrules: []\n")
+
+
+def introduction(result: Translation, indent: int = 0) -> str:
+    text = comment("Followup's rules, translated by `followup import`.", indent)
     for heading, items in sections(result):
-        text += "#\n" + comment(heading) + "".join(comment(item, bullet=True) for item in items)
-    settings = {
-        "version": "1",
+        text += " " * indent + "#\n" + comment(heading, indent)
+        text += "".join(comment(item, indent, bullet=True) for item in items)
+    return text
+
+
+def settings(result: Translation) -> dict[str, list[str]]:
+    return {
         "status_labels": _status_labels(result),
         "labels_from": ["self"] if result.follows_own_labels else [],
     }
-    text += dump(without_empty(settings))
-    rules = [
+
+
+def entries(result: Translation) -> str:
+    """What stands under `rules`."""
+    return "\n".join(
         comment(f"From {draft.file}: {draft.source}", 2) + dump([draft.rule], 2)
         for draft in _with_distinct_ids(list(folded(result.drafts)))
-    ]
-    return text + ("\nrules:\n" + "\n".join(rules) if rules else "\nrules: []\n")
+    )
 
 
 def _status_labels(result: Translation) -> list[str]:

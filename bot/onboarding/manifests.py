@@ -4,6 +4,8 @@ import json
 import re
 import tomllib
 from collections.abc import Callable
+from configparser import ConfigParser, ParsingError
+from contextlib import suppress
 from pathlib import Path
 
 from bot.onboarding.foreign_yaml import Unusable, as_mapping, as_text, read_bytes
@@ -41,6 +43,7 @@ _MANIFESTS: dict[str, Callable[[str], str]] = {
 
 
 def package_names(root: Path, notes: Notes) -> list[str]:
+    """From its manifests, or else from the address that it was cloned from. There may be none."""
     names = []
     for file, read in _MANIFESTS.items():
         if not (root / file).exists():
@@ -54,7 +57,20 @@ def package_names(root: Path, notes: Notes) -> list[str]:
         if name and len(name) <= 100 and "*" not in name:
             notes.found.append(f"the package {name}, in {file}")
             names += [name, name.rpartition("/")[2]]
-    if not names:
-        names = [re.sub(r"[^\w. -]", " ", root.name.rpartition("+")[2]).strip()[:100] or "project"]
-        notes.guessed.append(f"that the package is called {names[0]}, from the folder's name")
+    if not names and (name := _cloned_from(root)):
+        notes.guessed.append(f"that the package is called {name}, like its repository")
+        return [name]
     return list(dict.fromkeys(names))
+
+
+def _cloned_from(root: Path) -> str:
+    config = ConfigParser(strict=False, allow_no_value=True, interpolation=None)
+    with suppress(ParsingError):
+        config.read(root / ".git/config", encoding="latin-1")
+    address = config.get('remote "origin"', "url", fallback="")
+    found = re.fullmatch(r"\S+[@:]\S+/([\w.-]{1,100}?)(?:\.git)?/?", address or "")
+    return found[1] if found else ""
+
+
+def folder_name(root: Path) -> str:
+    return re.sub(r"[^\w. -]", " ", root.name.rpartition("+")[2]).strip()[:100] or "project"

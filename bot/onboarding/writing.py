@@ -48,6 +48,12 @@ def dump(data: dict[str, Any] | list[Any], indent: int = 0) -> str:
     return textwrap.indent(text.removesuffix("...\n"), " " * indent, lambda line: line != "\n")
 
 
+def inline(text: str) -> str:
+    """The text as an item of a list in brackets: in quotes, if it needs them."""
+    listed = yaml.safe_dump([text], default_flow_style=True, allow_unicode=True, width=1000)
+    return listed.strip()[1:-1]
+
+
 def comment(text: str, indent: int = 0, *, bullet: bool = False) -> str:
     start = " " * indent + "# "
     printable = " ".join("".join(c if c.isprintable() else " " for c in text).split())

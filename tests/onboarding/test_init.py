@@ -87,6 +87,9 @@ def test_a_template_is_known_by_its_heading_and_its_sample_text_is_no_answer(tmp
         ({"/Cargo.toml": '[package]\r\nname = "gizmo"'}, "[gizmo]"),
         ({"/go.mod": "module example.com/acme/gizmo/v2\n"}, "[gizmo]"),
         ({"/package.json": "{"}, "[widget]"),
+        ({"/.git/config": '[remote "origin"]\n\turl = git@example.com:acme/gizmo.git'}, "[gizmo]"),
+        ({"/.git/config": '[remote "origin"]\n\turl = https://example.com/a/gizmo/'}, "[gizmo]"),
+        ({"/.git/config": "not a config"}, "[widget]"),
     ],
 )
 def test_without_a_form_it_is_the_starter_with_the_packages_name(tmp_path, files, names):
@@ -157,3 +160,29 @@ async def test_a_terminal_that_knows_only_ascii_is_no_error(world):
     root = checkout(world.folder, {"ISSUE_TEMPLATE/bug.yml": FORM})
     run = await world.run("init", "--from", root, PYTHONIOENCODING="ascii")
     assert (run.status, "Current version" in run.out) == (0, True)
+
+
+async def test_a_name_that_the_form_does_not_know_keeps_the_question_in_shadow_mode(world):
+    field = ("textarea", {"label": "Environment", "value": "- OS:\n- Gizmo:"})
+    root = checkout(world.folder, {"ISSUE_TEMPLATE/bug.yml": form("Bug", field, labels="bug")})
+
+    def asks(version):
+        report = f"### Environment\n\n- OS: Debian\n- Gizmo: {version}"
+        return bool(
+            tried(world.rules_file.read_text(), report, on="open", labels=("bug",)).plan.reply
+        )
+
+    assert "try again with --name" in (await world.run("init", "--from", root)).out
+    assert (asks("5.1.0"), asks("")) == (False, False)
+    await world.run("init", "--from", root, "--name", "Gizmo", "--force")
+    assert (asks("5.1.0"), asks("")) == (False, True)
+
+    demo = await world.run("demo", "--rules", world.rules_file)
+    assert (demo.out.count(" replies "), "MXNet" in demo.out) == (2, False)
+
+
+async def test_the_starter_takes_names_without_a_checkout(world):
+    await world.run("init", "--name", "gizmo", "--name", "@acme/gizmo-*")
+    assert "version_of: [gizmo, '@acme/gizmo-*']" in world.rules_file.read_text()
+    assert (await world.run("check", "--strict")).status == 0
+    assert "--name" in (await world.run("init", "other.yaml", "--name", " ")).err
