@@ -14,7 +14,7 @@ from bot.rules.faults import Faults
 
 
 def appended(text: str, result: Translation) -> str:
-    """`text` is a rules file without faults, with `\\n` for its line ends. Raises `Unusable`."""
+    """`text` is a rules file that parses, with `\\n` for its line ends. Raises `Unusable`."""
     if not result.drafts:
         return text
     existing = RulesFile(text, "")
@@ -22,12 +22,15 @@ def appended(text: str, result: Translation) -> str:
     if taken := sorted(existing.rules(Faults()).keys() & translated.rules(Faults()).keys()):
         raise Unusable(f"it has a rule called {taken[0]} already; was this imported before?")
 
+    faults_before = _faults(text)
     text = _with_rules(text.removesuffix("\n") + "\n", result)
     for key, names in imported_file.settings(result).items():
         listed = existing.entries[key].texts() if key in existing.entries else []
         if lacking := [name for name in names if Label(name) not in listed]:
             text = _with_setting(text, key, listed, lacking)
-    _check(text)
+    # An anchor on a setting that was rewritten, for example, would be missing now.
+    if new_faults := _faults(text) - faults_before:
+        raise Unusable(f"the result would not load ({min(new_faults)})")
     return text
 
 
@@ -74,11 +77,10 @@ def _with_setting(text: str, key: str, listed: list[str], lacking: list[str]) ->
     return text[: name.start_mark.index] + whole.rstrip() + text[value.end_mark.index :]
 
 
-def _check(text: str) -> None:
-    """An anchor on a setting that was rewritten, for example, would be missing now."""
+def _faults(text: str) -> set[str]:
+    """Their messages. A file that extends another may have some only for want of its parent."""
     try:
-        file = RulesFile(text, "")
-        file.detach()
-        compile_rules([file])
+        compile_rules([RulesFile(text, "")])
     except RulesError as error:
-        raise Unusable(f"the result would not load ({error.faults[0].message})") from None
+        return {fault.message for fault in error.faults}
+    return set()

@@ -6,7 +6,7 @@ from bot.cli.configuration import DATA
 from bot.onboarding import importing
 from bot.onboarding.appending import appended
 from bot.onboarding.foreign_yaml import Unusable
-from bot.rules import load_rules
+from bot.rules import RulesFile, compile_rules, load_rules
 from tests.onboarding.checkout import checkout
 
 CONFIG = {"label-actions.yml": 'support: {comment: "Ask\\n\\nelsewhere.", label: moved}'}
@@ -46,6 +46,13 @@ def test_the_files_own_rules_settings_and_comments_stay(tmp_path, text):
 def test_a_file_that_cannot_take_the_rules_is_refused(tmp_path, text, why):
     with pytest.raises(Unusable, match=why):
         appended(text, importing.translate(checkout(tmp_path, CONFIG)))
+
+
+def test_a_file_may_use_facts_of_the_one_that_it_extends(tmp_path):
+    text = "extends: default\nrules:\n  - {id: a, then: {ask: version}}\n"
+    result = appended(text, importing.translate(checkout(tmp_path, CONFIG)))
+    rules = compile_rules([RulesFile(result, "own"), RulesFile(STARTER, "default")])
+    assert list(rules.rules)[-2:] == ["a", "on-support"]
 
 
 async def test_the_joined_file_does_what_both_did_and_is_joined_only_once(world):
