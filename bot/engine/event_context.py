@@ -232,8 +232,11 @@ class EventContext:
 
     def _latest_opening(self) -> Text:
         current = self.fetched.get_if_fetched(CurrentThread())
-        is_newer = current is not None and current.updated > self.thread.updated
-        return self._opening(current if current and is_newer else self.thread)
+        if current is None or current.updated < self.thread.updated:
+            return self._opening(self.thread)
+        # Within one second, what was fetched is newer. But the API may not show an edit yet.
+        may_lag = self.event.edit and current.updated == self.thread.updated
+        return self._opening(self.thread if may_lag else current)
 
     def _opening(self, thread: Thread) -> Text:
         return self.fetched.texts.text(self.rules, thread.body, thread.title, opening=True)

@@ -65,7 +65,7 @@ class App:
         self.server = server
         self.former_login = former_login
         self.api = Api(Transport(server, self))
-        self._drift = 0.0  # how far GitHub's clock is ahead of ours
+        self._drift = 0.0  # for which the JWT's times are corrected
         self.installations: LRUCache[int, Installation] = LRUCache(500)
         self._id = app_id
         self._key = key
@@ -82,7 +82,7 @@ class App:
     def rejected(self, authorization: str) -> bool:
         """Of the causes of a 401, only a wrong clock can be corrected here."""
         self._jwt.clear()
-        self._drift = (self.api.transport.date or self.server.now()) - self.server.now()
+        self._drift = self.api.transport.drift
         return True
 
     def installation(self, installation_id: int) -> "Installation":

@@ -66,6 +66,7 @@ class Transport(GitHubAPI):
         super().__init__(server.session, "followup-bot", cache=cache, base_url=server.url)
         self.remaining: int | None = None  # of the hourly quota
         self._date = ""
+        self._answered = 0.0
         self._server = server
         self._credentials = credentials
         self._origin = URL(server.url).origin()
@@ -79,6 +80,11 @@ class Transport(GitHubAPI):
             return parsedate_to_datetime(self._date).timestamp()
         except ValueError:
             return None
+
+    @property
+    def drift(self) -> float:
+        """How far GitHub's clock is ahead of ours, to a second. 0 before its first answer."""
+        return (self.date or self._answered) - self._answered
 
     async def first_page(self, url: str) -> tuple[Any, int]:
         """A listing's first page, and the number of its last if GitHub tells that."""
@@ -144,6 +150,7 @@ class Transport(GitHubAPI):
                 timeout=self._timeout,
             ) as response:
                 status, self._date = response.status, response.headers.get("date", "")
+                self._answered = self._server.now()
                 return status, response.headers, await response.read()
         except (aiohttp.ClientError, TimeoutError) as error:
             sent = not isinstance(error, aiohttp.ClientConnectorError)

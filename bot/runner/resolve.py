@@ -63,7 +63,8 @@ def _has_no_past(event: Event, ledger: Ledger, attempt: Attempt) -> bool:
         return False
     is_first = attempt.number == 1 and ledger == Ledger(is_unread=True)
     # An event from before the start may have been answered by a database that was lost since.
-    return is_first and event.at >= attempt.running_since and attempt.now() - event.at < _JUST_NOW
+    is_since_start = event.at >= attempt.running_since()
+    return is_first and is_since_start and attempt.now() - event.at < _JUST_NOW
 
 
 def _depends_on_the_past(event: Event, rules: RuleSet, attempt: Attempt) -> bool:

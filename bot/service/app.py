@@ -121,7 +121,7 @@ async def running(
         await stack.enter_async_context(session)
         server = Server(session, settings.api_url, now, settings.timeout, count)
         app = App(server, settings.app_id, settings.private_key, settings.former_login)
-        context = ServiceContext(settings, database, app, metrics, now, started=int(now()))
+        context = ServiceContext(settings, database, app, metrics, now, started=now())
         service = Service(context, server_rules)
         stack.callback(context.cpu_pool.close)
         if extend:

@@ -21,11 +21,15 @@ class ServiceContext:
     app: App
     metrics: Metrics
     now: Now
-    started: int  # in whole seconds, like GitHub's times
+    started: float
     cpu_pool: CpuPool = field(default_factory=CpuPool)
     work_waiting: asyncio.Event = field(default_factory=asyncio.Event)
     # Held while taking a turn to write, so that turns go in order of asking.
     pacing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def running_since(self) -> float:
+        """In whole seconds, like GitHub's times, and by GitHub's clock if that is ahead."""
+        return int(self.started + max(0, self.app.api.transport.drift))
 
     def installation(self, repository: Repository) -> Installation:
         return self.app.installation(repository.installation)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 from ipaddress import ip_address
-from time import time
 from typing import Literal
 
 from msgspec import Struct
@@ -81,7 +80,7 @@ async def diagnose(settings: Settings) -> AsyncIterator[CheckResult]:
 
 
 def _clock(app: App) -> CheckResult:
-    if abs(drift := (app.api.transport.date or time()) - time()) <= 30:
+    if abs(drift := app.api.transport.drift) <= 30:
         return CheckResult("ok", "the clock agrees with GitHub's")
     side = "behind" if drift > 0 else "ahead of"
     return CheckResult("FAULT", f"the clock is {abs(drift):.0f} s {side} GitHub's", "turn on NTP")

@@ -52,7 +52,7 @@ class Handler:
             now=context.now,
             received=job.received,
             number=job.attempts,
-            running_since=context.started,
+            running_since=context.running_since,
             is_young=not is_clock and context.now() - job.received < API_LAG,
             dry_run=settings.dry_run,
             write_timeout=settings.timeout,

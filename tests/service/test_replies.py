@@ -41,7 +41,9 @@ async def test_only_an_issue_just_opened_is_answered_without_reading_it(world, a
     assert reads or len(world.github.calls) == 2
 
 
-async def test_a_new_issue_that_comes_again_after_the_database_was_lost_is_answered_once(world):
+@pytest.mark.parametrize("ahead", [0, 45])
+async def test_a_new_issue_that_comes_again_after_a_lost_database_is_answered_once(world, ahead):
+    world.github.now = lambda: world.clock.now + ahead
     await world.start(HINT)
     issue = await world.open("cache")
     _, opened = world.github.hooks.log[0]
@@ -69,6 +71,14 @@ async def test_a_new_issue_is_not_asked_for_what_a_comment_has_added_since(world
     issue = await world.open("A crash")
     await world.say(issue, "ada", "This is on Debian 12.")
     world.github.hooks.held = False
+    await world.settle()
+    assert world.replies(issue) == []
+
+
+async def test_a_new_issue_is_not_asked_for_what_was_edited_in_within_the_second(world):
+    await world.start("rules: {id: ask, on: open, then: {ask: os}}")
+    issue = world.github.open_issue(world.repo, "ada", "A crash")
+    world.github.edit(issue, "This is on Debian 12.")
     await world.settle()
     assert world.replies(issue) == []
 
