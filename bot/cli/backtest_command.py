@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import os
 import re
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -30,7 +32,7 @@ from bot.rules.faults import unknown
 
 
 def run(
-    source: Annotated[str, typer.Argument(help="An export file, or owner/repo.")],
+    source: Annotated[str, typer.Argument(help="An export file, - for a pipe, or owner/repo.")],
     rules: RulesOption = None,
     against: Annotated[Path | None, typer.Option(help="Older rules to compare with.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
@@ -125,7 +127,7 @@ def _downloaded(repository: str, limit: int, refresh: bool) -> Path:
 
 
 def _read(export: Path, name: str, bots: list[str], histories: StoredHistories) -> None:
-    with export.open("rb") as file:
+    with os.fdopen(sys.stdin.fileno(), "rb") if name == "-" else export.open("rb") as file:
         if not file.peek(1):
             raise Failure(f"{name}: there is nothing in it to replay")
         try:

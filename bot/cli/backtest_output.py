@@ -7,7 +7,7 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from bot.cli.terminal import line, out, plain, visible
+from bot.cli.terminal import line, out, plain, rule_names, visible
 from bot.engine.marker import read_marker
 from bot.replay.backtest import Backtest, Firing
 from bot.replay.differences import Difference, DifferingThread, Response
@@ -97,7 +97,7 @@ def show(test: Backtest, change: Difference | None, hits: list[dict[str, Any]] |
             table.add_row(rule + shadow, f"{score.fired:,}", share, plain(samples))
         out.print(table)
     if hits is None and test.never_fired:
-        line(f"\nNever fired: {', '.join(test.never_fired)}")
+        line(f"\nNever fired: {rule_names(test.never_fired)}")
     for rule, score in test.ranking:
         if score.verdict:
             line(f"{rule}: {score.verdict}")

@@ -19,6 +19,7 @@ from bot.cli.terminal import line, out, plain, visible
 from bot.console import mount
 from bot.environment import Environment
 from bot.model import Label
+from bot.replay.review import counted
 from bot.rules import RuleSet
 from bot.sandbox import GitHub, Issue, Repo, serving
 from bot.sandbox.site import PEOPLE
@@ -112,10 +113,9 @@ async def _play_examples(github: GitHub, service: Service, repo: Repo, rules: Ru
     stories = stories_from_examples(rules)
     for number, story in enumerate(stories[:_MOST_EXAMPLES], 1):
         await _play(github, service, repo, story, f"newcomer{number}")  # so nobody is a regular
-    if not stories:
-        line("No live rule has an example that fires at once. To write your own texts, add --web.")
-    elif len(stories) > _MOST_EXAMPLES:
-        line(f"These are the first {_MOST_EXAMPLES} rules. `followup check` runs all examples.")
+    if left_out := len(rules.rules) - len(stories[:_MOST_EXAMPLES]):
+        line(f"Not shown: {counted(left_out, 'rule')}. To try them on your own texts, add --web.")
+        line(f"Only the first {_MOST_EXAMPLES} that are live, act at once and have examples are.")
 
 
 def _show_changes(

@@ -1,9 +1,12 @@
 """An explanation, for the terminal."""
 
+from collections import defaultdict
+
 from rich.panel import Panel
 from rich.text import Text
 
-from bot.cli.terminal import line, out, plain, visible
+from bot.cli.terminal import line, out, plain, rule_names, visible
+from bot.model import Step
 from bot.model.actions import PostComment
 from bot.reading.facts import Reading
 from bot.replay import highlights
@@ -40,6 +43,19 @@ def _show_reading(fact_id: str, result: Reading) -> None:
         line(f"    not {loser.value[:40]}, from “{loser.evidence[:60]}”: {loser.why}", "dim")
 
 
+def _show_rules(trace: list[Step]) -> None:
+    """Rules with the same reason share a line."""
+    alike: dict[tuple[bool, bool, str], list[str]] = defaultdict(list)
+    for step in sorted(trace, key=lambda step: (not step.fired, not step.nearly)):
+        alike[step.fired, step.shadow, step.why].append(step.rule)
+    for (fired, shadow, why), ids in alike.items():
+        names = rule_names(ids)
+        mark = "quiet" if names else "note "
+        mark, style = ("fired", "green") if fired else (mark, "dim")
+        mode = " (shadow)" if shadow else ""
+        line(plain(f"  {mark} ", style) + plain(f"{names}{mode}  ") + plain(why, style))
+
+
 def show(source: str, explained: Explanation) -> None:
     plan = explained.plan
     parts = [_marked(explained, title=True), _marked(explained, title=False)]
@@ -52,12 +68,7 @@ def show(source: str, explained: Explanation) -> None:
     if not explained.readings:
         line("  none found", "dim")
     line("Rules", "bold")
-    for step in sorted(plan.trace, key=lambda step: (not step.fired, not step.nearly)):
-        mark, style = (
-            ("fired", "green") if step.fired else ("quiet" if step.rule else "note ", "dim")
-        )
-        shadow = " (shadow)" if step.shadow else ""
-        line(plain(f"  {mark} ", style) + plain(f"{step.rule}{shadow}  ") + plain(step.why, style))
+    _show_rules(plan.trace)
     line("Result", "bold")
     for action in plan.actions:
         if isinstance(action, PostComment):
@@ -74,3 +85,8 @@ def show(source: str, explained: Explanation) -> None:
             line(f"  {action} (shadow mode, not sent)")
     if not plan.actions:
         line("  nothing would be sent")
+        if explained.event.kind == "comment" and not plan.shadow_actions:
+            line(
+                "  This was read as a comment. For a new issue, give --on open and its --label.",
+                "dim",
+            )

@@ -51,6 +51,8 @@ def run(
         typer.echo(text, nl=False)
     terminal = out if target and not as_json else err
     lines = [f"Translated into {counted(count, 'rule')}{f' in {target}' if target else ''}."]
+    if not (result.drafts or result.skipped):
+        lines.append(f"Nothing in .github is for any of these: {', '.join(importing.TOOLS)}.")
     for heading, items in imported_file.sections(result):
         lines += ["", heading, *(f"  {item}" for item in items)]
     terminal.print(plain("\n".join(lines)), soft_wrap=True)

@@ -128,6 +128,8 @@ def _conclude(app: Registered, saved: Path) -> None:
     rules = environment(saved).rules
     if rules.is_file() and rules.read_bytes() != mxnet_rules().read_bytes():
         typer.echo(f"Then run:   followup serve{option}")
+    elif Path("my-rules.yaml").exists():
+        typer.echo(f"Then run:   followup serve --rules my-rules.yaml{option}")
     else:  # a checkout's own rules.yaml is MXNet's
         typer.echo("Then run:   followup init my-rules.yaml --from YOUR-CHECKOUT")
         typer.echo(f"            followup serve --rules my-rules.yaml{option}")

@@ -1,10 +1,13 @@
 """Print users' text to a terminal: never as markup, and without control characters."""
 
 import re
+from collections.abc import Iterable
+from itertools import groupby
 
 from rich.console import Console
 from rich.text import Text
 
+_MOST_ROWS = 3
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 _HIDDEN_LINE = re.compile(r"^<!--[^\n]*-->\n?|</?sub>", re.MULTILINE)
 
@@ -19,6 +22,15 @@ def plain(text: str, style: str = "") -> Text:
 def visible(reply: str) -> Text:
     """A reply without the lines that GitHub hides."""
     return plain(_HIDDEN_LINE.sub("", reply).strip())
+
+
+def rule_names(ids: Iterable[str]) -> str:
+    """The ids, with those of a long table as one."""
+    names = []
+    for table, rows in groupby(ids, lambda rule: rule.partition(".")[0]):
+        listed = list(rows)
+        names += listed if len(listed) <= _MOST_ROWS else [f"{len(listed)} of {table}"]
+    return ", ".join(names)
 
 
 def line(text: str | Text = "", style: str = "") -> None:

@@ -8,9 +8,10 @@ from bot.model import Label
 from bot.onboarding import imported_file
 from bot.onboarding.foreign_yaml import Unusable
 from bot.onboarding.translation import Translation
-from bot.onboarding.writing import dump
-from bot.rules import RulesError, RulesFile, compile_rules
+from bot.onboarding.writing import dump, inline
+from bot.rules import RulesFile, compile_rules
 from bot.rules.faults import Faults
+from bot.rules.loader import check_rules
 
 
 def appended(text: str, result: Translation) -> str:
@@ -20,18 +21,27 @@ def appended(text: str, result: Translation) -> str:
     existing = RulesFile(text, "")
     translated = RulesFile(imported_file.rules_file(result), "")
     if taken := sorted(existing.rules(Faults()).keys() & translated.rules(Faults()).keys()):
-        raise Unusable(f"it has a rule called {taken[0]} already; was this imported before?")
+        fix = "unless that is from an earlier import, rename it"
+        raise Unusable(f"it has a rule called {taken[0]} already; {fix}")
+    _note_shared_labels(existing, translated, result)
 
-    faults_before = _faults(text)
     text = _with_rules(text.removesuffix("\n") + "\n", result)
     for key, names in imported_file.settings(result).items():
         listed = existing.entries[key].texts() if key in existing.entries else []
         if lacking := [name for name in names if Label(name) not in listed]:
             text = _with_setting(text, key, listed, lacking)
-    # An anchor on a setting that was rewritten, for example, would be missing now.
-    if new_faults := _faults(text) - faults_before:
-        raise Unusable(f"the result would not load ({min(new_faults)})")
     return text
+
+
+def _note_shared_labels(existing: RulesFile, translated: RulesFile, result: Translation) -> None:
+    _, own = check_rules([existing])  # it may have faults only for want of what it extends
+    imported = compile_rules([translated]).rules.values()
+    for label in sorted(own.ask_labels):
+        if ids := [rule.id for rule in imported if rule.watches(label)]:
+            result.differs(
+                f"Your rules set {label} when they ask, so these now act on such issues too: "
+                f"{', '.join(ids)}. A rule that takes the label off ends the question."
+            )
 
 
 def _entries(text: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
@@ -42,9 +52,16 @@ def _entries(text: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
     return {key.value: (key, value) for key, value in root.value}
 
 
+def _entry_to_extend(text: str, key: str) -> tuple[yaml.Node, yaml.Node] | None:
+    entry = _entries(text).get(key)
+    if entry and text.startswith("&", entry[1].start_mark.index):  # an alias has its anchor's mark
+        raise Unusable(f"`{key}` has an anchor or is an alias; write it out")
+    return entry
+
+
 def _with_rules(text: str, result: Translation) -> str:
     addition = f"\n{imported_file.introduction(result, 2)}\n{imported_file.entries(result)}"
-    if not (entry := _entries(text).get("rules")):
+    if not (entry := _entry_to_extend(text, "rules")):
         return f"{text}rules:{addition}"
     key, rules = entry
     if not rules.value:  # `rules: []`, or nothing after the key
@@ -69,18 +86,12 @@ def _with_lines(text: str, key: str, addition: str) -> str:
 
 def _with_setting(text: str, key: str, listed: list[str], lacking: list[str]) -> str:
     whole = dump({key: listed + lacking})
-    if not (entry := _entries(text).get(key)):
+    if not (entry := _entry_to_extend(text, key)):
         return _with_lines(text, next(iter(_entries(text))), whole)
     name, value = entry
-    if isinstance(value, yaml.SequenceNode) and not value.flow_style:
+    if not (isinstance(value, yaml.SequenceNode) and value.value):
+        return text[: name.start_mark.index] + whole.rstrip() + text[value.end_mark.index :]
+    if not value.flow_style:
         return _with_lines(text, key, dump(lacking, value.start_mark.column))
-    return text[: name.start_mark.index] + whole.rstrip() + text[value.end_mark.index :]
-
-
-def _faults(text: str) -> set[str]:
-    """Their messages. A file that extends another may have some only for want of its parent."""
-    try:
-        compile_rules([RulesFile(text, "")])
-    except RulesError as error:
-        return {fault.message for fault in error.faults}
-    return set()
+    start = value.start_mark.index + len("[")
+    return text[:start] + "".join(f"{inline(item)}, " for item in lacking) + text[start:]

@@ -9,12 +9,13 @@ from bot.onboarding import form_fields
 from bot.onboarding.forms import Field, Form, read_forms
 from bot.onboarding.manifests import folder_name, package_names
 from bot.onboarding.notes import Notes
-from bot.onboarding.waiting_label import DEFAULT, waiting_label
+from bot.onboarding.waiting_label import DEFAULT, USUAL_WAIT, reminder_wait, waiting_label
 from bot.onboarding.writing import (
     Yaml,
     comment,
     distinct,
     dump,
+    duration,
     inline,
     literal,
     one_or_many,
@@ -35,19 +36,31 @@ _INTRODUCTION = (
 def fit(root: Path, starter: str, given_names: Sequence[str] = ()) -> tuple[str, Notes]:
     """Without any form, it is the starter with the project's names."""
     notes = Notes()
+    forms = read_forms(root, notes)
     names = list(given_names) or package_names(root, notes)
     is_name_known = bool(names)
-    if not is_name_known:
-        names = [folder_name(root)]
-        notes.guessed.append(f"that the package is called {names[0]}, like its folder; see --name")
-    forms = read_forms(root, notes)
+    names = names or _guessed_names(root, forms, notes)
     label = waiting_label(root, notes)
+    reminder = reminder_wait(root, label, notes)
     if not forms:
         notes.guessed.append(
             "that a crash or the label bug marks a bug report, as there is no form"
         )
-        return starter_for(starter, names, label), notes
-    return _Fitting(forms, names, is_name_known, label, notes).text(), notes
+        text = starter_for(starter, names, label)
+        return text.replace(f"after: {duration(USUAL_WAIT)}", f"after: {duration(reminder)}"), notes
+    return _Fitting(forms, names, is_name_known, label, reminder, notes).text(), notes
+
+
+def _guessed_names(root: Path, forms: list[Form], notes: Notes) -> list[str]:
+    """The folder's name, after the one in a heading such as "Widget version"."""
+    names = [folder_name(root)]
+    fields = filter(None, (form_fields.version_field(f, names) for f in _bug_forms(forms, names)))
+    in_headings = filter(None, (form_fields.name_in(field, names) for field in fields))
+    if name := next(in_headings, None):
+        notes.guessed.append(f"that the package is called {name}, as in a form; see --name")
+        return [name, *names]
+    notes.guessed.append(f"that the package is called {names[0]}, like its folder; see --name")
+    return names
 
 
 def starter_for(starter: str, names: list[str], label: str = DEFAULT) -> str:
@@ -64,12 +77,19 @@ def _bug_forms(forms: list[Form], names: list[str]) -> list[Form]:
 
 class _Fitting:
     def __init__(
-        self, forms: list[Form], names: list[str], is_name_known: bool, label: str, notes: Notes
+        self,
+        forms: list[Form],
+        names: list[str],
+        is_name_known: bool,
+        label: str,
+        reminder: float,
+        notes: Notes,
     ) -> None:
         self._forms = forms
         self._names = names
         self._is_name_known = is_name_known
         self._label = label
+        self._reminder = reminder
         self._notes = notes
         self._bug_forms = _bug_forms(forms, names)
         found = ((form, form_fields.version_field(form, names)) for form in self._bug_forms)
@@ -207,7 +227,7 @@ class _Fitting:
             {
                 "id": "remind",
                 "on": {"label": self._label},
-                "after": "7d",
+                "after": duration(self._reminder),
                 "when": {"state": "open", "missing": "version"},
                 "unless": [
                     {"author": "maintainer"},

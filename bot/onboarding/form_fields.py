@@ -28,6 +28,7 @@ _OWN_WORDS = {
     "client",
     "current",
 }
+_USUAL = {*VOCABULARY.neutral_words, *VOCABULARY.function_words, *_OWN_WORDS}
 _COMMAND = re.compile(
     r"""
     ```(?:bash|sh|shell|console)\n (?:\$\ )? ([^`\n]{3,150}) \n```      # alone in a fence
@@ -78,9 +79,17 @@ def _rank(heading: str, names: list[str]) -> int:
         return _OWN_NAME
     if OTHER_PRODUCT.search(text) or _SYSTEM.search(text):
         return 0
-    usual = {*VOCABULARY.neutral_words, *VOCABULARY.function_words, *_OWN_WORDS}
     words = re.findall("[a-z]{2,}", _VERSION.sub("", text))
-    return _USUAL_WORDS if usual.issuperset(words) else _UNKNOWN_NAME
+    return _USUAL_WORDS if _USUAL.issuperset(words) else _UNKNOWN_NAME
+
+
+def name_in(field: Field, names: list[str]) -> str | None:
+    """The name in a heading such as "Widget version", if it is none of these."""
+    if _rank(field.heading, names) != _UNKNOWN_NAME:
+        return None
+    words = re.findall(r"[A-Za-z][\w.-]*\w", _VERSION.sub("", field.heading))
+    unknown = [word for word in words if word.lower() not in _USUAL]
+    return " ".join(unknown) if 0 < len(unknown) <= 2 else None
 
 
 def _names_project(text: str, names: list[str]) -> bool:

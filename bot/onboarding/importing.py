@@ -38,6 +38,9 @@ _OTHER_APPS = (
 )
 
 
+TOOLS = (*_ACTIONS, "Microsoft's Policy Service")
+
+
 def translate(root: Path) -> Translation:
     result, configs = Translation(root), set[str]()
     for path in yaml_files(root / ".github/workflows"):

@@ -1,16 +1,20 @@
-"""The label with which a project marks that it is waiting for the reporter."""
+"""The label with which a project marks that it is waiting for the reporter, and for how long."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bot.onboarding import foreign_yaml
+from bot.model import DAY, HOUR, Label
+from bot.onboarding import foreign_yaml, imported_file, importing
 from bot.onboarding.foreign_yaml import Unusable, as_list, as_names
 from bot.onboarding.formats import no_response
 from bot.onboarding.notes import Notes
+from bot.onboarding.writing import duration
+from bot.rules import load_rules
 
 DEFAULT = "needs-info"
+USUAL_WAIT = 7 * DAY  # before a reminder
 
 _LIKELIEST_FIRST = [
     re.compile(pattern, re.IGNORECASE)
@@ -53,6 +57,19 @@ def waiting_label(root: Path, notes: Notes) -> str:
         f"the label {label} for a question, in {file}"
     )
     return label
+
+
+def reminder_wait(root: Path, label: str, notes: Notes) -> float:
+    """Another bot may close what has this label. A reminder must come well before that."""
+    others = load_rules(imported_file.rules_file(importing.translate(root))).clock_rules
+    waits = [rule.wait for rule in others if rule.closes and rule.listens_to("label", Label(label))]
+    if not waits:
+        return USUAL_WAIT
+    notes.found.append(
+        f"a bot that closes an issue {duration(min(waits))} after the label {label}, "
+        "which each of Followup's questions will set"
+    )
+    return min(USUAL_WAIT, max(min(waits) // 2 // DAY * DAY, HOUR))
 
 
 def _labels_in(tree: Any, key: str = "", *, is_keyed: bool = False) -> Iterator[tuple[str, str]]:

@@ -279,3 +279,9 @@ async def test_it_says_when_gh_may_have_cut_the_comments(world, comments, is_sai
     (world.folder / "export.json").write_text(json.dumps(record))
     run = await world.run("backtest", "export.json", "--bot", "helper")
     assert (run.status, "exactly 100" in " ".join(run.out.split())) == (0, is_said)
+
+
+async def test_an_export_can_come_from_a_pipe(world):
+    world.rules_file.write_text(RULES)
+    run = await world.run("backtest", "-", "--json", stdin=LINES.encode())
+    assert json.loads(run.out)["threads"] == 3

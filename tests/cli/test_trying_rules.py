@@ -140,3 +140,10 @@ async def test_explain_can_state_a_regular_and_who_has_replied(world):
         assert (
             json.loads((await world.run("explain", "--json", *options, "-")).out)["fired"] == fired
         )
+
+
+async def test_explain_folds_a_table_and_names_the_flag_for_a_new_issue(world):
+    world.rules_file.write_text("rules: {id: area, each: [a, b, c, d], on: open, then: {label: x}}")
+    run = await world.run("explain", "-", stdin=b"It crashes.")
+    assert "quiet 4 of area  on: it waits for open" in run.out
+    assert "--on open" in run.out

@@ -3,11 +3,12 @@
 import pytest
 
 from bot.cli.configuration import DATA
+from bot.model import DAY
 from bot.onboarding import importing
 from bot.onboarding.appending import appended
 from bot.onboarding.foreign_yaml import Unusable
 from bot.rules import RulesFile, compile_rules, load_rules
-from tests.onboarding.checkout import checkout
+from tests.onboarding.checkout import checkout, workflow
 
 CONFIG = {"label-actions.yml": 'support: {comment: "Ask\\n\\nelsewhere.", label: moved}'}
 STARTER = (DATA / "starter.yaml").read_text()
@@ -22,6 +23,7 @@ STARTER = (DATA / "starter.yaml").read_text()
         "status_labels:\n  - x  # mine\n\nrules:  # mine\n  - {id: a, then: {reply: Hi}}\n",
         "---\nstatus_labels: [Moved]\nrules: []  # none yet\n...\n",
         "version: 1\nstatus_labels:\nrules:\n",
+        "status_labels: [\n  x,  # mine\n  y,\n]\nrules: []\n",
     ],
 )
 def test_the_files_own_rules_settings_and_comments_stay(tmp_path, text):
@@ -37,10 +39,11 @@ def test_the_files_own_rules_settings_and_comments_stay(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("rules:\n  - {id: on-support, then: {reply: Hi}}", "imported before"),
+        ("rules:\n  - {id: on-support, then: {reply: Hi}}", "earlier import"),
         ("rules: {id: a, then: {reply: Hi}}", "as a list"),
         ('{"rules": []}', "braces"),
-        ("status_labels: &s [x]\nrules:\n  - {id: a, then: {label: *s}}", "would not load"),
+        ("status_labels: &s [x]\nrules:\n  - {id: a, then: {label: *s}}", "anchor"),
+        ("x-s: &s [x]\nstatus_labels: *s\nrules: []", "alias"),
     ],
 )
 def test_a_file_that_cannot_take_the_rules_is_refused(tmp_path, text, why):
@@ -68,3 +71,20 @@ async def test_the_joined_file_does_what_both_did_and_is_joined_only_once(world)
     issue = await world.open("Segmentation fault")
     await world.do("label", issue, "support", "mae")
     assert issue.labels == ["needs-info", "support", "moved"]
+
+
+async def test_the_reminder_comes_well_before_an_imported_close(world):
+    inputs = "{responseRequiredLabel: waiting, daysUntilClose: 7}"
+    form = "name: Bug\nlabels: bug\nbody: [{type: input, attributes: {label: Version}}]"
+    files = {"workflows/a.yml": workflow("lee-dohm/no-response@v1", inputs)}
+    root = checkout(world.folder, files | {"ISSUE_TEMPLATE/bug.yml": form})
+    assert "closes an issue 7d after" in (await world.run("init", "--from", root)).out
+    run = await world.run("import", root, "--into", world.rules_file)
+    assert "now act on such issues too: no-response" in run.out
+
+    await world.start()
+    issue = await world.open("### Version\n\nN/A", labels=["bug"])
+    await world.wait(4 * DAY)
+    assert (len(world.replies(issue)), issue.state) == (2, "open")
+    await world.wait(4 * DAY)
+    assert (len(world.replies(issue)), issue.state) == (3, "closed")

@@ -186,3 +186,17 @@ async def test_the_starter_takes_names_without_a_checkout(world):
     assert "version_of: [gizmo, '@acme/gizmo-*']" in world.rules_file.read_text()
     assert (await world.run("check", "--strict")).status == 0
     assert "--name" in (await world.run("init", "other.yaml", "--name", " ")).err
+
+
+@pytest.mark.parametrize(
+    ("heading", "names"),
+    [
+        ("FooTube Version", "[FooTube, widget]"),
+        ("Which version of Foo Tube are you using?", "[Foo Tube, widget]"),
+        ("App version", "[widget]"),
+        ("Widget version", "[widget]"),
+    ],
+)
+def test_without_a_manifest_the_forms_heading_gives_the_name(tmp_path, heading, names):
+    files = {"ISSUE_TEMPLATE/bug.yml": form("Bug", ("input", {"label": heading}))}
+    assert f"version_of: {names}" in fitted(tmp_path, files)[0]
