@@ -6,16 +6,21 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from time import time
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 from rich.progress import Progress
 
 from bot.cli import Failure, backtest_output
-from bot.cli.configuration import Parents, RulesOption, environment, load
+from bot.cli.configuration import environment, load
+from bot.cli.options import (
+    PATH,
+    parents_option,
+    rules_option,
+)
 from bot.cli.remote import api_url, reading
 from bot.cli.terminal import err, line, visible
 from bot.model import Repository
@@ -31,26 +36,39 @@ from bot.replay.stored_histories import StoredHistories
 from bot.rules.faults import unknown
 
 
+@click.command()
+@click.argument("source")
+@rules_option
+@click.option("--against", type=PATH, help="Older rules to compare with.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--rule", metavar="ID", default="", help="List each time that this rule fires.")
+@click.option("--replies", is_flag=True, help="List every comment.")
+@click.option("--labels", is_flag=True, help="Take each thread's labels as set when it was opened.")
+@click.option("--html", type=PATH, help="Write a page to review it on.")
+@click.option(
+    "--limit", type=click.IntRange(1), default=2000, show_default=True, help="Threads to download."
+)
+@click.option("--refresh", is_flag=True, help="Download again.")
+@click.option("--bot", "bots", multiple=True, help="A bot that the export shows as a person.")
+@parents_option
 def run(
-    source: Annotated[str, typer.Argument(help="An export file, - for a pipe, or owner/repo.")],
-    rules: RulesOption = None,
-    against: Annotated[Path | None, typer.Option(help="Older rules to compare with.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-    rule: Annotated[str, typer.Option(help="List each time that this rule fires.")] = "",
-    replies: Annotated[bool, typer.Option("--replies", help="List every comment.")] = False,
-    labels: Annotated[
-        bool, typer.Option("--labels", help="Take each thread's labels as set when it was opened.")
-    ] = False,
-    html: Annotated[Path | None, typer.Option(help="Write a page to review it on.")] = None,
-    limit: Annotated[int, typer.Option(min=1, help="How many threads to download.")] = 2000,
-    refresh: Annotated[bool, typer.Option("--refresh", help="Download again.")] = False,
-    bots: Annotated[
-        list[str] | None,
-        typer.Option("--bot", metavar="LOGIN", help="A bot that the export shows as a person."),
-    ] = None,
-    parents: Parents = None,
+    source: str,
+    rules: Path | None,
+    against: Path | None,
+    as_json: bool,
+    rule: str,
+    replies: bool,
+    labels: bool,
+    html: Path | None,
+    limit: int,
+    refresh: bool,
+    bots: Sequence[str],
+    parents: Sequence[Path],
 ) -> None:
-    """Replay history through the rules. Nothing is written to GitHub."""
+    """Replay history through the rules. Nothing is written to GitHub.
+
+    SOURCE is an export file, - for one from a pipe, or OWNER/REPO.
+    """
     if "://" in source:
         raise Failure(f"{source}: name a repository as OWNER/REPO")
     remote = not Path(source).exists() and _is_repository(source)
@@ -67,7 +85,7 @@ def run(
         tempfile.TemporaryFile("w+", encoding="utf-8") as spool,
     ):
         histories = StoredHistories(stored)
-        _read(export, source, bots or [], histories)
+        _read(export, source, bots, histories)
         regulars = histories.regulars
         test = Backtest(new, time(), repository, regulars, with_labels=labels)
         before = old and Backtest(old, time(), repository, regulars, with_labels=labels)
@@ -91,7 +109,7 @@ def run(
         err.print(f"These are the newest {limit:,} threads; --limit takes more.")
     if as_json:
         listed = ({"hits": hits} if rule else {}) | ({"comments": comments} if replies else {})
-        typer.echo(json.dumps(backtest_output.as_json(test, change) | listed))
+        click.echo(json.dumps(backtest_output.as_json(test, change) | listed))
     else:
         for comment in comments:
             line(f"#{comment['number']} {comment['on']}: {', '.join(comment['rules'])}", "bold")
@@ -126,7 +144,7 @@ def _downloaded(repository: str, limit: int, refresh: bool) -> Path:
     return file
 
 
-def _read(export: Path, name: str, bots: list[str], histories: StoredHistories) -> None:
+def _read(export: Path, name: str, bots: Sequence[str], histories: StoredHistories) -> None:
     with os.fdopen(sys.stdin.fileno(), "rb") if name == "-" else export.open("rb") as file:
         if not file.peek(1):
             raise Failure(f"{name}: there is nothing in it to replay")

@@ -1,29 +1,29 @@
 """`followup check`"""
 
-from enum import StrEnum
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from bot.cli.configuration import Parents, environment, rules_files
+from bot.cli.configuration import environment, rules_files
+from bot.cli.options import PATH, parents_option
 from bot.replay.review import Review, review
 from bot.rules import Fault, RulesError
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    GITHUB = "github"
-
-
-def run(
-    rules: Annotated[Path | None, typer.Argument(show_default="rules.yaml")] = None,
-    form: Annotated[
-        Format, typer.Option("--format", help="github prints annotations for a workflow.")
-    ] = Format.TEXT,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
-    parents: Parents = None,
-) -> None:
+@click.command()
+@click.argument("rules", type=PATH, required=False)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "github"]),
+    default="text",
+    help="github prints annotations for a workflow.",
+)
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@parents_option
+def run(rules: Path | None, form: str, strict: bool, parents: Sequence[Path]) -> None:
     """Validate a rules file and run its examples. Exits with 1 on any fault."""
     lacks_parent = False
     try:
@@ -33,12 +33,10 @@ def run(
         found = Review(error.faults, None)
     for level, problems in (("error", found.faults), ("warning", found.warnings)):
         for problem in problems:
-            typer.echo(
-                _annotation(problem, level) if form is Format.GITHUB else _line(problem, level)
-            )
-    typer.echo(f"{rules or environment().rules}: {found.summary}")
+            click.echo(_annotation(problem, level) if form == "github" else _line(problem, level))
+    click.echo(f"{rules or environment().rules}: {found.summary}")
     has_warned = found.warnings or lacks_parent
-    raise typer.Exit(1 if found.faults or (strict and has_warned) else 0)
+    sys.exit(1 if found.faults or (strict and has_warned) else 0)
 
 
 def _line(fault: Fault, level: str) -> str:

@@ -1,12 +1,11 @@
 """Where commands find their variables and their rules."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 from dotenv import dotenv_values
 
 import bot
@@ -17,20 +16,6 @@ from bot.rules import RuleSet, RulesFile, compile_rules
 from bot.rules.loader import read_rules_file
 
 DATA = Path(bot.__file__).parent / "data"
-
-EnvFile = Annotated[
-    Path | None,
-    typer.Option(help="Variables for those that the environment lacks.", show_default=".env"),
-]
-RulesOption = Annotated[
-    Path | None, typer.Option(help="The rules file.", show_default="FOLLOWUP_RULES or rules.yaml")
-]
-Parents = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--parent", metavar="FILE", help="A copy of what the rules extend. Repeat for a chain."
-    ),
-]
 
 
 def environment(env_file: Path | None = None, rules: Path | None = None) -> Environment:
@@ -62,16 +47,16 @@ def mxnet_rules() -> Path:
     return packaged if packaged.exists() else DATA.parents[1] / "rules.yaml"
 
 
-def rules_files(path: Path | None, parents: list[Path] | None) -> list[RulesFile]:
+def rules_files(path: Path | None, parents: Sequence[Path]) -> list[RulesFile]:
     """The file and what it extends. Unless a parent is given, `default` is the server's file."""
     server_file = environment().rules
     paths = [path or server_file]
     files = [RulesFile(read_rules_file(paths[0]), str(paths[0]))]
-    spare = list(parents or ())
+    spare = list(parents)
     while name := files[-1].extends:
         default = name == "default" and server_file.exists() and server_file not in paths
         if not (spare or default):
-            typer.echo(
+            click.echo(
                 f"{files[-1].extends_at}: warning: {name} was not found, so what comes from it "
                 "is left out; give a copy with --parent",
                 err=True,
@@ -83,5 +68,5 @@ def rules_files(path: Path | None, parents: list[Path] | None) -> list[RulesFile
     return files
 
 
-def load(path: Path | None, parents: list[Path] | None) -> RuleSet:
+def load(path: Path | None, parents: Sequence[Path]) -> RuleSet:
     return compile_rules(rules_files(path, parents))

@@ -1,30 +1,30 @@
 """`followup deliveries`"""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import closing
 from datetime import UTC, datetime
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from bot.cli import Failure
-from bot.cli.configuration import EnvFile, environment, explaining_setup_faults
+from bot.cli.configuration import environment, explaining_setup_faults
+from bot.cli.options import env_file_option
 from bot.cli.terminal import line
 from bot.store import activity, queue
 from bot.store.database import Database
 
 
+@click.command()
+@click.option("--retry", metavar="DELIVERY", multiple=True, help="Queue this one again.")
+@click.option("--retry-all", is_flag=True, help="Queue them all again.")
+@click.option("--dismiss", metavar="DELIVERY", multiple=True, help="Give this one up for good.")
+@env_file_option
 def run(
-    retry: Annotated[
-        list[str] | None, typer.Option(metavar="DELIVERY", help="Queue this one again.")
-    ] = None,
-    retry_all: Annotated[bool, typer.Option("--retry-all", help="Queue them all again.")] = False,
-    dismiss: Annotated[
-        list[str] | None, typer.Option(metavar="DELIVERY", help="Give this one up for good.")
-    ] = None,
-    env_file: EnvFile = None,
+    retry: Sequence[str], retry_all: bool, dismiss: Sequence[str], env_file: Path | None
 ) -> None:
-    """List the events that failed, with the cause, or retry or dismiss them."""
+    """List the events that failed, or retry or dismiss them."""
     url = environment(env_file).database_url
     with explaining_setup_faults(), closing(Database(url, create=False)) as database:
         handled: list[str] = []
@@ -37,7 +37,7 @@ def run(
             )
             line(f"Queued again: {len(queued)}. The service takes them up from where they failed.")
             handled += queued
-        if unknown := {*(retry or ()), *(dismiss or ())} - set(handled):
+        if unknown := {*retry, *dismiss} - set(handled):
             raise Failure(f"Not among the failed deliveries: {', '.join(sorted(unknown))}")
         if not (dismiss or retry or retry_all):
             _list(asyncio.run(database.run(activity.recent, outcome="failed", limit=1000)))

@@ -5,15 +5,15 @@ import tempfile
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
-from typing import Annotated
 
+import click
 import structlog
-import typer
 from rich.padding import Padding
 from rich.panel import Panel
 
 from bot.cli.configuration import explaining_setup_faults, mxnet_rules
 from bot.cli.demo_stories import Story, mxnet_stories, stories_from_examples, suggestions
+from bot.cli.options import PATH, port_option
 from bot.cli.serve_command import stop_signal
 from bot.cli.terminal import line, out, plain, visible
 from bot.console import mount
@@ -29,16 +29,12 @@ from bot.service.settings import Settings
 _MOST_EXAMPLES = 10
 
 
-def run(
-    web: Annotated[
-        bool, typer.Option("--web", help="Keep running, with a page to write in.")
-    ] = False,
-    rules: Annotated[
-        Path | None, typer.Option(help="Play these rules' examples, instead of MXNet's.")
-    ] = None,
-    port: Annotated[int, typer.Option(help="The page's port on loopback; 0 picks one.")] = 0,
-) -> None:
-    """Run the real service against a stand-in for GitHub, and show the conversations."""
+@click.command()
+@click.option("--web", is_flag=True, help="Keep running, with a page to write in.")
+@click.option("--rules", type=PATH, help="Play these rules' examples, instead of MXNet's.")
+@port_option
+def run(web: bool, rules: Path | None, port: int) -> None:
+    """Watch the real service talk to a stand-in for GitHub."""
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("warning"))
     with tempfile.TemporaryDirectory() as folder, explaining_setup_faults():
         asyncio.run(_demo(Path(folder), rules, web, port))

@@ -1,10 +1,16 @@
 """`followup doctor`"""
 
 import asyncio
+import sys
+from pathlib import Path
 
-import typer
+import click
 
-from bot.cli.configuration import EnvFile, RulesOption, environment, explaining_setup_faults
+from bot.cli.configuration import environment, explaining_setup_faults
+from bot.cli.options import (
+    env_file_option,
+    rules_option,
+)
 from bot.cli.terminal import line, plain
 from bot.service.diagnosis import diagnose
 from bot.service.settings import Settings
@@ -12,11 +18,14 @@ from bot.service.settings import Settings
 _STYLES = {"ok": "green", "warning": "yellow", "FAULT": "bold red"}
 
 
-def run(rules: RulesOption = None, env_file: EnvFile = None) -> None:
-    """Check this configuration against GitHub, and say how to fix each fault."""
+@click.command()
+@rules_option
+@env_file_option
+def run(rules: Path | None, env_file: Path | None) -> None:
+    """Check this configuration against GitHub, and suggest fixes."""
     with explaining_setup_faults():
         settings = Settings.read(environment(env_file, rules))
-    raise typer.Exit(asyncio.run(_report(settings)))
+    sys.exit(asyncio.run(_report(settings)))
 
 
 async def _report(settings: Settings) -> int:

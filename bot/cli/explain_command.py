@@ -5,15 +5,20 @@ import json
 import os
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 from bs4.dammit import UnicodeDammit
 
 from bot.cli import Failure, explain_output
-from bot.cli.configuration import Parents, RulesOption, load
+from bot.cli.configuration import load
+from bot.cli.options import (
+    parents_option,
+    rules_option,
+)
 from bot.cli.remote import reading
 from bot.github import webhooks, wire
 from bot.model import Repository, Thread
@@ -30,60 +35,50 @@ from bot.rules.triggers import MOST_IDLE_DAYS, PLAIN_TRIGGERS, parse_duration
 _URL = re.compile(
     r"https?://[^/]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)[^#]*(?:#issuecomment-(\d+)|#.*)?"
 )
+_TRIGGERS = f"{', '.join(PLAIN_TRIGGERS)}, label:NAME, unlabel:NAME or idle:30d"
 _LARGEST_INPUT = 1_500_000  # bytes
 
 
+@click.command()
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@rules_option
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each input.")
+@click.option("--on", default="comment", help=f"The event: {_TRIGGERS}.")
+@click.option("--author", default="reporter", help=f"Who acts: {', '.join(ROLES)} or @login.")
+@click.option("--title", default="", help="The thread's title.")
+@click.option("--label", "labels", multiple=True, help="A label that the thread has.")
+@click.option(
+    "--replied", type=click.Choice(Replied.ROLES), multiple=True, help="Who has commented."
+)
+@click.option("--role", default="", help=f"The author's: {', '.join(HasRole.ROLES)}.")
+@click.option("--assignee", "assignees", multiple=True, help="An assignee of the thread.")
+@click.option("--milestone", default="", help="The thread's milestone.")
+@click.option("--latest", metavar="VERSION", default="", help="The latest release.")
+@parents_option
 def run(
-    inputs: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="INPUT...", help="A text file, -, a webhook payload or an issue URL."
-        ),
-    ],
-    rules: RulesOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line per input.")] = False,
-    on: Annotated[
-        str,
-        typer.Option(
-            help="comment, open, edit, close, reopen, label:NAME, unlabel:NAME or idle:30d."
-        ),
-    ] = "comment",
-    author: Annotated[
-        str, typer.Option(help="reporter, maintainer, regular, bystander or @login.")
-    ] = "reporter",
-    title: Annotated[str, typer.Option(help="The thread's title.")] = "",
-    label: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A label that the thread has.")
-    ] = None,
-    replied: Annotated[
-        list[str] | None,
-        typer.Option(metavar="WHO", help="reporter, maintainer or bystander has commented."),
-    ] = None,
-    role: Annotated[str, typer.Option(help="The author's: triage, write, maintain or admin.")] = "",
-    assignee: Annotated[
-        list[str] | None, typer.Option(metavar="LOGIN", help="An assignee of the thread.")
-    ] = None,
-    milestone: Annotated[str, typer.Option(help="The thread's milestone.")] = "",
-    latest: Annotated[str, typer.Option(metavar="VERSION", help="The latest release.")] = "",
-    parents: Parents = None,
+    inputs: Sequence[str],
+    rules: Path | None,
+    as_json: bool,
+    parents: Sequence[Path],
+    **setting: Any,
 ) -> None:
-    """Show what would happen and why. A text is a new comment by the reporter of an empty issue."""
-    if author not in ROLES and not re.fullmatch(r"@\S+", author):
-        raise typer.BadParameter(f"use {', '.join(ROLES)} or @login", param_hint="--author")
-    setting = {"on": _trigger(on), "author": author, "title": title, "labels": tuple(label or ())}
-    if not set(replied or ()) <= set(Replied.ROLES):
-        raise typer.BadParameter(f"use {', '.join(Replied.ROLES)}", param_hint="--replied")
-    if role and role not in HasRole.ROLES:
-        raise typer.BadParameter(f"use {', '.join(HasRole.ROLES)}", param_hint="--role")
-    if latest and not version_in(latest):
-        raise typer.BadParameter("give a version, such as 2.4.1", param_hint="--latest")
-    setting |= {"replied": tuple(replied or ()), "assignees": tuple(assignee or ())}
-    setting |= {"role": role, "milestone": milestone, "latest": latest}
+    """Show what would happen, and why.
+
+    An INPUT is a text file, -, a webhook payload or an issue's URL. A text is a new comment by the
+    reporter of an empty issue, unless the options say otherwise.
+    """
+    setting["on"] = _trigger(setting["on"])
+    if setting["author"] not in ROLES and not re.fullmatch(r"@\S+", setting["author"]):
+        raise click.BadParameter(f"use {', '.join(ROLES)} or @login", param_hint="--author")
+    if setting["role"] not in ("", *HasRole.ROLES):
+        raise click.BadParameter(f"use {', '.join(HasRole.ROLES)}", param_hint="--role")
+    if setting["latest"] and not version_in(setting["latest"]):
+        raise click.BadParameter("give a version, such as 2.4.1", param_hint="--latest")
     loaded = load(rules, parents)
     for source in inputs:
         explained = _explain(loaded, source, setting)
         if as_json:
-            typer.echo(json.dumps({"input": source, **explained.as_json()}))
+            click.echo(json.dumps({"input": source, **explained.as_json()}))
         else:
             explain_output.show(source, explained)
 
@@ -96,10 +91,7 @@ def _trigger(text: str) -> Trigger:
             return Trigger(kind, seconds=parse_duration(label, MOST_IDLE_DAYS))
     elif kind in (("label", "unlabel") if label else PLAIN_TRIGGERS):
         return Trigger(kind, label)
-    choices = ", ".join(PLAIN_TRIGGERS)
-    raise typer.BadParameter(
-        f"use {choices}, label:NAME, unlabel:NAME or idle:30d", param_hint="--on"
-    )
+    raise click.BadParameter(f"use {_TRIGGERS}", param_hint="--on")
 
 
 def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanation:

@@ -4,12 +4,12 @@ import json
 import re
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from bot.cli import Failure
-from bot.cli.new_file import Force, check_folder, refuse_to_overwrite, write
+from bot.cli.new_file import check_folder, refuse_to_overwrite, write
+from bot.cli.options import PATH, force_option
 from bot.cli.terminal import err, out, plain
 from bot.onboarding import imported_file, importing
 from bot.onboarding.appending import appended
@@ -19,22 +19,17 @@ from bot.replay.review import counted
 from bot.rules import RulesError, RulesFile, load_rules
 
 
-def run(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A checkout of the repository.")],
-    output: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Where the rules go.", show_default="printed"),
-    ] = None,
-    into: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Add the rules to this rules file instead.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a summary as JSON.")] = False,
-    force: Force = False,
-) -> None:
-    """Translate the configs of a repository's other triage bots."""
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--output", type=PATH, help="Write a new rules file, instead of printing one.")
+@click.option("--into", type=PATH, help="Add the rules to this rules file.")
+@click.option("--json", "as_json", is_flag=True, help="Print a summary as JSON.")
+@force_option
+def run(folder: Path, output: Path | None, into: Path | None, as_json: bool, force: bool) -> None:
+    """Translate the configs of the other triage bots in a checkout."""
     root = check_folder(folder)
     if output and into:
-        raise typer.BadParameter("give either --output or --into")
+        raise click.UsageError("give either --output or --into")
     if output:
         refuse_to_overwrite(output, force)
     result = importing.translate(root)
@@ -46,9 +41,9 @@ def run(
         _add_to(into, result)
     target = output or into
     if as_json:
-        typer.echo(json.dumps({"rules": count, "skipped": list(map(asdict, result.skipped))}))
+        click.echo(json.dumps({"rules": count, "skipped": list(map(asdict, result.skipped))}))
     elif not target:
-        typer.echo(text, nl=False)
+        click.echo(text, nl=False)
     terminal = out if target and not as_json else err
     lines = [f"Translated into {counted(count, 'rule')}{f' in {target}' if target else ''}."]
     if not (result.drafts or result.skipped):

@@ -1,13 +1,8 @@
 """For the commands that read a checkout and write a rules file."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from bot.cli import Failure
-
-Force = Annotated[bool, typer.Option("--force", help="Replace an existing file.")]
 
 
 def check_folder(folder: Path) -> Path:

@@ -5,8 +5,15 @@ import os
 import signal
 import sys
 import threading
+from pathlib import Path
 
-from bot.cli.configuration import EnvFile, RulesOption, environment, explaining_setup_faults
+import click
+
+from bot.cli.configuration import environment, explaining_setup_faults
+from bot.cli.options import (
+    env_file_option,
+    rules_option,
+)
 from bot.console import mount
 from bot.service.app import GRACE, running
 from bot.service.settings import Settings
@@ -18,8 +25,14 @@ else:
     from uvloop import run as _run_loop
 
 
-def run(rules: RulesOption = None, env_file: EnvFile = None) -> None:
-    """Run the App: POST /webhook, GET /healthz, /readyz, /metrics and /console/."""
+@click.command()
+@rules_option
+@env_file_option
+def run(rules: Path | None, env_file: Path | None) -> None:
+    """Run the App.
+
+    It serves POST /webhook, GET /healthz, /readyz, /metrics and /console/.
+    """
     with explaining_setup_faults():
         settings = Settings.read(environment(env_file, rules))
         log_as_json()

@@ -8,14 +8,17 @@ import tempfile
 import webbrowser
 from pathlib import Path
 from secrets import token_hex
-from typing import Annotated
 
-import typer
+import click
 from dotenv.parser import parse_stream
 from yarl import URL
 
 from bot.cli import Failure
 from bot.cli.configuration import environment, mxnet_rules
+from bot.cli.options import (
+    PATH,
+    port_option,
+)
 from bot.cli.remote import api_url
 from bot.github.manifest import Registered, manifest, registering
 
@@ -23,28 +26,38 @@ _CONSOLE_TOKEN = re.compile(rb"(?m)^\s*(export )?FOLLOWUP_CONSOLE_TOKEN *= *\S")
 _REPLACED = ("GITHUB_API_URL", "GITHUB_APP_ID", "GITHUB_PRIVATE_KEY", "GITHUB_WEBHOOK_SECRET")
 
 
+@click.command()
+@click.option(
+    "--webhook-url",
+    prompt="Where should GitHub send webhooks (https://HOST/webhook)?",
+    help="Where GitHub is to send webhooks, as https://HOST/webhook.",
+)
+@click.option("--org", default="", help="Register under this organisation.")
+@click.option("--name", default="", help="The App's name. GitHub lets you change it.")
+@click.option("--github-url", default="", help="An Enterprise Server, as https://HOST.")
+@click.option("--public", is_flag=True, help="Let others install it.")
+@click.option(
+    "--env-file", type=PATH, default=".env", help="Where the credentials go, if not .env."
+)
+@click.option("--force", is_flag=True, help="Replace the credentials in that file.")
+@click.option("--browser/--no-browser", default=True, help="Open the page in a browser, or not.")
+@port_option
 def run(
-    webhook_url: Annotated[
-        str, typer.Option(prompt="Where should GitHub send webhooks (https://HOST/webhook)?")
-    ],
-    org: Annotated[str, typer.Option(help="Register under this organisation.")] = "",
-    name: Annotated[str, typer.Option(help="The App's name. GitHub lets you change it.")] = "",
-    github_url: Annotated[
-        str, typer.Option(help="An Enterprise Server, as https://HOST.", show_default=False)
-    ] = "",
-    public: Annotated[bool, typer.Option("--public", help="Let others install it.")] = False,
-    env_file: Annotated[Path, typer.Option(help="Where the credentials go.")] = Path(".env"),
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace the credentials in that file.")
-    ] = False,
-    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
-    port: Annotated[int, typer.Option(help="The page's port on loopback; 0 picks one.")] = 0,
+    webhook_url: str,
+    org: str,
+    name: str,
+    github_url: str,
+    public: bool,
+    env_file: Path,
+    force: bool,
+    browser: bool,
+    port: int,
 ) -> None:
-    """Register a GitHub App in the browser, and save its credentials."""
+    """Register a GitHub App, and save its credentials."""
     hook = _address(webhook_url, "--webhook-url")
     site, api = _site_and_api(github_url)
     if env_file.exists() and not force:
-        force = sys.stdin.isatty() and typer.confirm(f"{env_file} exists. Replace its credentials?")
+        force = sys.stdin.isatty() and click.confirm(f"{env_file} exists. Replace its credentials?")
         if not force:
             raise Failure(f"{env_file} exists. Name another with --env-file, or pass --force.")
     wanted = manifest(
@@ -56,7 +69,7 @@ def run(
 
     async def register() -> Registered:
         async with registering(wanted, form / "settings/apps/new", api, port) as (page, done):
-            typer.echo(f"Open {page} to register the App on {site.host}.")
+            click.echo(f"Open {page} to register the App on {site.host}.")
             if browser:
                 await asyncio.to_thread(webbrowser.open, page)
             return await done
@@ -91,7 +104,7 @@ def _address(text: str, option: str) -> URL:
             return url
     except ValueError:
         pass
-    raise typer.BadParameter("give a whole address, starting with https://", param_hint=option)
+    raise click.BadParameter("give a whole address, starting with https://", param_hint=option)
 
 
 def _site_and_api(github_url: str) -> tuple[URL, str]:
@@ -120,16 +133,16 @@ def _variables(app: Registered, api: str, *, has_console_token: bool) -> str:
 
 
 def _conclude(app: Registered, saved: Path) -> None:
-    typer.echo(f"\nRegistered {app.slug}. Its credentials and a console token are in {saved}.")
+    click.echo(f"\nRegistered {app.slug}. Its credentials and a console token are in {saved}.")
     if not app.webhook_secret:
-        typer.echo("Copy GITHUB_WEBHOOK_SECRET from there into the App's settings on GitHub.")
-    typer.echo(f"Install it: {app.html_url}/installations/new")
+        click.echo("Copy GITHUB_WEBHOOK_SECRET from there into the App's settings on GitHub.")
+    click.echo(f"Install it: {app.html_url}/installations/new")
     option = "" if saved.resolve() == Path(".env").resolve() else f" --env-file {saved}"
     rules = environment(saved).rules
     if rules.is_file() and rules.read_bytes() != mxnet_rules().read_bytes():
-        typer.echo(f"Then run:   followup serve{option}")
+        click.echo(f"Then run:   followup serve{option}")
     elif Path("my-rules.yaml").exists():
-        typer.echo(f"Then run:   followup serve --rules my-rules.yaml{option}")
+        click.echo(f"Then run:   followup serve --rules my-rules.yaml{option}")
     else:  # a checkout's own rules.yaml is MXNet's
-        typer.echo("Then run:   followup init my-rules.yaml --from YOUR-CHECKOUT")
-        typer.echo(f"            followup serve --rules my-rules.yaml{option}")
+        click.echo("Then run:   followup init my-rules.yaml --from YOUR-CHECKOUT")
+        click.echo(f"            followup serve --rules my-rules.yaml{option}")

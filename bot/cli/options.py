@@ -1,0 +1,23 @@
+"""The options that several commands have."""
+
+from pathlib import Path
+
+import click
+
+PATH = click.Path(path_type=Path, readable=False)  # each command says what is wrong with its files
+
+rules_option = click.option(
+    "--rules", type=PATH, help="The rules file, if not FOLLOWUP_RULES or rules.yaml."
+)
+parents_option = click.option(
+    "--parent",
+    "parents",
+    type=PATH,
+    multiple=True,
+    help="A copy of what the rules extend. Repeat it for a chain.",
+)
+env_file_option = click.option(
+    "--env-file", type=PATH, help="Variables for those that the environment lacks, if not .env."
+)
+force_option = click.option("--force", is_flag=True, help="Replace an existing file.")
+port_option = click.option("--port", default=0, help="The page's port on loopback; 0 picks one.")
