@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from bot.model import DAY, HOUR, Label
-from bot.onboarding import foreign_yaml, imported_file, importing
+from bot.onboarding import foreign_yaml, importing
 from bot.onboarding.foreign_yaml import Unusable, as_list, as_names
 from bot.onboarding.formats import no_response
 from bot.onboarding.notes import Notes
-from bot.onboarding.writing import duration
+from bot.onboarding.writing import dump, duration
 from bot.rules import load_rules
 
 DEFAULT = "needs-info"
@@ -61,7 +61,8 @@ def waiting_label(root: Path, notes: Notes) -> str:
 
 def reminder_wait(root: Path, label: str, notes: Notes) -> float:
     """Another bot may close what has this label. A reminder must come well before that."""
-    others = load_rules(imported_file.rules_file(importing.translate(root))).clock_rules
+    drafts = (draft for draft in importing.translate(root).drafts if "after" in draft.rule)
+    others = (rule for d in drafts for rule in load_rules(dump({"rules": [d.rule]})).clock_rules)
     waits = [rule.wait for rule in others if rule.closes and rule.listens_to("label", Label(label))]
     if not waits:
         return USUAL_WAIT
