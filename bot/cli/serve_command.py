@@ -1,6 +1,7 @@
 """`followup serve`"""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -36,6 +37,7 @@ def run(rules: Path | None, env_file: Path | None) -> None:
     with explaining_setup_faults():
         settings = Settings.read(environment(env_file, rules))
         log_as_json()
+        gc.freeze()  # or each full collection would walk all modules, and hold up webhooks
         _run_loop(_serve(settings))
 
 
