@@ -47,8 +47,8 @@ def _note_shared_labels(existing: RulesFile, translated: RulesFile, result: Tran
 def _entries(text: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
     """The nodes of each top-level key and of its value."""
     root = yaml.compose(text, yaml.BaseLoader)
-    if not isinstance(root, yaml.MappingNode) or root.flow_style:
-        raise Unusable("it is written in braces; put each top-level key on a line of its own")
+    if not isinstance(root, yaml.MappingNode) or root.flow_style or root.start_mark.column:
+        raise Unusable("it is indented or in braces; start a line with each top-level key")
     return {key.value: (key, value) for key, value in root.value}
 
 

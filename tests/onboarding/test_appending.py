@@ -42,6 +42,7 @@ def test_the_files_own_rules_settings_and_comments_stay(tmp_path, text):
         ("rules:\n  - {id: on-support, then: {reply: Hi}}", "earlier import"),
         ("rules: {id: a, then: {reply: Hi}}", "as a list"),
         ('{"rules": []}', "braces"),
+        ("  version: 1\n  rules: []", "indented"),
         ("status_labels: &s [x]\nrules:\n  - {id: a, then: {label: *s}}", "anchor"),
         ("x-s: &s [x]\nstatus_labels: *s\nrules: []", "alias"),
     ],
