@@ -7,9 +7,9 @@ from typing import Any
 
 from aiohttp import web
 
-from bot.console.rendering import SERVICE, chosen_repository, render
+from bot.console.rendering import SERVICE, asked, known_repositories, render, repository_named
 from bot.github.wire import MAX_TEXT
-from bot.model import Repository, StoredFile
+from bot.model import StoredFile
 from bot.replay import highlights
 from bot.replay.explain import explain_example, explain_wait
 from bot.replay.review import review
@@ -40,7 +40,7 @@ _BLANK = {"author": "reporter", "on": "comment", "kind": "issue", "after": "7d"}
 @routes.post("/playground")
 async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
-    sources = await _sources(service, await chosen_repository(request))
+    sources = await _sources(service, asked(request, "repository"))
     content = sources[0].content if sources else service.repository_rules.server.content
     form = _BLANK | {"rules": content.decode(json.detect_encoding(content))}
     form |= {name: str(value) for name, value in (await request.post()).items()}
@@ -51,8 +51,9 @@ async def show(request: web.Request) -> web.Response:
     return render(request, name, form=form, roles=ROLES, events=_EVENTS, own_file=_FILE, **result)
 
 
-async def _sources(service: Service, repository: Repository | None) -> tuple[StoredFile, ...]:
-    if repository is None:
+async def _sources(service: Service, name: str) -> tuple[StoredFile, ...]:
+    repository = name and await repository_named(service, name, await known_repositories(service))
+    if not repository:
         return ()
     return (await service.repository_rules.stored(repository)).rulebook.sources or ()
 

@@ -40,16 +40,14 @@ async def known_repositories(service: Service) -> list[Repository]:
     return [replace(each, name=names.get(each.id, each.name)) for each in stored]
 
 
-async def chosen_repository(request: web.Request) -> Repository | None:
-    """The one that the address names, by its present name or a former one."""
-    service, name = request.app[SERVICE], asked(request, "repository")
-    if not name:
-        return None
-    known = await known_repositories(service)
-    named_id = await service.context.database.run(activity.repository_id, name)
-    by_name = (each for each in known if each.name == name)
-    by_former_name = (each for each in known if each.id == named_id)
-    return next(by_name, None) or next(by_former_name, None)
+async def repository_named(
+    service: Service, name: str, known: list[Repository]
+) -> Repository | None:
+    """The one of these that has this name, or else had it last."""
+    if present := next((each for each in known if each.name == name), None):
+        return present
+    former_id = await service.context.database.run(activity.repository_id, name)
+    return next((each for each in known if each.id == former_id), None)
 
 
 def own_page(address: str) -> URL:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from bot.console.rendering import SERVICE, chosen_repository, known_repositories, render
+from bot.console.rendering import SERVICE, asked, known_repositories, render, repository_named
 from bot.model import DAY, RULES_PATH
 from bot.repositories.inheritance import file_name
 from bot.rules import Rule, RuleSet
@@ -73,7 +73,8 @@ async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     context, server = service.context, service.repository_rules.server
     repositories = await known_repositories(service)
-    chosen = await chosen_repository(request)
+    name = asked(request, "repository")
+    chosen = await repository_named(service, name, repositories) if name else None
     scores = await context.database.run(scorecard.scores, context.now() - (DAYS - 1) * DAY)
     today = int(context.now() // DAY)
 
