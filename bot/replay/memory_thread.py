@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import count, islice
-from typing import Any, cast
+from typing import cast
 
 from msgspec.structs import replace
 
 from bot.model import Access, Change, Comment, Label, Person, Thread
 from bot.model.actions import Action, PostComment, React, ReviseComment
 from bot.model.conversation import ChangeKind
-from bot.model.queries import EXCERPT_END, LONG_THREAD, Excerpt, IsRegular, Query, Role
+from bot.model.queries import EXCERPT_END, LONG_THREAD, Excerpt
 
 APP = Person("followup[bot]", bot=True, this_app=True)
 
@@ -26,10 +26,6 @@ class MemoryThread:
         self.latest: str | None = None
         self._regulars = set(regulars)
         self._ids = count(-1, -1)  # no real comment has a negative id
-
-    def answers_about(self, login: str) -> dict[Query[Any], Any]:
-        role = self.roles.get(login, Access.READ)
-        return {Role(login): role, IsRegular(login): login in self._regulars}
 
     async def thread(self) -> Thread:
         return self.current

@@ -26,7 +26,7 @@ from bot.model import (
     Repository,
     Thread,
 )
-from bot.model.queries import Comments
+from bot.model.queries import Comments, IsRegular, Query, Role
 from bot.model.releases import version_in
 from bot.reading.facts import Reading
 from bot.replay.memory_thread import MemoryThread
@@ -70,13 +70,17 @@ class Simulation:
         if not (thorough or self._may_matter(event)):
             return Plan.nothing(why_passed_over(event, self.rules))
         # The planner goes out of its way to avoid some lookups. An explanation should show that.
-        answers = {} if thorough else thread.answers_about(event.actor.login)
+        answers = {} if thorough else self._answers_about(event.actor.login)
         attempt = runner.Attempt(
             lambda: event.at, event.at, thorough=thorough, texts=self._texts, answers=answers
         )
         run_without_loop(runner.process(event, self._load_rules, thread, thread, journal, attempt))
         self.ledger = journal.ledger
         return journal.plan
+
+    def _answers_about(self, login: str) -> dict[Query[Any], Any]:
+        queries: list[Query[Any]] = [Role(login), IsRegular(login)]
+        return {query: run_without_loop(query.fetch(self.thread)) for query in queries}
 
     def _may_matter(self, event: Event) -> bool:
         """As in the service, most events need no plan."""
