@@ -16,11 +16,7 @@ from rich.progress import Progress
 
 from bot.cli import Failure, backtest_output
 from bot.cli.configuration import environment, load
-from bot.cli.options import (
-    PATH,
-    parents_option,
-    rules_option,
-)
+from bot.cli.options import PATH, parents_option, rules_option
 from bot.cli.remote import api_url, reading
 from bot.cli.terminal import err, line, visible
 from bot.model import Repository

@@ -106,10 +106,10 @@ async def _play(github: GitHub, service: Service, repo: Repo, story: Story, repo
 
 
 async def _play_examples(github: GitHub, service: Service, repo: Repo, rules: RuleSet) -> None:
-    stories = stories_from_examples(rules)
-    for number, story in enumerate(stories[:_MOST_EXAMPLES], 1):
+    stories = stories_from_examples(rules)[:_MOST_EXAMPLES]
+    for number, story in enumerate(stories, 1):
         await _play(github, service, repo, story, f"newcomer{number}")  # so nobody is a regular
-    if left_out := len(rules.rules) - len(stories[:_MOST_EXAMPLES]):
+    if left_out := len(rules.rules) - len(stories):
         line(f"Not shown: {counted(left_out, 'rule')}. To try them on your own texts, add --web.")
         line(f"Only the first {_MOST_EXAMPLES} that are live, act at once and have examples are.")
 

@@ -7,10 +7,7 @@ from pathlib import Path
 import click
 
 from bot.cli.configuration import environment, explaining_setup_faults
-from bot.cli.options import (
-    env_file_option,
-    rules_option,
-)
+from bot.cli.options import env_file_option, rules_option
 from bot.cli.terminal import line, plain
 from bot.service.diagnosis import diagnose
 from bot.service.settings import Settings

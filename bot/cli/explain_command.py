@@ -15,10 +15,7 @@ from bs4.dammit import UnicodeDammit
 
 from bot.cli import Failure, explain_output
 from bot.cli.configuration import load
-from bot.cli.options import (
-    parents_option,
-    rules_option,
-)
+from bot.cli.options import parents_option, rules_option
 from bot.cli.remote import reading
 from bot.github import webhooks, wire
 from bot.model import Repository, Thread

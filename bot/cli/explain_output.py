@@ -50,8 +50,10 @@ def _show_rules(trace: list[Step]) -> None:
         alike[step.fired, step.shadow, step.why].append(step.rule)
     for (fired, shadow, why), ids in alike.items():
         names = rule_names(ids)
-        mark = "quiet" if names else "note "
-        mark, style = ("fired", "green") if fired else (mark, "dim")
+        if fired:
+            mark, style = "fired", "green"
+        else:
+            mark, style = ("quiet" if names else "note "), "dim"
         mode = " (shadow)" if shadow else ""
         line(plain(f"  {mark} ", style) + plain(f"{names}{mode}  ") + plain(why, style))
 

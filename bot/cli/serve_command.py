@@ -11,10 +11,7 @@ from pathlib import Path
 import click
 
 from bot.cli.configuration import environment, explaining_setup_faults
-from bot.cli.options import (
-    env_file_option,
-    rules_option,
-)
+from bot.cli.options import env_file_option, rules_option
 from bot.console import mount
 from bot.service.app import GRACE, running
 from bot.service.settings import Settings

@@ -15,10 +15,7 @@ from yarl import URL
 
 from bot.cli import Failure
 from bot.cli.configuration import environment, mxnet_rules
-from bot.cli.options import (
-    PATH,
-    port_option,
-)
+from bot.cli.options import PATH, port_option
 from bot.cli.remote import api_url
 from bot.github.manifest import Registered, manifest, registering
 
