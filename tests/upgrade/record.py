@@ -2,7 +2,7 @@
 
 Run it in a checkout of that release, with the folder that holds its `rules.yaml`:
 
-    PYTHONPATH=. python PATH/TO/record.py PATH/TO/release_1_0
+    PYTHONPATH=. python PATH/TO/record.py PATH/TO/release_1_1
 """
 
 import asyncio
@@ -11,12 +11,16 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import asdict
+from itertools import count
+from math import inf
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks import processes
-from bot.model import RULES_PATH
+from bot.model import DAY, HOUR, RULES_PATH
 from bot.sandbox import Fault, serving
 from tests.world import POST_COMMENT, World
 
@@ -55,8 +59,41 @@ async def play(world):
     await world.open("cache", title="queued without a plan")
 
 
+async def play_what_1_1_added(world):
+    issue = await world.open("A crash", title="handed over")
+    await world.say(issue, "ada", "The usual ones")
+    await world.do("label", await world.open(title="given up"), "waiting", "mae")
+    await world.open(title="nudged", labels=["watched"])
+    await world.wait(9 * DAY, step=0.75 * DAY)
+
+    issue = await world.open("A crash on Debian", title="asked again")
+    await world.say(issue, "mae", "/ask cuda")
+    await world.say(await world.open("slow", title="untagged"), "mae", "/untag docs")
+    await world.open("hello", title="welcomed")
+
+    for title, label, method in [
+        ("planned clock", "wontfix", "PATCH"),
+        ("unplanned clock", "wontfix", "GET"),
+        ("planned sweep", "stale", "PATCH"),
+    ]:
+        issue = await world.open(title=title)
+        await world.do("label", issue, label, "mae")
+        world.github.faults.add(Fault("status", f"{method} .*/issues/{issue.number}$", times=inf))
+    await world.wait(HOUR + 10)
+
+
 def fields(post, *names):
     return {name: getattr(post, name) for name in ("id", "author", "body", "created", *names)}
+
+
+def same_keys(module):
+    """A clock's key is random, but both databases must fit the same comments."""
+    serials = defaultdict(count)
+
+    def event_key(kind, repository, number, random_part):
+        return f"{module.rpartition('.')[2]}-{number}-{next(serials[number])}"
+
+    return patch(f"{module}.event_key", event_key)
 
 
 async def record(rules, database_url, folder):
@@ -65,6 +102,9 @@ async def record(rules, database_url, folder):
     world.clock.now = START
     async with serving(world.github):
         await world.start(rules, DATABASE_URL=database_url)
+        if "status_labels" in rules:
+            with same_keys("bot.service.timers"), same_keys("bot.repositories.sweep"):
+                await play_what_1_1_added(world)
         await play(world)
         await world.stop()
     issues = [

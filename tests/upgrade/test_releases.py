@@ -1,4 +1,4 @@
-"""What version 1.0.0 stored is taken up and continued. `record.py` made the files."""
+"""What each release stored is taken up and continued. `record.py` made the files."""
 
 import json
 import sqlite3
@@ -14,22 +14,26 @@ from bot.sandbox import Comment, Issue
 from bot.sandbox.state import Entry
 from tests.world import TOKEN
 
-RELEASE = Path(__file__).parent / "release_1_0"
-RULES = (RELEASE / "rules.yaml").read_text()
+since_1_1 = pytest.mark.parametrize("release", ["1_1"], indirect=True)
 
 
-def restore_database(url):
+@pytest.fixture(params=["1_0", "1_1"])
+def release(request):
+    return Path(__file__).parent / f"release_{request.param}"
+
+
+def restore_database(release, url):
     if url.startswith("sqlite"):
         with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as database:
-            database.executescript((RELEASE / "sqlite.sql").read_text())
+            database.executescript((release / "sqlite.sql").read_text())
     else:
         with psycopg.connect(url) as database:
-            database.execute((RELEASE / "postgres.sql").read_text())
+            database.execute((release / "postgres.sql").read_text())
 
 
-def restore_github(world):
+def restore_github(release, world):
     """Returns the threads by their titles."""
-    saved = json.loads((RELEASE / "github.json").read_text())
+    saved = json.loads((release / "github.json").read_text())
     world.clock.now, world.github.ids = saved["now"], count(saved["next_id"])
     for fields in saved["issues"]:
         comments, timeline = fields.pop("comments"), fields.pop("timeline")
@@ -40,12 +44,16 @@ def restore_github(world):
     return {issue.title: issue for issue in world.repo.issues.values()}
 
 
-@pytest.fixture
-async def threads(world, database_url):
-    restore_database(database_url)
-    threads = restore_github(world)
-    await world.start(RULES, DATABASE_URL=database_url, FOLLOWUP_CONSOLE_TOKEN=TOKEN)
+async def upgrade(release, world, **variables):
+    await world.start((release / "rules.yaml").read_text(), **variables)
     await world.wait(HOUR)
+
+
+@pytest.fixture
+async def threads(release, world, database_url):
+    restore_database(release, database_url)
+    threads = restore_github(release, world)
+    await upgrade(release, world, DATABASE_URL=database_url, FOLLOWUP_CONSOLE_TOKEN=TOKEN)
     return threads
 
 
@@ -61,7 +69,7 @@ async def test_live_and_shadow_clocks_come_due(world, threads):
     issue = threads["open ask"]
     await world.wait(22 * DAY, step=DAY)
     assert (world.replies(issue)[1][:9], issue.state) == ("Any news?", "open")
-    [shadow] = await world.events(rule="no-answer")
+    [shadow] = [e for e in await world.events(rule="no-answer") if e.number == issue.number]
     assert shadow.report.shadow_actions == ["comment", "close not_planned"]
 
 
@@ -103,8 +111,46 @@ async def test_the_console_shows_the_stored_reports(world, threads):
         assert shown in page
 
 
-async def test_its_markers_count_without_its_database(world):
-    issue = restore_github(world)["answered"]
-    await world.start(RULES)
-    await world.say(issue, "ben", "cache")
-    assert len(world.replies(issue)) == 1
+async def test_its_markers_count_without_its_database(release, world):
+    threads = restore_github(release, world)
+    await upgrade(release, world)
+    await world.say(threads["answered"], "ben", "cache")
+    await world.say(threads["open ask"], "ada", "Debian 12 and Python 3.11")
+    assert (len(world.replies(threads["answered"])), threads["open ask"].labels) == (1, [])
+
+
+@since_1_1
+async def test_queued_clocks_and_sweeps_are_finished(threads):
+    for title in ("planned clock", "unplanned clock", "planned sweep"):
+        assert threads[title].state == "closed"
+
+
+@since_1_1
+async def test_an_ask_that_was_handed_over_is_still_ticked(world, threads):
+    await world.say(threads["handed over"], "ada", "Debian 12 and Python 3.11")
+    [checklist] = world.replies(threads["handed over"])
+    assert "gave us what we asked for" in checklist
+
+
+@since_1_1
+@pytest.mark.parametrize("has_database", [True, False])
+async def test_asks_closes_and_claims_go_on(release, world, has_database):
+    if has_database:
+        restore_database(release, world.variables["DATABASE_URL"])
+    threads = restore_github(release, world)
+    await upgrade(release, world)
+
+    await world.say(threads["asked again"], "ada", "Python 3.11")
+    assert threads["asked again"].labels == ["needs-info"]
+    await world.say(threads["asked again"], "ada", "12.1")
+    assert threads["asked again"].labels == []
+
+    await world.say(threads["given up"], "ada", "It is slow, by the way")
+    assert threads["given up"].state == "open"
+
+    await world.say(threads["untagged"], "ben", "slow")
+    assert threads["untagged"].labels == []
+
+    await world.say(threads["welcomed"], "ada", "hello again")
+    await world.wait(5 * DAY)
+    assert [len(world.replies(threads[title])) for title in ("welcomed", "nudged")] == [1, 1]
