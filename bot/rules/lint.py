@@ -1,27 +1,15 @@
-"""Things in a rules file that load, but are probably not what was meant."""
+"""Values in a rules file that load, but are probably not what was meant."""
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from bot.reading.regions import Region, classify
 from bot.reading.vocabulary import VOCABULARY
 from bot.rules.faults import Fault, unknown
 from bot.rules.nodes import Node, Scalar
 
-if TYPE_CHECKING:
-    from bot.rules.ruleset import RuleSet
-
 _PLACEHOLDER_PACKAGE = "my-package"
 _SINGLE_BRACES = re.compile(r"(?<![{\\]) \{ \ ?[A-Za-z][\w.-]*\ ? \} (?!\})", re.VERBOSE)
-_STATUS_WORDS = re.compile(
-    r"""
-    \b (?: needs? | a?waiting | pending | stale | inactive | blocked | unconfirmed | on.hold
-         | no.(?:response|activity|recent) | more.info\w* | info\w*.(?:needed|requested|required)
-         | in.progress | triage ) \b
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 def of_package_name(node: Node) -> Iterator[Fault]:
@@ -50,19 +38,3 @@ def of_system_name(node: Node) -> Iterator[Fault]:
         if meant:
             message = f"unknown system {wanted!r}; did you mean {meant[0].lower()!r}?"
         yield Fault(node.at, message)
-
-
-def of_statuses(rules: "RuleSet") -> Iterator[Fault]:
-    for rule in rules.rules.values():
-        if rule.mode == "off" or rule.once == rule.once_as_command or rule.condition.has_command:
-            continue  # its `once` was chosen, or it is a command
-        if all(trigger.kind == "idle" for trigger in rule.on):
-            continue
-        for label in rule.watched_labels:
-            if _STATUS_WORDS.search(label.replace("_", " ")) and not rules.is_status(label):
-                yield Fault(
-                    rule.at,
-                    f"{rule.id} acts only once in a thread, but the label {str(label)!r} looks "
-                    "like one that comes and goes; list it under `status_labels`, or set `once`",
-                )
-                break

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bot.reading.facts import Fact
-from bot.rules import lint, nodes
+from bot.rules import nodes, rule_lint
 from bot.rules.fact_reader import FACT_KEYS, first_package, read_facts
 from bot.rules.faults import Fault, Faults, Position, RulesError
 from bot.rules.footprint import footprint
@@ -155,7 +155,7 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
     except ValueError as error:
         faults.add(top, str(error))
         raise RulesError(faults) from None
-    faults.warnings += lint.of_statuses(rule_set)
+    faults.warnings += rule_lint.of_statuses(rule_set)
     return faults, rule_set
 
 

@@ -1,0 +1,32 @@
+"""Whole rules that load, but probably do not do what was meant."""
+
+import re
+from collections.abc import Iterator
+
+from bot.rules.faults import Fault
+from bot.rules.ruleset import RuleSet
+
+_STATUS_WORDS = re.compile(
+    r"""
+    \b (?: needs? | a?waiting | pending | stale | inactive | blocked | unconfirmed | on.hold
+         | no.(?:response|activity|recent) | more.info\w* | info\w*.(?:needed|requested|required)
+         | in.progress | triage ) \b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def of_statuses(rules: RuleSet) -> Iterator[Fault]:
+    for rule in rules.rules.values():
+        if rule.mode == "off" or rule.once == rule.once_as_command or rule.condition.has_command:
+            continue  # its `once` was chosen, or it is a command
+        if all(trigger.kind == "idle" for trigger in rule.on):
+            continue
+        for label in rule.watched_labels:
+            if _STATUS_WORDS.search(label.replace("_", " ")) and not rules.is_status(label):
+                yield Fault(
+                    rule.at,
+                    f"{rule.id} acts only once in a thread, but the label {str(label)!r} looks "
+                    "like one that comes and goes; list it under `status_labels`, or set `once`",
+                )
+                break
