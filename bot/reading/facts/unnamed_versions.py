@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from enum import Enum, auto
 from itertools import islice
 
 from bot.reading.facts.candidates import (
@@ -63,58 +64,103 @@ _OF_SOMETHING = re.compile(r"(?: branch| build| version| release)? of (?:the )?[
 _VAGUE = re.compile(any_of(VOCABULARY.vague_versions))
 
 
+class Cue(Enum):
+    """How clearly the words around a number make it a version."""
+
+    NONE = auto()
+    WEAK = auto()
+    STRONG = auto()
+
+
 def from_unnamed(
     package: Package, sheet: Sheet, fields: Fields, named: list[Candidate]
 ) -> Iterator[Candidate]:
     """Versions in sentences that do not say what they are a version of: "since v1.6"."""
-    text, handled = sheet.lower, 0
+    yield from _numbers_and_channels(package, sheet, fields, named)
+    yield from _vague_versions(package, sheet, fields)
+
+
+def _numbers_and_channels(
+    package: Package, sheet: Sheet, fields: Fields, named: list[Candidate]
+) -> Iterator[Candidate]:
     own = [c for c in named if c.naming is Naming.EXACT and c.role is not Role.HINT]
-    none_in_use = all(candidate.role is not Role.IN_USE for candidate in own)
-    majors = {numbers[0] for c in own if (numbers := numbers_of(c.value))}
-    for found in islice(_UNNAMED.finditer(text), MAX_MENTIONS):
-        start, value = found.start(), found["value"]
+    handled = 0
+    for found in islice(_UNNAMED.finditer(sheet.lower), MAX_MENTIONS):
+        start = found.start()
         if start < handled or _is_unrelated(sheet, fields, found):
             continue
-        candidates = list(listed_candidates(sheet, start, found.span("value"), found.end() + REACH))
-        handled = candidates[-1].span[1]
-        has_own_label = _OWN_LABEL.search(sheet.text, max(0, start - 80), start)
-        owner = "" if has_own_label else word_before(text, start)
-        is_in_title_aside = text[start - 1 : start] == "(" and start < len(sheet.document.title)
-        if owner and not (_may_be_project(package, owner) or is_in_title_aside):
-            continue
-        cue = _cue(text, found, candidates[0])
-        is_alike = not owner and _is_near(value, majors)
-        # "Worked in widget 2.1, broken in 2.4", and "widget 2.1 (sorry, I meant 2.4)".
-        if cue is not None and is_alike and (none_in_use or candidates[0].emphasis):
-            yield from candidates
-        # A number such as 0.5 can be anything. One such as 1.6.0 is nearly always a version.
-        elif cue is not None or value.count(".") > 1 or (is_alike and not value.startswith("0.")):
-            is_sure = bool(cue) and not (owner or value.isdigit() or _is_in_log(sheet, found))
-            for candidate in candidates:
-                yield replace(candidate, naming=Naming.UNNAMED, sure=is_sure)
+        listed = list(listed_candidates(sheet, start, found.span("value"), found.end() + REACH))
+        handled = listed[-1].span[1]
+        owner = _owner(sheet, start)
+        if not owner or _may_be_project(package, owner) or _is_aside_in_title(sheet, start):
+            yield from _judged(listed, sheet, found, own, has_owner=bool(owner))
+
+
+def _judged(
+    listed: list[Candidate],
+    sheet: Sheet,
+    found: re.Match[str],
+    own: list[Candidate],
+    *,
+    has_owner: bool,
+) -> list[Candidate]:
+    """The listed values as the project's own, as unnamed versions, or not at all.
+
+    `own` are the versions that the text gives under the project's name.
+    """
+    value, cue = found["value"], _cue(sheet.lower, found, listed[0])
+    is_like_own = not has_owner and _is_near(value, own)
+    if cue is not Cue.NONE and is_like_own and _adds_to(own, listed[0]):
+        return listed
+    # A number such as 0.5 can be anything. One such as 1.6.0 is nearly always a version.
+    looks_like_version = value.count(".") > 1 or (is_like_own and not value.startswith("0."))
+    if cue is Cue.NONE and not looks_like_version:
+        return []
+    is_doubtful = has_owner or value.isdigit() or _is_in_log(sheet, found)
+    is_sure = cue is Cue.STRONG and not is_doubtful
+    return [replace(candidate, naming=Naming.UNNAMED, sure=is_sure) for candidate in listed]
+
+
+def _adds_to(own: list[Candidate], candidate: Candidate) -> bool:
+    """As in "Worked in widget 2.1, broken in 2.4", and "widget 2.1 (sorry, I meant 2.4)"."""
+    return bool(candidate.emphasis) or all(named.role is not Role.IN_USE for named in own)
+
+
+def _vague_versions(package: Package, sheet: Sheet, fields: Fields) -> Iterator[Candidate]:
+    """Words such as "the latest version"."""
+    text = sheet.lower
     # A form that asks for the "Current version" has not been answered by that.
     form_fields = (field for field in fields.all if field.layout is Extractor.FORM_FIELD)
     headings = [(field.start, field.value[0]) for field in islice(form_fields, MAX_MENTIONS)]
     for found in islice(_VAGUE.finditer(text), MAX_MENTIONS):
-        of_another = _OF_SOMETHING.match(text, found.end()) and not package.find_whole(
-            text[found.end() : found.end() + 40]
-        )
+        following = text[found.end() : found.end() + 40]
+        of_another = _OF_SOMETHING.match(text, found.end()) and not package.find_whole(following)
         is_heading = any(start <= found.start() < end for start, end in headings)
         if not (of_another or is_heading or sheet.is_code(found.start())):
-            role = role_at(sheet, *found.span())
             yield Candidate(
                 Extractor.PROSE,
                 found[0],
                 found.span(),
-                role,
+                role_at(sheet, *found.span()),
                 naming=Naming.UNNAMED,
                 precision=Precision.WORDS,
                 sure=False,
             )
 
 
-def _is_near(value: str, majors: set[int]) -> bool:
-    """Whether it looks like a version of the same product as one with these major versions."""
+def _owner(sheet: Sheet, start: int) -> str:
+    """The word before the version, if that may be the name of what it is a version of."""
+    has_own_label = _OWN_LABEL.search(sheet.text, max(0, start - 80), start)
+    return "" if has_own_label else word_before(sheet.lower, start)
+
+
+def _is_aside_in_title(sheet: Sheet, start: int) -> bool:
+    return sheet.lower[start - 1 : start] == "(" and start < len(sheet.document.title)
+
+
+def _is_near(value: str, others: list[Candidate]) -> bool:
+    """Whether it looks like a version of the same product as one of the others."""
+    majors = {numbers[0] for other in others if (numbers := numbers_of(other.value))}
     numbers = numbers_of(value)
     return bool(numbers) and any(abs(numbers[0] - major) <= max(1, major // 4) for major in majors)
 
@@ -147,8 +193,7 @@ def _may_be_project(package: Package, word: str) -> bool:
     return word.isalnum() and package.is_part_of(word)
 
 
-def _cue(text: str, found: re.Match[str], candidate: Candidate) -> bool | None:
-    """Whether the words around it make it a version: surely, perhaps (`False`), or not (`None`)."""
+def _cue(text: str, found: re.Match[str], candidate: Candidate) -> Cue:
     value, before = found["value"], text[max(0, found.start() - 30) : found.start()]
     cue_after = _CHANNEL_CUE_AFTER if value.isalpha() else _VERSION_CUE_AFTER
     if (
@@ -156,14 +201,14 @@ def _cue(text: str, found: re.Match[str], candidate: Candidate) -> bool | None:
         or _VERSION_CUE.search(before)
         or cue_after.match(text, found.end())
     ):
-        return True
+        return Cue.STRONG
     if candidate.emphasis is Emphasis.CORRECTED:
-        return False
+        return Cue.WEAK
     if not _PREPOSITION.search(before):
         in_unspaced_text = before[-1:] > "\u3000" and candidate.precision is Precision.RELEASE
-        return False if in_unspaced_text else None
+        return Cue.WEAK if in_unspaced_text else Cue.NONE
     if value.isalpha() or value.count(".") > 1 or candidate.precision is Precision.BUILD:
-        return True
+        return Cue.STRONG
     if candidate.emphasis is not Emphasis.NONE or candidate.role is not Role.IN_USE:
-        return True
-    return None if before.endswith((" to ", " at ", " from ")) else False
+        return Cue.STRONG
+    return Cue.NONE if before.endswith((" to ", " at ", " from ")) else Cue.WEAK
