@@ -2,6 +2,7 @@ import pytest
 
 from benchmarks import processes
 from bot.sandbox import serving
+from tests.forms import AppForm, WorkflowForm
 from tests.world import World
 
 
@@ -41,3 +42,8 @@ async def world(tmp_path):
     async with serving(world.github):
         yield world
         await world.stop()
+
+
+@pytest.fixture(params=[AppForm, WorkflowForm], ids=["app", "workflow"])
+def form(request, world):
+    return request.param(world)

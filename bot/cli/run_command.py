@@ -14,11 +14,9 @@ from bot.environment import Environment
 from bot.github.session import open_session
 from bot.github.transport import Server
 from bot.model import RULES_PATH
-from bot.workflow import job_rules
 from bot.workflow.job import Job
-from bot.workflow.one_pass import Pass, Results
+from bot.workflow.one_pass import Results, run_job
 from bot.workflow.summary import summary
-from bot.workflow.token import WorkflowClient
 
 
 @click.command()
@@ -44,6 +42,6 @@ def run(rules: Path | None, dry_run: bool) -> None:
 
 async def _run(job: Job, rules: Path | None) -> Results:
     async with open_session(job.api_url) as session:
-        tell = partial(click.echo, err=True)
-        client = WorkflowClient(Server(session, job.api_url), job.token, job.former_login, tell)
-        return await Pass(job, client, await job_rules.load(job, client, rules)).run()
+        return await run_job(
+            job, Server(session, job.api_url), rules, partial(click.echo, err=True)
+        )

@@ -1,6 +1,5 @@
 """A transport for commands, which have no queue that would try a read again."""
 
-import asyncio
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -36,7 +35,7 @@ class RetryingTransport(Transport):
                 if (wait := limit.until - self._server.now()) > self._longest_wait:
                     raise
                 self._tell(f"GitHub's rate limit is reached; waiting {wait:.0f} s.")
-                await asyncio.sleep(wait)
+                await self._server.sleep(wait)
             except TransientError:
-                await asyncio.sleep(0.25 * 2**attempt)
+                await self._server.sleep(0.25 * 2**attempt)
         return await super()._request(method, url, headers, body)

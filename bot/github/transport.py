@@ -1,8 +1,9 @@
 """How gidgethub's requests are sent: credentials, redirects, rate limits and errors."""
 
+import asyncio
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from time import time
@@ -37,6 +38,7 @@ class Server:
     now: Now = time
     timeout: float = TIMEOUT
     on_call: Callable[[str, int], None] = field(default=lambda method, status: None)
+    sleep: Callable[[float], Awaitable[None]] = asyncio.sleep
 
 
 class Credentials(Protocol):

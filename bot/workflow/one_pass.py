@@ -1,11 +1,12 @@
 """Handle the job's event, or sweep its repository, through the service's own runner."""
 
-import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from time import time
+from pathlib import Path
 
 from bot import runner
 from bot.github.source import GitHubSource
+from bot.github.transport import Server
 from bot.model import Event, Ledger, Report
 from bot.model.actions import React
 from bot.model.errors import GitHubError
@@ -15,6 +16,7 @@ from bot.runner import Attempt, Outcome
 from bot.runner.attempts import API_LAG
 from bot.runner.memory_journal import MemoryJournal
 from bot.runner.resolve import decide
+from bot.workflow import job_rules
 from bot.workflow.job import Job
 from bot.workflow.token import LONGEST_WAIT, WorkflowClient, WorkflowWriter
 
@@ -34,7 +36,15 @@ class Results:
         return [*failed, self.error] if self.error else failed
 
 
-class Pass:
+async def run_job(
+    job: Job, server: Server, rules: Path | None, tell: Callable[[str], None]
+) -> Results:
+    """`tell` is given a line for the job's log."""
+    client = WorkflowClient(server, job.token, job.former_login, tell)
+    return await _Pass(job, client, await job_rules.load(job, client, rules)).run()
+
+
+class _Pass:
     def __init__(self, job: Job, client: WorkflowClient, rules: RuleSet) -> None:
         self.results = Results()
         self._job = job
@@ -66,26 +76,29 @@ class Pass:
         return any(not isinstance(task.action, React) for task in outcome.report.tasks)
 
     async def _handle(self, event: Event) -> Outcome:
-        journal, received, failures = MemoryJournal(Ledger(is_unread=True)), time(), 0
+        server = self._client.server
+        journal, received, failures = MemoryJournal(Ledger(is_unread=True)), server.now(), 0
         while True:
             attempt = Attempt(
-                now=time,
+                now=server.now,
                 received=received,
                 number=1 + failures,
                 most=ATTEMPTS,
                 is_stateless=True,
-                is_young=event.kind != "clock" and time() - event.at < API_LAG,
-                write_timeout=self._client.server.timeout,
+                is_young=event.kind != "clock" and server.now() - event.at < API_LAG,
+                write_timeout=server.timeout,
                 settle_seconds=self._job.settle_seconds,
             )
             outcome = await self._try(event, journal, attempt)
             if not (wait := outcome.wait):
                 break
             failures += wait.counts or wait.rate_limited
-            if wait.rate_limited and (wait.until - time() > LONGEST_WAIT or failures >= ATTEMPTS):
+            if wait.rate_limited and (
+                wait.until - server.now() > LONGEST_WAIT or failures >= ATTEMPTS
+            ):
                 outcome = Outcome(outcome.report, error=wait.why)
                 break
-            await asyncio.sleep(wait.until - time())
+            await server.sleep(wait.until - server.now())
         self.results.outcomes.append((event, outcome))
         return outcome
 

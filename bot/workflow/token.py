@@ -1,9 +1,7 @@
 """GitHub as a workflow's token sees it."""
 
-import asyncio
 from collections import deque
 from collections.abc import Callable
-from time import monotonic
 
 from bot.github import wire
 from bot.github.api import ETags
@@ -62,8 +60,8 @@ class WorkflowClient(Client):
 
     async def wait_for_turn(self) -> None:
         if len(self._writes) == _WRITES_PER_MINUTE:
-            await asyncio.sleep(self._writes[0] + MINUTE - monotonic())
-        self._writes.append(monotonic())
+            await self.server.sleep(self._writes[0] + MINUTE - self.server.now())
+        self._writes.append(self.server.now())
 
 
 class WorkflowWriter(GitHubWriter):
