@@ -63,8 +63,8 @@ class GitHubSource:
         changes = []
         for entry in listed:
             if kind := _CHANGES.get(entry.event):
-                this_app = await self._is_this_app(entry.actor, entry.performed_via_github_app)
-                actor = wire.person(entry.actor, this_app=this_app)
+                this_app = await self._is_this_app(entry.done_by, entry.performed_via_github_app)
+                actor = wire.person(entry.done_by, this_app=this_app)
                 subject = entry.label.name if entry.label else wire.person(entry.assignee).login
                 changes.append(Change(kind, actor, wire.seconds(entry.created_at), subject))
         changes.sort(key=lambda change: change.at)

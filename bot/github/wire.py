@@ -138,7 +138,13 @@ class TimelineEntry(Struct):
     created_at: datetime | None = None
     label: Label | None = None
     assignee: User | None = None
+    assigner: User | None = None
     performed_via_github_app: ViaApp | None = None
+
+    @property
+    def done_by(self) -> User | None:
+        """The `actor` of an assignment is the assignee."""
+        return self.assigner or self.actor
 
 
 class Delivery(Struct):

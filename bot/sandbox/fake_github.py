@@ -179,6 +179,14 @@ class GitHub:
         issue.labels.remove(name)
         self.record(issue, "unlabeled", by, name)
 
+    def assign(self, issue: Issue, login: str, by: str) -> None:
+        issue.assignees.append(login)
+        self.record(issue, "assigned", by, login)
+
+    def unassign(self, issue: Issue, login: str, by: str) -> None:
+        issue.assignees.remove(login)
+        self.record(issue, "unassigned", by, login)
+
     def close(self, issue: Issue, by: str, reason: str = "completed") -> None:
         issue.state, issue.state_reason, issue.closed = "closed", reason, self.now()
         self.record(issue, "closed", by)

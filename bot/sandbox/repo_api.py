@@ -249,6 +249,5 @@ async def assign(request: web.Request) -> web.Response:
     github, issue = _issue(request)
     for login in (await request.json())["assignees"]:
         if login in (*issue.repo.roles, issue.author) and login not in issue.assignees:
-            issue.assignees.append(login)
-            github.record(issue, "assigned", caller(request), login)
+            github.assign(issue, login, caller(request))
     return web.json_response(github.shapes.issue(issue), status=201)

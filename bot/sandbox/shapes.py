@@ -155,7 +155,9 @@ class Shapes:
         if entry.event.endswith("labeled"):
             details = {"label": {"name": entry.subject, "color": "ededed"}}
         elif entry.event.endswith("assigned"):
+            # As on GitHub, the actor of an assignment is the assignee.
             details = {"assignee": self.user(entry.subject), "assigner": actor}
+            actor = details["assignee"]
         return _node(entry.id, url=f"{self._api}/events/{entry.id}") | {
             "event": entry.event,
             "actor": actor,

@@ -1,0 +1,11 @@
+"""Sweeps find every thread that is due, and go on finding them."""
+
+from bot.model import DAY
+
+
+async def test_the_apps_own_assignment_is_not_taken_for_the_assignees_activity(form):
+    await form.start("rules: {id: a, on: {idle: 10d}, then: {reply: Please look., assign: mae}}")
+    issue = await form.open()
+    for _ in range(3):
+        await form.wait(11 * DAY)
+    assert (len(form.replies(issue)), issue.assignees) == (1, ["mae"])
