@@ -6,7 +6,7 @@ from cachetools import TTLCache
 
 from bot.github import wire
 from bot.github.api import Api, ETags
-from bot.github.transport import Server, Transport
+from bot.github.transport import Quota, Server, Transport
 from bot.model import DAY, MINUTE, Access, Person
 
 
@@ -15,6 +15,7 @@ class Client(ABC):
 
     def __init__(self, server: Server, former_login: str) -> None:
         self.server = server
+        self.quota = Quota(server.now)
         self.api = Api(self._transport(ETags()))
         self.uncached_api = Api(self._transport(None))
         self.roles: TTLCache[tuple[str, str], Access] = TTLCache(1000, MINUTE, server.now)
@@ -26,7 +27,7 @@ class Client(ABC):
         self._former_login = former_login
 
     def _transport(self, cache: ETags | None) -> Transport:
-        return Transport(self.server, self, cache)
+        return Transport(self.server, self, cache, self.quota)
 
     @abstractmethod
     async def authorization(self) -> str: ...

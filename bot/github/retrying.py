@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bot.github.transport import Credentials, Response, Server, Transport
+from bot.github.transport import Credentials, Quota, Response, Server, Transport
 from bot.model.errors import RateLimited, TransientError
 
 _ATTEMPTS = 5
@@ -19,9 +19,10 @@ class RetryingTransport(Transport):
         credentials: Credentials,
         tell: Callable[[str], None],
         cache: Any = None,
+        quota: Quota | None = None,
         longest_wait: float = math.inf,
     ) -> None:
-        super().__init__(server, credentials, cache)
+        super().__init__(server, credentials, cache, quota)
         self._tell = tell
         self._longest_wait = longest_wait
 

@@ -6,6 +6,8 @@ import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
+from math import inf
 from time import time
 from typing import Any, Protocol
 
@@ -61,12 +63,42 @@ class Token:
         return False
 
 
+class Quota:
+    """What is left of one token's hourly requests."""
+
+    def __init__(self, now: Now) -> None:
+        self._now = now
+        self._remaining = 0
+        self._renewed_at = 0.0
+
+    @property
+    def remaining(self) -> int | None:
+        """`None` if GitHub has not told it since the quota was last renewed."""
+        return self._remaining if self._now() < self._renewed_at else None
+
+    def is_below(self, requests: int) -> bool:
+        return self.remaining is not None and self.remaining < requests
+
+    def note(self, headers: Mapping[str, str], drift: float) -> None:
+        remaining, reset = (headers.get(f"x-ratelimit-{n}", "") for n in ("remaining", "reset"))
+        if remaining.isdigit():
+            within_hour = self._now() + HOUR
+            self._remaining = int(remaining)
+            self._renewed_at = min(int(reset) - drift if reset.isdigit() else inf, within_hour)
+
+
 class Transport(GitHubAPI):
     """`_request` is gidgethub's hook for sending. It never repeats a write that may have landed."""
 
-    def __init__(self, server: Server, credentials: Credentials, cache: Any = None) -> None:
+    def __init__(
+        self,
+        server: Server,
+        credentials: Credentials,
+        cache: Any = None,
+        quota: Quota | None = None,
+    ) -> None:
         super().__init__(server.session, "followup-bot", cache=cache, base_url=server.url)
-        self.remaining: int | None = None  # of the hourly quota
+        self._quota = quota or Quota(server.now)
         self._date = ""
         self._answered = 0.0
         self._server = server
@@ -78,10 +110,7 @@ class Transport(GitHubAPI):
     @property
     def date(self) -> float | None:
         """GitHub's clock at its last answer."""
-        try:
-            return parsedate_to_datetime(self._date).timestamp()
-        except ValueError:
-            return None
+        return _parse_date(self._date)
 
     @property
     def drift(self) -> float:
@@ -108,6 +137,7 @@ class Transport(GitHubAPI):
             if authorization:
                 sent["authorization"] = authorization
             status, received, content = await self._send(method, target, sent, body)
+            self._quota.note(received, self.drift)
             if status in (301, 302, 307, 308) and "location" in received:
                 moved = target.join(URL(received["location"], encoded=True))
                 if await self._is_transfer(target, moved):
@@ -163,8 +193,6 @@ class Transport(GitHubAPI):
 
     def _error(self, what: str, response: Response, sent: dict[str, str]) -> GitHubError | None:
         status, headers, content = response
-        if (remaining := headers.get("x-ratelimit-remaining", "")).isdigit():
-            self.remaining = int(remaining)
         if status == 304 and ("if-none-match" in sent or "if-modified-since" in sent):
             return None
         if status in (200, 201, 202, 204):
@@ -194,6 +222,14 @@ class Transport(GitHubAPI):
         if status == 429 or _LIMIT.search(_message(content)):
             self._unexplained_limits += 1
             return now + min(MINUTE * 2 ** (self._unexplained_limits - 1), HOUR)
+        return None
+
+
+@lru_cache(1)  # all answers within a second have the same date
+def _parse_date(header: str) -> float | None:
+    try:
+        return parsedate_to_datetime(header).timestamp()
+    except ValueError:
         return None
 
 

@@ -153,8 +153,7 @@ class Sweep:
             progress.acted += await examine(self._event(Thread(number)))
 
     def _is_short_of_quota(self) -> bool:
-        known = (api.transport.remaining for api in (self._client.api, self._client.uncached_api))
-        return any(remaining is not None and remaining < SPARE_QUOTA for remaining in known)
+        return self._client.quota.is_below(SPARE_QUOTA)
 
     def _event(self, thread: Thread) -> Event:
         key = event_key("clock", self._repository.id, thread.number, token_hex(8))

@@ -48,6 +48,7 @@ class Faults:
         self.random = random.Random(0)
         self.latency = 0.0
         self.lag = 0.0  # seconds for which the API does not know a person's new post
+        self.requests_left: int | None = None  # of the hourly quota, if it is to seem low
 
     def add(self, *faults: Fault) -> None:
         self.armed += faults

@@ -116,6 +116,7 @@ async def gate(request: web.Request, handler: Handler) -> web.StreamResponse:
     github.calls.append(Call(request.method, path, sent, response.status, reply, github.now()))
     response.headers["Date"] = formatdate(github.now(), usegmt=True)
     response.headers.setdefault("x-ratelimit-limit", "5000")
-    response.headers.setdefault("x-ratelimit-remaining", str(4999 - len(github.calls) % 3000))
+    left = github.faults.requests_left or 4999 - len(github.calls) % 3000
+    response.headers.setdefault("x-ratelimit-remaining", str(left))
     response.headers.setdefault("x-ratelimit-reset", str(int(github.now()) + 3600))
     return response

@@ -127,8 +127,7 @@ def _listed(heading: str, faults: list[Fault]) -> str:
 async def _backtest(
     context: ServiceContext, repository: Repository, old: RuleSet, new: RuleSet
 ) -> str:
-    remaining = context.installation(repository).api.transport.remaining
-    if remaining is not None and remaining < SPARE_QUOTA:
+    if context.installation(repository).quota.is_below(SPARE_QUOTA):
         return "### Backtest\nSkipped, to leave the remaining API quota for replies."
     histories = []
     with suppress(TimeoutError, TransientError):  # use the threads fetched so far

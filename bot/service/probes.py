@@ -37,8 +37,8 @@ def routes(context: ServiceContext) -> list[web.RouteDef]:
             own.age.set(context.now() - found.oldest if found.oldest else 0)
         own.quota.clear()
         for number, installation in list(context.app.installations.items()):
-            if installation.api.transport.remaining is not None:
-                own.quota.labels(number).set(installation.api.transport.remaining)
+            if (remaining := installation.quota.remaining) is not None:
+                own.quota.labels(number).set(remaining)
         headers = {"Content-Type": CONTENT_TYPE_LATEST}
         return web.Response(body=generate_latest(own.registry), headers=headers)
 

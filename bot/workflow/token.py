@@ -31,7 +31,7 @@ class WorkflowClient(Client):
         super().__init__(server, former_login)
 
     def _transport(self, cache: ETags | None) -> Transport:
-        return RetryingTransport(self.server, self, self._tell, cache, LONGEST_WAIT)
+        return RetryingTransport(self.server, self, self._tell, cache, self.quota, LONGEST_WAIT)
 
     async def authorization(self) -> str:
         return f"token {self._token}"
