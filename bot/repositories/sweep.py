@@ -92,10 +92,13 @@ class Sweep:
         return filters
 
     async def _labels(self, glob: str) -> list[Label]:
+        """The labels to list threads by. With `NO_LABEL`, all threads are listed."""
+        labels = [Label(glob)]
         if "*" in glob or "?" in glob:
-            fitting = sorted(label for label in await self._reads.labels() if label.fits(glob))
-            return fitting if len(fitting) <= _MOST_LABELS else [NO_LABEL]
-        return [Label(glob)]
+            labels = sorted(label for label in await self._reads.labels() if label.fits(glob))
+        # GitHub splits this filter at commas, and has no way to escape one.
+        is_listable = len(labels) <= _MOST_LABELS and not any("," in label for label in labels)
+        return labels if is_listable else [NO_LABEL]
 
     async def _listed(
         self, state: str, since: float = 0, label: str = "", until: float | None = None

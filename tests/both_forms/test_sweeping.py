@@ -1,5 +1,7 @@
 """Sweeps find every thread that is due, and go on finding them."""
 
+import pytest
+
 from bot.model import DAY, HOUR
 
 
@@ -19,4 +21,15 @@ async def test_sweeps_pause_while_the_quota_is_low_and_then_go_on(form):
     assert form.replies(issue) == []
     form.github.faults.requests_left = 200
     await form.wait(2 * HOUR)
+    assert len(form.replies(issue)) == 1
+
+
+@pytest.mark.parametrize("trigger", ["waiting, please", "waiting*"])
+async def test_a_label_with_a_comma_starts_clocks(form, trigger):
+    await form.start(
+        f"rules: {{id: a, on: {{label: '{trigger}'}}, after: 7d, then: {{reply: Hi}}}}"
+    )
+    issue = await form.open()
+    await form.do("label", issue, "waiting, please", "mae")
+    await form.wait(8 * DAY)
     assert len(form.replies(issue)) == 1
