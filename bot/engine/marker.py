@@ -10,9 +10,10 @@ from msgspec import DecodeError, Struct
 
 from bot.model import Ask, Comment
 from bot.model.codec import decode, encode
+from bot.reading.regions import Region, classify
 
-_MARKER = re.compile(r"<!-- followup:1 key=(\S+) to=(\S*) rules=(\S*) -->")
-_DETAILS = re.compile(r"<!-- followup-details (\{.*\}) -->")
+_MARKER = re.compile(r"^ {0,3}<!-- followup:1 key=(\S+) to=(\S*) rules=(\S*) -->", re.MULTILINE)
+_DETAILS = re.compile(r"^ {0,3}<!-- followup-details (\{.*\}) -->(?:\r?\n)?", re.MULTILINE)
 
 
 class Details(Struct, frozen=True, omit_defaults=True):
@@ -43,19 +44,40 @@ class Marker:
         return f"<!-- followup-details {details} -->\n{marker}"
 
 
+def _locate(body: str) -> re.Match[str] | None:
+    """The first marker outside quotes and code. A maintainer may have written below it."""
+    found = list(_MARKER.finditer(body))
+    last_line = [marker for marker in found if not body[marker.end() :].strip()]
+    if found != last_line:
+        regions = classify(body, may_be_mail=False)
+        found = [marker for marker in found if regions[marker.end() - 1] != Region.CODE]
+    return next(iter(found or last_line), None)  # a reply may leave its code block open
+
+
 def read_marker(body: str) -> Marker | None:
-    *_, above, last = (line.strip() for line in f"\n{body.rstrip()}".rsplit("\n", 2))
-    if not (found := _MARKER.fullmatch(last)):
+    if not (found := _locate(body)):
         return None
     details = NO_DETAILS
-    if line := _DETAILS.fullmatch(above):
+    if line := _DETAILS.search(body, 0, found.start()):
         with suppress(DecodeError):  # a maintainer can edit the App's comment
             details = decode(line[1].encode(), Details)
     return Marker(found[1], found[2], tuple(found[3].split(",")), details)
 
 
+def with_marker(body: str, marker: Marker | None) -> str:
+    """The comment with this marker in place of its own, or with none."""
+    if not (found := _locate(body)):
+        return body
+    return _DETAILS.sub("", body[: found.start()]) + str(marker or "") + body[found.end() :]
+
+
+def without_markers(text: str) -> str:
+    """A rule's reply may have been copied from an earlier comment, marker and all."""
+    return _MARKER.sub("", _DETAILS.sub("", text))
+
+
 def marker_of(comment: Comment) -> Marker | None:
-    """Anyone can copy a marker, so it counts only at the end of this App's own comment."""
+    """Anyone can copy a marker, so it counts only in this App's own comment."""
     return read_marker(comment.body) if comment.author.this_app else None
 
 

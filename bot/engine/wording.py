@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from bot.engine.marker import Marker, read_marker
+from bot.engine.marker import Marker, read_marker, with_marker, without_markers
 from bot.model import Ask
 from bot.reading.facts import Fact, Finding
 from bot.rules.quoting import as_code, as_prose
@@ -14,15 +14,15 @@ from bot.rules.quoting import as_code, as_prose
 _OPEN, _CLOSE = "<!-- checklist -->", "<!-- /checklist -->"
 _CHECKLIST = re.compile(f"{_OPEN}.*{_CLOSE}", re.DOTALL)
 _ITEM = re.compile(r"(?P<start>- \[[ x]\] |asked for\. |; )\*\*(?P<title>.+?)\*\*[.:]")
-_FRAME = re.compile(r"(?:<sub>Automatic reply [^\n]*</sub>\s*)?(?:<!-- followup[:-][^\n]*\s*)+\Z")
+_FOOTER = re.compile(r"^<sub>Automatic reply [^\n]*</sub>", re.MULTILINE)
 
 
 def comment(paragraphs: Sequence[str], marker: Marker) -> str:
-    return "\n\n".join([*paragraphs, _footer(marker)])
+    return "\n\n".join([*map(without_markers, paragraphs), _footer(marker), str(marker)])
 
 
 def without_footer(reply: str) -> str:
-    return _FRAME.sub("", reply)
+    return _FOOTER.sub("", with_marker(reply, None)).rstrip()
 
 
 def _footer(marker: Marker) -> str:
@@ -30,7 +30,7 @@ def _footer(marker: Marker) -> str:
     noun = "rules" if len(marker.rules) > 1 else "rule"
     return (
         f"<sub>Automatic reply from the {noun} {rules}. The reporter or a maintainer can stop "
-        f"these here with `/followup mute`.</sub>\n\n{marker}"
+        "these here with `/followup mute`.</sub>"
     )
 
 
@@ -68,7 +68,8 @@ def revised(body: str, new_checklist: str, ask: Ask) -> str | None:
     if (listed, rules) == (body, marker.rules):
         return None
     details = structs.replace(marker.details, ask=ask.as_recorded())
-    return _FRAME.sub(lambda _: _footer(replace(marker, rules=rules, details=details)), listed)
+    marker = replace(marker, rules=rules, details=details)
+    return with_marker(_FOOTER.sub(lambda _: _footer(marker), listed), marker)
 
 
 def read_checklist(body: str) -> tuple[str, dict[str, bool]]:

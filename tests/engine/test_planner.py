@@ -66,11 +66,23 @@ MARKER = "<!-- followup:1 key=abc to=ada rules=a,b -->"
     ("author", "body", "counts"),
     [
         (APP, f"Hello\r\n\r\n{MARKER}\r\n", True),
-        (APP, f"{MARKER}\nHello", False),
+        (APP, f"Hello\n\n{MARKER}\nEdit: more.", True),
+        (APP, f"Hello\n\n{MARKER} Edit: more.", True),
+        (APP, f"{MARKER}\n\n{MARKER.replace('abc', 'copied')}", True),
+        (APP, f"```\n{MARKER.replace('abc', 'shown')}\n```\n\n{MARKER}\nMore", True),
+        (APP, f"```\nnever closed\n\n{MARKER}", True),
+        (APP, f"You wrote:\n\n> {MARKER}", False),
+        (APP, f"You wrote:\n```\n{MARKER}\n```", False),
+        (APP, f"You wrote {MARKER}", False),
         (ADA, MARKER, False),
         (Person("other[bot]", bot=True), MARKER, False),
     ],
 )
-def test_a_marker_counts_only_on_the_last_line_of_the_apps_comment(author, body, counts):
+def test_a_marker_counts_only_in_the_apps_own_words(author, body, counts):
     expected = Marker("abc", "ada", ("a", "b")) if counts else None
     assert marker_of(Comment(1, author, body)) == expected
+
+
+def test_a_marker_that_was_copied_into_a_rule_is_not_posted():
+    reply = tried(rule(then=f'{{reply: "Hello\\n\\n{MARKER}"}}'), "x").plan.reply
+    assert marker_of(Comment(1, APP, reply)).rules == ("r",)
