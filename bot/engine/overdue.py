@@ -37,7 +37,7 @@ def run(builder: PlanBuilder, runs: Callable[[str], bool]) -> None:
         if acted := [clock for clock in group if clock.rule in writers]:
             for clock in acted:
                 note_acted(builder, clock)
-            if moved or not all(context.rules.rules[clock.rule].only_reacts for clock in acted):
+            if moved or any(context.rules.rules[clock.rule].leaves_entry for clock in acted):
                 return
         builder.since = since
 

@@ -34,7 +34,7 @@ def is_overruled(builder: PlanBuilder, action: Action) -> bool:
 
 def allowed(builder: PlanBuilder, action: Action) -> tuple[Action | None, str]:
     """The part of the action that is still needed and not overruled; or nothing, and why."""
-    if action.undone_by is None:
+    if not action.changes():
         return action, ""
     if action.is_already_so(builder.context.thread_now()):
         return None, ""

@@ -1,5 +1,6 @@
 """Decide whether a stored plan still stands, given what people have done since it was made."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from bot.engine import checklists, muting, wording
 from bot.engine.event_context import EventContext
 from bot.engine.fetched import Fetched
-from bot.model import Ask, Event, Report, Task
+from bot.model import Ask, Change, Event, Report, Task
 from bot.model.actions import Action, AddLabels, Close, PostComment, ReviseComment
 from bot.model.queries import Comments, CurrentThread, Query, Timeline
 from bot.rules import RuleSet
@@ -74,13 +75,24 @@ def _not_overruled(action: Action, event: Event, report: Report, fetched: Fetche
         for close in (task.action for task in report.tasks if isinstance(task.action, Close)):
             if not close.remaining(fetched.get(Timeline()), report.since):
                 raise _Outdated("it announces a close, and a person has reopened the thread since")
-    if action.undone_by is None:
+    if not action.changes():
         return action
-    if action.was_sent_and_undone(fetched.get(Timeline()), event.at):
+    if _was_sent_and_undone(action, fetched.get(Timeline()), event.at):
         raise _Outdated("it was done already, and a later event has undone it")
     if remaining := action.remaining(fetched.get(Timeline()), report.since):
         return remaining
     raise _Outdated("a person has decided otherwise since")
+
+
+def _was_sent_and_undone(action: Action, timeline: Sequence[Change], since: float) -> bool:
+    """Whether the App has done this since that time, and a later event has taken it back."""
+    own = [change for change in timeline if change.actor.this_app and change.at >= since]
+    return any(
+        undoing.at > since and undoing.is_like(sent.opposite)
+        for position, sent in enumerate(own)
+        if any(map(sent.is_like, action.changes()))
+        for undoing in own[position:]
+    )
 
 
 def _for_ask_as_it_is(action: Action, event: Event, fetched: Fetched, rules: RuleSet) -> Action:

@@ -1,16 +1,16 @@
 """The writes that the App can make, one type each.
 
-To add one, write its class with a `tag` and an `order`, and name it in `Action`; a test checks
-both. mypy then reports the missing case in `github/writer.py`.
+To add one, write its class with a `tag`, an `order` and what it `leaves`, and name it in `Action`.
+A test checks those, and mypy then reports the missing case in `github/writer.py`.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import ClassVar, Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.model.conversation import Change, ChangeKind, Thread
+from bot.model.conversation import THIS_APP, Change, ChangeKind, Thread
 from bot.model.label import Label
 
 
@@ -18,8 +18,11 @@ class BaseAction(Struct, frozen=True, omit_defaults=True, kw_only=True):
     order: ClassVar[int]
     """Actions with a lower number are sent first."""
 
-    undone_by: ClassVar[ChangeKind | None] = None
-    """The change by which a person overrules this action."""
+    leaves: ClassVar[ChangeKind | Literal["comment"] | None]
+    """The entry that it leaves in the thread's log. Without one, `recall` cannot know of it."""
+
+    is_hard_to_undo: ClassVar[bool] = False
+    """Whether the thread is read again just before it is sent, even if nothing has delayed it."""
 
     waits_for_all: ClassVar[bool] = False
     """Whether it is held back while any other action of its plan is waiting for a retry."""
@@ -42,51 +45,55 @@ class BaseAction(Struct, frozen=True, omit_defaults=True, kw_only=True):
         return str(self.__struct_config__.tag)
 
     @property
+    def subjects(self) -> Sequence[str]:
+        """The labels or logins that it is about. An action on the whole thread has one blank."""
+        return [""]
+
+    @property
     def details(self) -> Sequence[str]:
         """What logs and pages show after the name. Never a user's text."""
-        return ()
+        return self.subjects
 
     @property
     def purpose(self) -> Hashable:
         """A plan has at most one action for each purpose."""
-        return self.name, tuple(Label(detail) for detail in self.details)
+        return self.name, tuple(map(Label, self.subjects))
 
     def __str__(self) -> str:
         return f"{self.name} {', '.join(self.details)}".strip()
+
+    def only(self, subjects: Sequence[str]) -> Self | None:
+        """The action for just these of its subjects."""
+        return self if subjects else None
 
     def without_text(self) -> Self:
         """The action as it is kept after its event is finished."""
         return self
 
-    def applied_to(self, thread: Thread) -> Thread:
-        """The thread's labels and state after this action."""
-        return thread
+    def changes(self, at: float = 0) -> list[Change]:
+        """What it adds to the thread's timeline."""
+        if self.leaves is None or self.leaves == "comment":
+            return []
+        return [Change(self.leaves, THIS_APP, at, subject) for subject in self.subjects]
 
     def is_already_so(self, thread: Thread) -> bool:
-        return False
+        return all(map(thread.shows, self.changes()))
 
-    def remaining(self, timeline: Iterable[Change], since: float) -> Self | None:
+    def remaining(self, timeline: Sequence[Change], since: float) -> Self | None:
         """The part of this action that nobody has overruled since that time."""
-        return None if any(change.at > since for change in self._undoing(timeline)) else self
+        by_others = [c for c in timeline if not c.actor.this_app and self._yields_to(c, since)]
+        overruled = [
+            own.subject for own in self.changes() if any(map(own.opposite.is_like, by_others))
+        ]
+        return self.only([subject for subject in self.subjects if subject not in overruled])
 
-    def was_sent_and_undone(self, timeline: Iterable[Change], since: float) -> bool:
-        """Whether the App has done this since that time, and a later event has taken it back."""
-        subjects = {Label(detail) for detail in self.details}
-        was_sent = False
-        for change in timeline:
-            is_own = change.actor.this_app and change.at >= since
-            if is_own and (not change.subject or Label(change.subject) in subjects):
-                if was_sent and change.kind == self.undone_by and change.at > since:
-                    return True
-                was_sent |= change.kind == self.name
-        return False
-
-    def _undoing(self, timeline: Iterable[Change]) -> list[Change]:
-        return [c for c in timeline if c.kind == self.undone_by and not c.actor.this_app]
+    def _yields_to(self, change: Change, since: float) -> bool:
+        return change.at > since
 
 
 class PostComment(BaseAction, frozen=True, tag="comment"):
     order = 10
+    leaves = "comment"
 
     body: str
 
@@ -96,6 +103,7 @@ class PostComment(BaseAction, frozen=True, tag="comment"):
 
 class ReviseComment(BaseAction, frozen=True, tag="revise"):
     order = 20
+    leaves = "comment"
     needs_target = True
 
     comment_id: int
@@ -111,24 +119,22 @@ class ReviseComment(BaseAction, frozen=True, tag="revise"):
 
 class RemoveLabel(BaseAction, frozen=True, tag="unlabel"):
     order = 30
-    undone_by = "label"
+    leaves = "unlabel"
 
     label: Label
 
     @property
-    def details(self) -> Sequence[str]:
+    def subjects(self) -> Sequence[str]:
         return [self.label]
 
-    def applied_to(self, thread: Thread) -> Thread:
-        return thread.without_label(self.label)
-
-    def remaining(self, timeline: Iterable[Change], since: float) -> Self | None:
-        return super().remaining((c for c in timeline if self.label == c.subject), since)
+    def is_already_so(self, thread: Thread) -> bool:
+        """GitHub may not show the App's own label yet, so it is removed in any case."""
+        return False
 
 
 class AddLabels(BaseAction, frozen=True, tag="label"):
     order = 40
-    undone_by = "unlabel"
+    leaves = "label"
 
     labels: tuple[Label, ...]
     are_statuses: bool = False  # then an earlier removal does not keep them off
@@ -139,51 +145,34 @@ class AddLabels(BaseAction, frozen=True, tag="label"):
         return self.needs_comment or self.are_announced
 
     @property
-    def details(self) -> Sequence[str]:
+    def subjects(self) -> Sequence[str]:
         return self.labels
 
-    def applied_to(self, thread: Thread) -> Thread:
-        return thread.with_labels(self.labels)
+    def only(self, subjects: Sequence[str]) -> Self | None:
+        return replace(self, labels=tuple(map(Label, subjects))) if subjects else None
 
-    def is_already_so(self, thread: Thread) -> bool:
-        return all(label in thread.labels for label in self.labels)
-
-    def remaining(self, timeline: Iterable[Change], since: float) -> Self | None:
+    def _yields_to(self, change: Change, since: float) -> bool:
         """A label that a person removed stays off, however long ago that was."""
-        removals = self._undoing(timeline)
-        removed = {
-            Label(change.subject)
-            for change in removals
-            if change.at > since or not (change.actor.bot or self.are_statuses)
-        }
-        labels = tuple(label for label in self.labels if label not in removed)
-        return replace(self, labels=labels) if labels else None
+        return change.at > since or not (change.actor.bot or self.are_statuses)
 
 
 class Assign(BaseAction, frozen=True, tag="assign"):
     order = 50
-    undone_by = "unassign"
+    leaves = "assign"
 
     logins: tuple[str, ...]
 
     @property
-    def details(self) -> Sequence[str]:
+    def subjects(self) -> Sequence[str]:
         return self.logins
 
-    def applied_to(self, thread: Thread) -> Thread:
-        return thread.with_assignees(self.logins)
-
-    def is_already_so(self, thread: Thread) -> bool:
-        return {login.lower() for login in self.logins} <= {a.lower() for a in thread.assignees}
-
-    def remaining(self, timeline: Iterable[Change], since: float) -> Self | None:
-        removed = {c.subject.lower() for c in self._undoing(timeline) if c.at > since}
-        logins = tuple(login for login in self.logins if login.lower() not in removed)
-        return replace(self, logins=logins) if logins else None
+    def only(self, subjects: Sequence[str]) -> Self | None:
+        return replace(self, logins=tuple(subjects)) if subjects else None
 
 
 class React(BaseAction, frozen=True, tag="react"):
     order = 60
+    leaves = None
     needs_target = True
 
     reaction: str
@@ -200,18 +189,13 @@ class React(BaseAction, frozen=True, tag="react"):
 
 class Reopen(BaseAction, frozen=True, tag="reopen"):
     order = 70
-    undone_by = "close"
-
-    def applied_to(self, thread: Thread) -> Thread:
-        return replace(thread, state="open")
-
-    def is_already_so(self, thread: Thread) -> bool:
-        return thread.state == "open"
+    leaves = "reopen"
 
 
 class Close(BaseAction, frozen=True, tag="close"):
     order = 80
-    undone_by = "reopen"
+    leaves = "close"
+    is_hard_to_undo = True
 
     reason: str = "completed"
 
@@ -219,20 +203,11 @@ class Close(BaseAction, frozen=True, tag="close"):
     def details(self) -> Sequence[str]:
         return [self.reason]
 
-    @property
-    def purpose(self) -> Hashable:
-        return self.name
-
-    def applied_to(self, thread: Thread) -> Thread:
-        return replace(thread, state="closed")
-
-    def is_already_so(self, thread: Thread) -> bool:
-        return thread.state == "closed"
-
 
 class Lock(BaseAction, frozen=True, tag="lock"):
     order = 90
-    undone_by = "unlock"
+    leaves = "lock"
+    is_hard_to_undo = True
     waits_for_all = True  # GitHub refuses most writes to a locked thread
 
     reason: str = ""
@@ -240,13 +215,6 @@ class Lock(BaseAction, frozen=True, tag="lock"):
     @property
     def details(self) -> Sequence[str]:
         return [self.reason]
-
-    @property
-    def purpose(self) -> Hashable:
-        return self.name
-
-    def applied_to(self, thread: Thread) -> Thread:
-        return replace(thread, locked=True)
 
 
 class Annotation(Struct, frozen=True):
@@ -261,6 +229,7 @@ class CreateCheckRun(BaseAction, frozen=True, tag="check"):
     """Report on the rules file of a commit."""
 
     order = 100
+    leaves = None
 
     commit: str
     passed: bool

@@ -25,6 +25,9 @@ class Person(Struct, frozen=True, omit_defaults=True):
         return self.id == other.id if self.id and other.id else self.is_named(other.login)
 
 
+THIS_APP = Person(bot=True, this_app=True)
+
+
 class Access(IntEnum):
     """A person's role in a repository."""
 
@@ -74,13 +77,30 @@ ChangeKind = Literal[
 ]
 
 
-class Change(Struct, frozen=True):
+_OPPOSITES: dict[ChangeKind, ChangeKind] = {
+    "label": "unlabel",
+    "close": "reopen",
+    "assign": "unassign",
+    "lock": "unlock",
+}
+_OPPOSITES |= {undoing: kind for kind, undoing in _OPPOSITES.items()}
+
+
+class Change(Struct, frozen=True, omit_defaults=True):
     """An entry of a thread's timeline."""
 
     kind: ChangeKind
     actor: Person
     at: float
     subject: str = ""  # the label or the assignee
+
+    @property
+    def opposite(self) -> "Change":
+        return replace(self, kind=_OPPOSITES.get(self.kind, self.kind))
+
+    def is_like(self, other: "Change") -> bool:
+        """The same change, whoever made it and when."""
+        return self.kind == other.kind and Label(self.subject) == other.subject
 
 
 class Thread(Struct, frozen=True, omit_defaults=True):
@@ -111,26 +131,34 @@ class Thread(Struct, frozen=True, omit_defaults=True):
     def without_label(self, label: Label) -> "Thread":
         return replace(self, labels=tuple(own for own in self.labels if own != label))
 
-    def with_assignees(self, logins: Iterable[str]) -> "Thread":
-        return replace(self, assignees=tuple(dict.fromkeys([*self.assignees, *logins])))
+    def with_changes(self, changes: Iterable[Change]) -> "Thread":
+        thread = self
+        for change in changes:
+            thread = thread._with_change(change.kind, change.subject)
+        return thread
 
     def after(self, timeline: Iterable[Change]) -> "Thread":
         """This thread with the changes that were made after it was read."""
-        thread = self
-        for change in timeline:
-            if change.at < self.updated:
-                continue
-            if change.kind == "label":
-                thread = thread.with_labels([Label(change.subject)])
-            elif change.kind == "unlabel":
-                thread = thread.without_label(Label(change.subject))
-            elif change.kind in ("close", "reopen"):
-                thread = replace(thread, state="closed" if change.kind == "close" else "open")
-            elif change.kind in ("lock", "unlock"):
-                thread = replace(thread, locked=change.kind == "lock")
-            elif change.kind == "assign":
-                thread = thread.with_assignees([change.subject])
-            elif change.kind == "unassign":
-                others = tuple(login for login in thread.assignees if login != change.subject)
-                thread = replace(thread, assignees=others)
-        return thread
+        return self.with_changes(change for change in timeline if change.at >= self.updated)
+
+    def shows(self, change: Change) -> bool:
+        """Whether the thread is as this change would leave it."""
+        return self.with_changes([change]) == self
+
+    def _with_change(self, kind: ChangeKind, subject: str) -> "Thread":
+        match kind:
+            case "label":
+                return self.with_labels([Label(subject)])
+            case "unlabel":
+                return self.without_label(Label(subject))
+            case "close" | "reopen":
+                return replace(self, state="closed" if kind == "close" else "open")
+            case "lock" | "unlock":
+                return replace(self, locked=kind == "lock")
+            case "assign" | "unassign":
+                others = tuple(name for name in self.assignees if name.lower() != subject.lower())
+                if kind == "unassign":
+                    return replace(self, assignees=others)
+                is_new = others == self.assignees
+                return replace(self, assignees=(*others, subject)) if is_new else self
+        return self

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import count, islice
-from typing import cast
 
 from msgspec.structs import replace
 
 from bot.model import Access, Change, Comment, Label, Person, Thread
-from bot.model.actions import Action, PostComment, React, ReviseComment
-from bot.model.conversation import ChangeKind
+from bot.model.actions import Action, PostComment, ReviseComment
 from bot.model.queries import EXCERPT_END, LONG_THREAD, Excerpt
 
 APP = Person("followup[bot]", bot=True, this_app=True)
@@ -61,9 +59,9 @@ class MemoryThread:
         """Nothing precedes a write in memory."""
 
     async def send(self, action: Action) -> int:
-        self.current = action.applied_to(self.current)
-        self.changes += _changes(action, self.now)
-        if not isinstance(action, React):
+        self.changes += action.changes(self.now)
+        self.current = self.current.with_changes(action.changes())
+        if action.leaves:
             self.current = replace(self.current, updated=self.now)
         if isinstance(action, PostComment):
             comment = Comment(next(self._ids), APP, action.body, self.now, self.now)
@@ -73,12 +71,3 @@ class MemoryThread:
             revised = replace(self.posted[action.comment_id], body=action.body, updated=self.now)
             self.posted[revised.id] = revised
         return 0
-
-
-def _changes(action: Action, now: float) -> list[Change]:
-    """An action that shows in the timeline has the name of its kind of change."""
-    if action.undone_by is None:
-        return []
-    kind = cast(ChangeKind, action.name)
-    subjects = action.details if kind in ("label", "unlabel", "assign") else [""]
-    return [Change(kind, APP, now, subject) for subject in subjects]

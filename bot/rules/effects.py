@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar
 
 from bot.model import Label, actions
-from bot.model.actions import Action
+from bot.model.actions import Action, BaseAction
 from bot.rules import lint
 from bot.rules.grammar import (
     TEXTS,
@@ -56,6 +56,7 @@ class RequestedActions:
 
 class Effect(ABC):
     schema: ClassVar[Schema] = TEXTS
+    writes: ClassVar[type[BaseAction]]
 
     @abstractmethod
     def __init__(self, node: Node, context: LoadContext) -> None: ...
@@ -68,17 +69,18 @@ EFFECTS: dict[str, type[Effect]] = {}
 E = TypeVar("E", bound=Effect)
 
 
-def effect(key: str) -> Callable[[type[E]], type[E]]:
-    """Make the class available under this key."""
+def effect(key: str, writes: type[BaseAction]) -> Callable[[type[E]], type[E]]:
+    """Make the class available under this key. `writes` is the action that it mainly requests."""
 
     def register(cls: type[E]) -> type[E]:
+        cls.writes = writes
         EFFECTS[key] = cls
         return cls
 
     return register
 
 
-@effect("reply")
+@effect("reply", actions.PostComment)
 class Reply(Effect):
     """Adds a paragraph to the event's one comment."""
 
@@ -109,7 +111,7 @@ ASK_KEYS = {
 }
 
 
-@effect("ask")
+@effect("ask", actions.PostComment)
 class AskFor(Effect):
     """Adds a checklist of the facts still missing. The rule does not fire if none is."""
 
@@ -152,7 +154,7 @@ class _LabelEffect(Effect):
         ]
 
 
-@effect("label")
+@effect("label", actions.AddLabels)
 class LabelEffect(_LabelEffect):
     """Adds labels. One made from a user's text must already exist."""
 
@@ -161,7 +163,7 @@ class LabelEffect(_LabelEffect):
         requested.user_picks_labels |= any(text.from_user for text in self._templates)
 
 
-@effect("unlabel")
+@effect("unlabel", actions.RemoveLabel)
 class UnlabelEffect(_LabelEffect):
     """Removes labels, before any is added. * and ? are wild."""
 
@@ -169,7 +171,7 @@ class UnlabelEffect(_LabelEffect):
         requested.unlabels += self._labels(variables)
 
 
-@effect("assign")
+@effect("assign", actions.Assign)
 class AssignEffect(Effect):
     """Assigns these people."""
 
@@ -186,7 +188,7 @@ class AssignEffect(Effect):
             requested.actions.append(actions.Assign(tuple(logins[:_MAX_ASSIGNEES])))
 
 
-@effect("react")
+@effect("react", actions.React)
 class ReactEffect(Effect):
     """Reacts to the comment, or else to the opening post."""
 
@@ -221,7 +223,7 @@ class _Switch(Effect):
             requested.actions.append(self.action("" if self._choice in YES else self._choice))
 
 
-@effect("close")
+@effect("close", actions.Close)
 class CloseEffect(_Switch):
     """Closes the thread, once the event's comment is delivered."""
 
@@ -231,7 +233,7 @@ class CloseEffect(_Switch):
         return actions.Close(reason or "completed", needs_comment=True)
 
 
-@effect("reopen")
+@effect("reopen", actions.Reopen)
 class ReopenEffect(_Switch):
     """Reopens the thread, if it was this App that closed it."""
 
@@ -239,7 +241,7 @@ class ReopenEffect(_Switch):
         return actions.Reopen()
 
 
-@effect("lock")
+@effect("lock", actions.Lock)
 class LockEffect(_Switch):
     """Locks the thread, after everything else."""
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from bot.model import Event, EventKind, Label
+from bot.model.actions import BaseAction, Close, PostComment
 from bot.reading.facts import Fact
 from bot.rules.conditions import Condition
-from bot.rules.effects import AskFor, CloseEffect, Effect, ReactEffect, Reply
+from bot.rules.effects import AskFor, Effect
 from bot.rules.faults import Position
 from bot.rules.patterns import Pattern, PatternIndex
 
@@ -82,16 +83,26 @@ class Rule:
 
     @property
     def speaks(self) -> bool:
-        return any(isinstance(effect, Reply | AskFor) for effect in self.effects)
+        return self.writes(PostComment)
 
     @property
-    def only_reacts(self) -> bool:
-        return all(isinstance(effect, ReactEffect) for effect in self.effects)
+    def closes(self) -> bool:
+        return self.writes(Close)
+
+    @property
+    def leaves_entry(self) -> bool:
+        """Whether what it does can be seen in the thread's log."""
+        return any(effect.writes.leaves for effect in self.effects)
 
     @property
     def changes_thread(self) -> bool:
         """Whether it may do anything that shows in the timeline."""
-        return not all(isinstance(effect, Reply | ReactEffect) for effect in self.effects)
+        kinds = {effect.writes.leaves for effect in self.effects} - {"comment", None}
+        return bool(kinds) or self.asks
+
+    @property
+    def asks(self) -> bool:
+        return any(isinstance(effect, AskFor) for effect in self.effects)
 
     @property
     def asked_facts(self) -> list[str]:
@@ -101,9 +112,8 @@ class Rule:
             return []
         return [fact for ask in asks for fact in ask.facts]
 
-    @property
-    def closes(self) -> bool:
-        return any(isinstance(effect, CloseEffect) for effect in self.effects)
+    def writes(self, kind: type[BaseAction]) -> bool:
+        return any(effect.writes is kind for effect in self.effects)
 
     def watches(self, label: Label) -> bool:
         return any(map(label.fits, self.watched_labels))
@@ -171,7 +181,7 @@ class RuleSet:
     def awaits_answers(self) -> bool:
         """Whether a post that matches no rule may still tick a checklist or reopen a thread."""
         live = (rule for rule in self.rules.values() if rule.mode == "live")
-        return any(isinstance(e, AskFor | CloseEffect) for rule in live for e in rule.effects)
+        return any(rule.asks or rule.closes for rule in live)
 
     def is_status(self, label: Label) -> bool:
         return any(map(label.fits, self.status_labels))

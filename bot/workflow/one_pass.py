@@ -8,7 +8,6 @@ from bot import runner
 from bot.github.source import GitHubSource
 from bot.github.transport import Server
 from bot.model import Event, Ledger, Report
-from bot.model.actions import React
 from bot.model.errors import GitHubError
 from bot.repositories.sweep import Progress, Sweep
 from bot.rules import RuleSet
@@ -72,8 +71,8 @@ class _Pass:
         outcome = await self._handle(event)
         if len(self.results.errors) >= MOST_FAILURES:
             raise GitHubError(f"the sweep stopped after {MOST_FAILURES} threads had failed")
-        # A reaction is no update, so its thread is found again by every sweep.
-        return any(not isinstance(task.action, React) for task in outcome.report.tasks)
+        # A write that leaves no entry is no update, so every sweep finds its thread again.
+        return any(task.action.leaves for task in outcome.report.tasks)
 
     async def _handle(self, event: Event) -> Outcome:
         server = self._client.server
