@@ -117,7 +117,7 @@ def add(builder: PlanBuilder, match: Match) -> None:
         ask.joined |= dict.fromkeys(added, builder.event.at)
     _add_facts(ask, requested.facts, requested.optional_facts)
     ask.rules = list(dict.fromkeys([*ask.rules, match.rule.id]))
-    ask.insists |= _insists(match)
+    ask.needs_clear_answer |= _insists(match)
     builder.missing = list(
         dict.fromkeys(builder.missing + requested.facts + requested.optional_facts)
     )
@@ -136,7 +136,7 @@ def add(builder: PlanBuilder, match: Match) -> None:
 
 def _add_facts(ask: Ask, required: list[str], optional: list[str]) -> None:
     newly_optional = [fact for fact in optional if fact not in ask.facts]
-    ask.carried = [fact for fact in ask.carried if fact not in required]
+    ask.inherited = [fact for fact in ask.inherited if fact not in required]
     ask.facts = list(dict.fromkeys(ask.facts + required + optional))
     ask.optional = [fact for fact in ask.optional + newly_optional if fact not in required]
 
@@ -167,7 +167,7 @@ def _take_over(builder: PlanBuilder, earlier: Ask, ask: Ask) -> None:
     still_open = [fact for fact in earlier.facts if fact in defined and fact not in earlier.given]
     required = [fact for fact in still_open if fact not in earlier.optional]
     _add_facts(ask, required, [fact for fact in still_open if fact not in required])
-    ask.carried, ask.rules = still_open, list(earlier.rules)
+    ask.inherited, ask.rules = still_open, list(earlier.rules)
     checklists.mark_as_moved(builder, earlier)
     if earlier.handed_over:
         return

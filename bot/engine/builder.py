@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from bot.engine.event_context import EventContext
-from bot.model import Event, Label, Ledger, Memory, Metric, Span, Step, Tally
+from bot.model import Event, Label, Ledger, Metric, RuleState, Span, Step, Tally
 from bot.model.actions import Action, AddLabels
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
@@ -50,7 +50,7 @@ class PlanBuilder:
 
     context: EventContext
     ledger: Ledger  # a copy, which planning changes
-    memory: Memory  # this builder's half of that ledger
+    memory: RuleState  # this builder's half of that ledger
     since: float  # what a person did after this time overrules the actions
     requests: list[Request] = field(default_factory=list)
     already_on: list[tuple[str, Label]] = field(default_factory=list)  # by rule

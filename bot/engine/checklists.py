@@ -84,7 +84,9 @@ def given_facts(context: EventContext, ask: Ask) -> dict[str, Finding]:
     replies = context.replies_to(ask)
     for name in ask.facts:
         found = context.fact_of(person, name)
-        if found and not found.sure and ask.insists:  # they were asked because it was vague
+        if (
+            found and not found.sure and ask.needs_clear_answer
+        ):  # they were asked because it was vague
             found = next(filter(None, (reply.fact(name) for reply in replies)), None)
         if found:
             given[name] = found
@@ -104,7 +106,7 @@ def _assign_versions(ask: Ask, facts: list[Fact], versions: list[str]) -> dict[s
     """One for each fact; or for each one that was asked for last; or for each required one."""
     required = [fact for fact in facts if fact.id not in ask.optional]
     optional = [fact for fact in facts if fact.id in ask.optional]
-    latest = [fact for fact in facts if fact.id not in ask.carried]
+    latest = [fact for fact in facts if fact.id not in ask.inherited]
     if found := in_order(facts, versions) or in_order(latest, versions):
         return found
     could_be_optional = any(in_order([fact], versions) for fact in optional)

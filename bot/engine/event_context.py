@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine.fetched import Fetched
+from bot.engine.lookups import Lookups
 from bot.engine.text_cache import Text
 from bot.model import Ask, Clock, Comment, Event, Person, Thread
 from bot.model.queries import (
@@ -34,7 +34,7 @@ class EventContext:
     def __init__(
         self,
         event: Event,
-        fetched: Fetched,
+        fetched: Lookups,
         rules: RuleSet,
         *,
         waiting: bool = False,

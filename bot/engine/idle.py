@@ -2,12 +2,12 @@
 
 from bot.engine import once
 from bot.engine.builder import PlanBuilder, RuleSkipped
-from bot.model import MINUTE, Clock, Memory, Thread
+from bot.model import MINUTE, Clock, RuleState, Thread
 from bot.model.queries import Comments, Timeline
 from bot.rules import RuleSet
 
 
-def clocks_of(thread: Thread, memory: Memory, rules: RuleSet) -> list[Clock]:
+def clocks_of(thread: Thread, memory: RuleState, rules: RuleSet) -> list[Clock]:
     """One for each rule that covers the thread, whether it is due or not."""
     # A shadow rule or a reaction does not update the thread, but resets its age all the same.
     since = max([thread.updated, *memory.idle.values()])

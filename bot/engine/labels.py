@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine import policy, wording
 from bot.engine.builder import Match, PlanBuilder, Request
-from bot.model import Label, Memory, Person
+from bot.model import Label, Person, RuleState
 from bot.model.actions import Action, AddLabels, RemoveLabel
 from bot.model.queries import ExistingLabels
 from bot.rules.effects import RequestedLabel
@@ -83,7 +83,7 @@ def note_removal(builder: PlanBuilder, label: Label, by: Person) -> None:
     forget(builder.memory, label)
 
 
-def remember_added(memory: Memory, labels: Iterable[Label], request: Request) -> None:
+def remember_added(memory: RuleState, labels: Iterable[Label], request: Request) -> None:
     for label in labels:
         forget(memory, label)
         memory.labelled[label] = request.rule_id
@@ -91,7 +91,7 @@ def remember_added(memory: Memory, labels: Iterable[Label], request: Request) ->
             memory.commanded.add(label)
 
 
-def forget(memory: Memory, label: Label) -> None:
+def forget(memory: RuleState, label: Label) -> None:
     memory.labelled.pop(label, None)
     memory.commanded.discard(label)
 

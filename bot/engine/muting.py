@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from bot.engine.builder import PlanBuilder
-from bot.engine.fetched import Fetched
+from bot.engine.lookups import Lookups
 from bot.model import Comment, Event, Person
 from bot.model.actions import React
 from bot.model.queries import Comments
@@ -37,7 +37,7 @@ def obey(builder: PlanBuilder) -> None:
     builder.request(React("+1", event.comment_id))
 
 
-def is_muted_now(event: Event, fetched: Fetched) -> bool:
+def is_muted_now(event: Event, fetched: Lookups) -> bool:
     """Also counts a mute that is still queued behind this event."""
     return fetched.ledger.muted or any(
         comment.is_after(event.at, event.comment_id)
@@ -48,7 +48,7 @@ def is_muted_now(event: Event, fetched: Fetched) -> bool:
     )
 
 
-def _may_mute(person: Person, event: Event, fetched: Fetched) -> bool:
+def _may_mute(person: Person, event: Event, fetched: Lookups) -> bool:
     return person.is_same(event.thread.reporter) or fetched.is_maintainer(person)
 
 

@@ -2,7 +2,7 @@
 
 from bot.engine.builder import PlanBuilder, RuleSkipped
 from bot.engine.marker import Marker, marker_of
-from bot.model import Comment, Event, Memory
+from bot.model import Comment, Event, RuleState
 from bot.rules.ruleset import Once, Rule
 
 
@@ -28,19 +28,19 @@ def _login_claim(rule_id: str, login: str) -> str:
     return f"{rule_id}@{login.casefold()}"
 
 
-def check(memory: Memory, rule: Rule, event: Event, is_command: bool) -> None:
+def check(memory: RuleState, rule: Rule, event: Event, is_command: bool) -> None:
     once = rule.once_for(is_command)
     if event.kind != "idle" and not memory.claims.isdisjoint(_claims(rule, event, once)):
         raise RuleSkipped(f"once: it has already fired for this {once}")
 
 
-def claim(memory: Memory, rule: Rule, event: Event, is_command: bool) -> None:
+def claim(memory: RuleState, rule: Rule, event: Event, is_command: bool) -> None:
     """The thread and the author are always claimed, in case the rule's `once` is changed later."""
     for kind in ("thread", "author", rule.once_for(is_command)):
         memory.claims |= _claims(rule, event, kind)
 
 
-def release(memory: Memory, rule_id: str, now: float) -> None:
+def release(memory: RuleState, rule_id: str, now: float) -> None:
     """Let the rule fire again in this thread, though not for an event that it has fired for."""
     memory.claims = {claim for claim in memory.claims if claim.partition("@")[0] != rule_id}
     memory.released[rule_id] = now

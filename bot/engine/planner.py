@@ -3,9 +3,9 @@
 from typing import Any
 
 from bot.engine import (
+    attribution,
     checklists,
     clocks,
-    deeds,
     muting,
     overdue,
     own_labels,
@@ -17,7 +17,7 @@ from bot.engine.assembly import assemble
 from bot.engine.builder import PlanBuilder
 from bot.engine.evaluate import evaluate
 from bot.engine.event_context import EventContext
-from bot.engine.fetched import Fetched
+from bot.engine.lookups import Lookups
 from bot.engine.observation import observe
 from bot.engine.own_labels import LabelChange, RuleFilter
 from bot.model import Event, Plan, Relevance
@@ -69,7 +69,7 @@ def _candidates(event: Event, rules: RuleSet) -> list[Rule]:
 
 
 def plan(
-    event: Event, fetched: Fetched, rules: RuleSet, *, dry_run: bool = False, thorough: bool = False
+    event: Event, fetched: Lookups, rules: RuleSet, *, dry_run: bool = False, thorough: bool = False
 ) -> Plan | Query[Any]:
     """What to do about the event, or a query whose answer is needed first.
 
@@ -130,9 +130,9 @@ class _Planner:
             trace=live.trace + shadow.marked(simulated.trace),
             missing=live.missing,
             tallies=live.tallies + shadow.counted(simulated.tallies),
-            deeds=deeds.requested(live),
-            shadow_deeds=deeds.requested(simulated),
-            undone=list(deeds.undone(live)),
+            attributions=attribution.requested(live),
+            shadow_attributions=attribution.requested(simulated),
+            undone=list(attribution.undone(live)),
             reporter=self._event.thread.reporter.login,
             since=live.since,
             ledger=self._ledger if self._ledger != before else None,

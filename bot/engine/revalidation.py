@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.engine import checklists, muting, wording
 from bot.engine.event_context import EventContext
-from bot.engine.fetched import Fetched
+from bot.engine.lookups import Lookups
 from bot.model import Ask, Change, Event, Report, Task
 from bot.model.actions import Action, AddLabels, Close, PostComment, ReviseComment
 from bot.model.queries import Comments, CurrentThread, Query, Timeline
@@ -30,7 +30,7 @@ def needs_rules(task: Task) -> bool:
 
 
 def revalidate(
-    event: Event, report: Report, task: Task, fetched: Fetched, rules: RuleSet
+    event: Event, report: Report, task: Task, fetched: Lookups, rules: RuleSet
 ) -> Task | Query[Any]:
     """The pending task, skipped or changed if need be; or a query that is needed first."""
     try:
@@ -47,7 +47,7 @@ def revalidate(
     return replace(task, action=action)
 
 
-def _check_still_wanted(action: Action, event: Event, fetched: Fetched) -> None:
+def _check_still_wanted(action: Action, event: Event, fetched: Lookups) -> None:
     if action.origin == "upkeep":
         return
     if event.kind == "comment" and fetched.comment(event.comment_id) is None:
@@ -70,7 +70,7 @@ def _check_still_wanted(action: Action, event: Event, fetched: Fetched) -> None:
         raise _Outdated("the thread was muted since")
 
 
-def _not_overruled(action: Action, event: Event, report: Report, fetched: Fetched) -> Action:
+def _not_overruled(action: Action, event: Event, report: Report, fetched: Lookups) -> Action:
     if isinstance(action, PostComment):
         for close in (task.action for task in report.tasks if isinstance(task.action, Close)):
             if not close.remaining(fetched.get(Timeline()), report.since):
@@ -95,7 +95,7 @@ def _was_sent_and_undone(action: Action, timeline: Sequence[Change], since: floa
     )
 
 
-def _for_ask_as_it_is(action: Action, event: Event, fetched: Fetched, rules: RuleSet) -> Action:
+def _for_ask_as_it_is(action: Action, event: Event, fetched: Lookups, rules: RuleSet) -> Action:
     """A checklist, its revision or its label, in the light of what has been answered since."""
     if isinstance(action, ReviseComment) and wording.moved() in action.body:
         return action
@@ -128,7 +128,7 @@ def _for_ask_as_it_is(action: Action, event: Event, fetched: Fetched, rules: Rul
     return action
 
 
-def _ask_of(action: Action, event: Event, fetched: Fetched) -> Ask | None:
+def _ask_of(action: Action, event: Event, fetched: Lookups) -> Ask | None:
     memory = fetched.ledger.live
     if isinstance(action, ReviseComment):
         current = (ask for ask in memory.asks if ask.state in ("open", "answered"))

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from bot.engine.event_context import EventContext
 from bot.engine.marker import Marker
-from bot.model import Comment, Ledger, Memory, Person, Step, Tally
+from bot.model import Comment, Ledger, Person, RuleState, Step, Tally
 
 
-def simulate(real: EventContext, memory: Memory) -> EventContext:
+def simulate(real: EventContext, memory: RuleState) -> EventContext:
     thread = real.thread.with_labels(memory.labelled)
     if memory.closed:
         thread = replace(thread, state="closed")
@@ -21,7 +21,7 @@ def simulate(real: EventContext, memory: Memory) -> EventContext:
     return EventContext(replace(real.event, thread=thread), fetched, real.rules)
 
 
-def _deliver_checklists(memory: Memory) -> list[Comment]:
+def _deliver_checklists(memory: RuleState) -> list[Comment]:
     """Give each open ask a comment, which holds only its marker, and return those comments."""
     app, comments = Person(bot=True, this_app=True), []
     for number, ask in enumerate(memory.open_asks, 1):

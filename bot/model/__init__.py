@@ -17,8 +17,8 @@ from bot.model.events import (
     Work,
 )
 from bot.model.label import Label
-from bot.model.ledger import Ask, Clock, Ledger, Memory
-from bot.model.plans import Deed, Metric, Plan, Report, Span, Step, Tally, Task
+from bot.model.ledger import Ask, Clock, Ledger, RuleState
+from bot.model.plans import Attribution, Metric, Plan, Report, Span, Step, Tally, Task
 
 __all__ = [
     "DAY",
@@ -27,16 +27,15 @@ __all__ = [
     "RULES_PATH",
     "Access",
     "Ask",
+    "Attribution",
     "Change",
     "Clock",
     "Comment",
-    "Deed",
     "Edit",
     "Event",
     "EventKind",
     "Label",
     "Ledger",
-    "Memory",
     "Metric",
     "Now",
     "Person",
@@ -44,6 +43,7 @@ __all__ = [
     "Relevance",
     "Report",
     "Repository",
+    "RuleState",
     "RulesProposed",
     "RulesPushed",
     "Span",

@@ -24,13 +24,13 @@ class Ask(Struct, omit_defaults=True):
     labels: list[Label] = []
     given: list[str] = []
     state: Literal["open", "answered", "ended", "replaced"] = "open"
-    closed_thread: bool = False  # as `Memory.closed_unanswered`; only version 1.0 set it
+    closed_thread: bool = False  # as `RuleState.closed_unanswered`; only version 1.0 set it
     account: int = 0  # the person's id
     after_comment: int = 0  # the id of the comment that caused the ask
     optional: list[str] = []  # those of the facts that do not keep it open
-    carried: list[str] = []  # those of the facts that it took over from an earlier ask
+    inherited: list[str] = field(default_factory=list, name="carried")  # from an earlier ask
     joined: dict[str, float] = {}  # when each fact that was added later was added
-    insists: bool = False  # a maintainer asked, so an earlier vague answer does not count
+    needs_clear_answer: bool = field(default=False, name="insists")  # a maintainer asked
     edited: float = 0  # when the person last edited a post of theirs
     handed_over: bool = False  # they replied but were not understood, so it is left to people
     answers: list[int] = []  # ids of the person's comments that gave a fact
@@ -73,7 +73,7 @@ class Clock(Struct, omit_defaults=True):
         return self.kind == "label" and self.label in labels
 
 
-class Memory(Struct, omit_defaults=True):
+class RuleState(Struct, omit_defaults=True):
     """What the App has done in one thread."""
 
     claims: set[str] = set()  # what `once` has used up
@@ -108,8 +108,8 @@ class Memory(Struct, omit_defaults=True):
 class Ledger(Struct, omit_defaults=True):
     """A thread's record. What shadow rules would have done is kept apart from what was done."""
 
-    live: Memory = field(default_factory=Memory)
-    shadow: Memory = field(default_factory=Memory)
+    live: RuleState = field(default_factory=RuleState)
+    shadow: RuleState = field(default_factory=RuleState)
     muted: bool = False
     muted_by_maintainer: bool = False  # rather than by the reporter
     muting_changed: float = 0  # when the latest mute or unmute was written

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bot.model.actions import Action, AddLabels, PostComment
@@ -34,7 +34,7 @@ Tally = tuple[str, Metric]
 """A rule's id, and what to count for it on the console's Rules page."""
 
 
-class Deed(Struct, frozen=True, omit_defaults=True):
+class Attribution(Struct, frozen=True, omit_defaults=True):
     """One rule's part in a write, for its scorecard."""
 
     action: str  # its name
@@ -50,9 +50,9 @@ class Plan(Struct, omit_defaults=True):
     trace: list[Step] = []
     missing: list[str] = []  # ids of the facts asked for
     tallies: list[Tally] = []
-    deeds: list[Deed] = []
-    shadow_deeds: list[Deed] = []
-    undone: list[Deed] = []  # earlier ones, which this event takes back
+    attributions: list[Attribution] = []
+    shadow_attributions: list[Attribution] = []
+    undone: list[Attribution] = []  # earlier ones, which this event takes back
     reporter: str = ""
     since: float = 0  # what a person did after this time overrules the actions
     ledger: Ledger | None = None  # the thread's ledger after this event, if it changed
@@ -116,7 +116,7 @@ class Report(Struct, frozen=True, omit_defaults=True):
     reporter: str = ""
     error: str = ""
     shadow_reply: str = ""  # unlike a reply that is sent, it is kept as long as the trace
-    deeds: list[Deed] = []
+    attributions: list[Attribution] = field(default_factory=list, name="deeds")
 
     @classmethod
     def of(cls, plan: Plan) -> "Report":
@@ -129,7 +129,7 @@ class Report(Struct, frozen=True, omit_defaults=True):
             plan.since,
             plan.reporter,
             shadow_reply=plan.shadow_reply or "",
-            deeds=plan.deeds,
+            attributions=plan.attributions,
         )
 
     @property
@@ -143,14 +143,14 @@ class Report(Struct, frozen=True, omit_defaults=True):
         return next((task for task in self.tasks if task.is_comment), None)
 
     @property
-    def delivered(self) -> list[Deed]:
+    def delivered(self) -> list[Attribution]:
         sent = [task.action for task in self.tasks if task.state == "done"]
         return [
-            deed
-            for deed in self.deeds
+            attribution
+            for attribution in self.attributions
             if any(
-                action.name == deed.action
-                and (not deed.label or Label(deed.label) in action.details)
+                action.name == attribution.action
+                and (not attribution.label or Label(attribution.label) in action.details)
                 for action in sent
             )
         ]

@@ -125,10 +125,10 @@ class Backtest:
     def _score_labels(self, history: History, firings: list[Firing]) -> None:
         requested: dict[str, set[Label]] = defaultdict(set)
         for firing in firings:
-            for deed in firing.plan.deeds + firing.plan.shadow_deeds:
-                label = Label(deed.label)
+            for attribution in firing.plan.attributions + firing.plan.shadow_attributions:
+                label = Label(attribution.label)
                 if label and label not in self.rules.ask_labels and not self.rules.is_status(label):
-                    requested[deed.rule].add(label)
+                    requested[attribution.rule].add(label)
         for rule, labels in requested.items():
             self.scores[rule].labelled += 1
             self.scores[rule].ended_with_label += labels.issubset(history.thread.labels)

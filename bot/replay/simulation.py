@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from bot import runner
-from bot.engine import Fetched, idle, relevance
+from bot.engine import Lookups, idle, relevance
 from bot.engine.event_context import EventContext
 from bot.engine.planner import why_passed_over
 from bot.engine.text_cache import TextCache
@@ -31,7 +31,7 @@ from bot.model.releases import version_in
 from bot.reading.facts import Reading
 from bot.replay.memory_thread import MemoryThread
 from bot.rules import Example, RuleSet
-from bot.runner.memory_journal import MemoryJournal
+from bot.runner.unsaved_journal import UnsavedJournal
 
 T = TypeVar("T")
 
@@ -61,7 +61,7 @@ class Simulation:
 
     def run(self, event: Event, *, thorough: bool = False) -> Plan:
         """Plan the event, and carry the plan out on the thread."""
-        thread, journal = self.thread, MemoryJournal(self.ledger)
+        thread, journal = self.thread, UnsavedJournal(self.ledger)
         thread.now = event.at
         if event.kind != "clock":
             thread.current = replace(thread.current, updated=max(event.at, thread.current.updated))
@@ -114,7 +114,7 @@ class Simulation:
 
     def readings(self, event: Event) -> dict[str, Reading]:
         """For each fact, what the event's writer has said so far, and what lost in this text."""
-        fetched = Fetched(ledger=self.ledger, texts=self._texts)
+        fetched = Lookups(ledger=self.ledger, texts=self._texts)
         fetched.answers[Comments()] = list(self.thread.posted.values())
         context = EventContext(event, fetched, self.rules)
         readings = {}

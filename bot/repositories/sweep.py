@@ -7,7 +7,7 @@ from functools import partial
 from math import ceil
 from secrets import token_hex
 
-from bot.engine import glance
+from bot.engine import prefilter
 from bot.engine.clocks import RECALLED_FOR
 from bot.github.api import PER_PAGE
 from bot.github.client import Client
@@ -66,7 +66,7 @@ class Sweep:
         for state, covering in random.sample(by_state, 2):  # the first may use up the pages
             if covering:
                 until = self._now - min(rule.wait for rule in covering)
-                await self._consider(self._listed(state, until=until), glance.idle_due_times)
+                await self._consider(self._listed(state, until=until), prefilter.idle_due_times)
 
     async def find_clocks(self) -> None:
         """For a workflow. The service knows when its clocks are due."""
@@ -76,7 +76,7 @@ class Sweep:
                 earliest = since_by_filter.get((state, label), since)
                 since_by_filter[state, label] = min(earliest, since)
         for (state, label), since in since_by_filter.items():
-            await self._consider(self._listed(state, since, label), glance.clock_due_times)
+            await self._consider(self._listed(state, since, label), prefilter.clock_due_times)
 
     async def _filters(self, rule: Rule) -> list[tuple[str, Label, float]]:
         """The state, the label and the earliest update of the threads in which it may be due."""
@@ -136,8 +136,8 @@ class Sweep:
         async for thread in threads:
             if thread.locked:
                 continue
-            glancing = partial(due_times, self._event(thread), self._rules)
-            if times := await self._compute(glancing, len(thread.body)):
+            judging = partial(due_times, self._event(thread), self._rules)
+            if times := await self._compute(judging, len(thread.body)):
                 self._distances[thread.number] = min(abs(self._now - due) for due in times)
 
     async def act(self, examine: Examine, most: int = MOST_ACTED) -> None:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from bot.engine import Fetched, NeedsRecall, plan, recall
+from bot.engine import Lookups, NeedsRecall, plan, recall
 from bot.engine.planner import has_ask_label
 from bot.model import MINUTE, Event, Ledger, Plan
 from bot.model.queries import CommentById, Comments, CurrentThread, Query, Source, Timeline
@@ -32,14 +32,14 @@ async def decide(
     event: Event, rules: RuleSet, ledger: Ledger, source: Source, attempt: Attempt
 ) -> Plan:
     """A thread without a record is recalled first, but only if the event may lead to anything."""
-    fetched = Fetched(attempt.now(), ledger, dict(attempt.answers), attempt.texts)
+    fetched = Lookups(attempt.now(), ledger, dict(attempt.answers), attempt.texts)
     if attempt.is_stateless:  # what is left of an earlier run is to be finished
         fetched.repeats = event.key
     if event.kind == "clock":  # it has only the thread's number
         thread = await _fetch(CurrentThread(), fetched, source)
         event = replace(event, thread=thread) if thread else replace(event, kind="gone")
     if _has_no_past(event, ledger, attempt):
-        blank = Fetched(fetched.now, Ledger(), {Comments(): [], Timeline(): []}, attempt.texts)
+        blank = Lookups(fetched.now, Ledger(), {Comments(): [], Timeline(): []}, attempt.texts)
         decided = await _plan(event, rules, blank, source, attempt)
         # An ask reads the thread in any case. If that shows a change, there is a past after all.
         if blank.answers.get(CurrentThread(), event.thread) == event.thread:
@@ -84,7 +84,7 @@ def _leads_to_anything(decided: Plan) -> bool:
 
 
 async def _plan(
-    event: Event, rules: RuleSet, fetched: Fetched, source: Source, attempt: Attempt
+    event: Event, rules: RuleSet, fetched: Lookups, source: Source, attempt: Attempt
 ) -> Plan:
     planner = partial(plan, dry_run=attempt.dry_run, thorough=attempt.thorough)
     if is_late(event, attempt):
@@ -105,7 +105,7 @@ async def _plan(
 async def resolve(
     engine: Callable[[], T | Query[Any]],
     event: Event,
-    fetched: Fetched,
+    fetched: Lookups,
     source: Source,
     attempt: Attempt,
 ) -> T:
@@ -114,20 +114,20 @@ async def resolve(
     return result
 
 
-def _length(event: Event, fetched: Fetched) -> int:
+def _length(event: Event, fetched: Lookups) -> int:
     """How much text the engine may have to read."""
     texts = [event.body, event.thread.body, event.edit.body if event.edit else ""]
     texts += [comment.body for comment in fetched.get_if_fetched(Comments()) or ()]
     return sum(map(len, texts))
 
 
-async def _fetch(query: Query[T], fetched: Fetched, source: Source) -> T:
+async def _fetch(query: Query[T], fetched: Lookups, source: Source) -> T:
     if query not in fetched.answers:
         fetched.put(query, await query.fetch(source))
     return fetched.get(query)
 
 
-async def _was_deleted(event: Event, fetched: Fetched, source: Source) -> bool:
+async def _was_deleted(event: Event, fetched: Lookups, source: Source) -> bool:
     if event.kind != "comment":
         return False
     if any(c.id == event.comment_id for c in fetched.get_if_fetched(Comments()) or ()):
@@ -135,7 +135,7 @@ async def _was_deleted(event: Event, fetched: Fetched, source: Source) -> bool:
     return await _fetch(CommentById(event.comment_id), fetched, source) is None
 
 
-async def _with_current_state(event: Event, fetched: Fetched, source: Source) -> Event:
+async def _with_current_state(event: Event, fetched: Lookups, source: Source) -> Event:
     """A late event is judged by its own text, but by the thread's present labels and state."""
     current = await _fetch(CurrentThread(), fetched, source)
     if current is None or current.updated <= event.thread.updated:

@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine import Fetched, needs_rules, revalidate
+from bot.engine import Lookups, needs_rules, revalidate
 from bot.engine.marker import find_reply
 from bot.model import Event, Ledger, Report, Task
 from bot.model.queries import Comments, CurrentThread, Source
@@ -22,7 +22,7 @@ class Resumption:
         self._event = event
         self._source = source
         self._attempt = attempt
-        self._fetched = Fetched(attempt.now(), ledger, texts=attempt.texts)
+        self._fetched = Lookups(attempt.now(), ledger, texts=attempt.texts)
 
     async def update(self, task: Task, report: Report) -> Task:
         """The task as it should be now: unchanged, reduced, skipped, or found to be done."""

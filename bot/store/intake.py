@@ -16,6 +16,7 @@ from bot.store.schema import events, jobs, threads
 from bot.store.schema import rulebooks as rulebooks_table
 
 Admission = Literal["queued", "idle", "duplicate"]
+PASSED_OVER: Admission = "idle"  # the word in stored events and in the metrics
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,7 @@ def _record(dialect: str) -> Any:
 
 
 def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> list[Admission]:
-    """Store the events. One that cannot lead to anything is "idle": it gets no job or text."""
+    """Store the events. One that cannot lead to anything is passed over: it gets no job or text."""
     for arrival in arrivals:
         if isinstance(arrival.work, RulesPushed):
             rulebooks.invalidate(connection, arrival.work.repository.installation)
@@ -60,14 +61,16 @@ def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> li
     rows: dict[str, dict[str, Any]] = {}
     for arrival in arrivals:
         lane = lane_of(arrival.work)
-        idle = arrival.relevance is Relevance.NONE or (
+        is_passed_over = arrival.relevance is Relevance.NONE or (
             arrival.relevance is Relevance.IF_WATCHED
             and lane not in busy_lanes
             and arrival.revision in fresh_revisions
         )
-        if not idle:
+        if not is_passed_over:
             busy_lanes.add(lane)
-        rows.setdefault(arrival.work.key, _event_row(arrival, "idle" if idle else "queued", now))
+        rows.setdefault(
+            arrival.work.key, _event_row(arrival, PASSED_OVER if is_passed_over else "queued", now)
+        )
     # In key order, so that two replicas with the same events cannot deadlock.
     ordered = [rows[key] for key in sorted(rows)]
     new = set(connection.scalars(_record(connection.dialect.name), ordered))
@@ -119,7 +122,7 @@ def _row(arrival: Arrival, now: float) -> dict[str, Any]:
 def _event_row(arrival: Arrival, outcome: str, now: float) -> dict[str, Any]:
     work = arrival.work
     row = _row(arrival, now) | {"repository": work.repository.name, "outcome": outcome}
-    row["report"] = _report_of(arrival.reason) if outcome == "idle" else None
+    row["report"] = _report_of(arrival.reason) if outcome == PASSED_OVER else None
     if not isinstance(work, Event):
         kind = "check" if isinstance(work, RulesProposed) else "push"
         return row | {

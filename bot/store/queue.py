@@ -116,7 +116,7 @@ def _update_event(
     connection: Connection, job: Job, outcome: str, error: str, report: Report | None
 ) -> None:
     """Copy the job's state to its event, which is what the console shows."""
-    shown = replace((report or Report()).without_text(), error=error, deeds=[])
+    shown = replace((report or Report()).without_text(), error=error, attributions=[])
     values = {"outcome": outcome, "rules": f" {' '.join(shown.rules)} ", "report": encode(shown)}
     connection.execute(_UPDATE_EVENT, {"event": job.work.key, **values})
 

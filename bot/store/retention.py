@@ -5,7 +5,7 @@ from sqlalchemy import Connection, exists, select
 from bot.model import DAY, Uninstalled
 from bot.store.database import insert_if_new
 from bot.store.schema import (
-    deeds,
+    attributions,
     events,
     installations,
     jobs,
@@ -34,7 +34,7 @@ def prune(connection: Connection, now: float) -> bool:
         rulebooks.delete().where(rulebooks.c.fresh_until.between(1, now - 400 * DAY))
     )
     connection.execute(shares.delete().where(shares.c.debt < now - DAY))
-    connection.execute(deeds.delete().where(deeds.c.at < now - TALLIES_KEPT))
+    connection.execute(attributions.delete().where(attributions.c.at < now - TALLIES_KEPT))
     connection.execute(logouts.delete().where(logouts.c.expires < now))
     finished = ~exists().where(jobs.c.key == events.c.key)
     batch = select(events.c.id).where(events.c.received < old, finished).limit(_BATCH)
@@ -64,7 +64,17 @@ def forget_once(connection: Connection, gone: Uninstalled, delivery: str, now: f
 
 
 def forget(connection: Connection, gone: Uninstalled) -> None:
-    for table in (jobs, events, threads, rulebooks, tallies, installations, shares, sweeps, deeds):
+    for table in (
+        jobs,
+        events,
+        threads,
+        rulebooks,
+        tallies,
+        installations,
+        shares,
+        sweeps,
+        attributions,
+    ):
         statement = table.delete().where(table.c.installation == gone.installation)
         if gone.repositories is None:
             connection.execute(statement)

@@ -153,7 +153,7 @@ logouts = Table(
     _required("expires", Double),
 )
 
-deeds = Table(
+attributions = Table(
     "deeds",  # what each rule has delivered in a thread
     metadata,
     _key("repository_id", BigInteger),

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from msgspec.structs import asdict
 from sqlalchemy import Connection, select
 
-from bot.model import DAY, Deed, Event
+from bot.model import DAY, Attribution, Event
 from bot.store.database import insert_if_new
-from bot.store.schema import deeds, tallies
+from bot.store.schema import attributions, tallies
 
 
 def _thread_of(event: Event) -> dict[str, int]:
@@ -17,21 +17,25 @@ def _thread_of(event: Event) -> dict[str, int]:
 
 
 def record_delivered(
-    connection: Connection, event: Event, delivered: list[Deed], now: float
+    connection: Connection, event: Event, delivered: list[Attribution], now: float
 ) -> None:
     if not delivered:
         return
     place = _thread_of(event) | {"installation": event.repository.installation, "at": now}
-    rows = [place | asdict(deed) for deed in delivered]
-    connection.execute(insert_if_new(connection.dialect.name, deeds), rows)
+    rows = [place | asdict(attribution) for attribution in delivered]
+    connection.execute(insert_if_new(connection.dialect.name, attributions), rows)
 
 
-def record_undone(connection: Connection, event: Event, undone: Iterable[Deed], now: float) -> None:
-    for deed in undone:
-        rows = deeds.update().filter_by(**_thread_of(event), action=deed.action, label=deed.label)
-        if deed.rule:
-            rows = rows.filter_by(rule=deed.rule)
-        connection.execute(rows.where(deeds.c.undone.is_(None)), {"undone": now})
+def record_undone(
+    connection: Connection, event: Event, undone: Iterable[Attribution], now: float
+) -> None:
+    for attribution in undone:
+        rows = attributions.update().filter_by(
+            **_thread_of(event), action=attribution.action, label=attribution.label
+        )
+        if attribution.rule:
+            rows = rows.filter_by(rule=attribution.rule)
+        connection.execute(rows.where(attributions.c.undone.is_(None)), {"undone": now})
 
 
 @dataclass(slots=True)
@@ -60,10 +64,15 @@ def scores(connection: Connection, since: float) -> dict[tuple[int, str], Score]
     first_day = int(since // DAY)
     for row in connection.execute(select(tallies).where(tallies.c.day >= first_day)).mappings():
         found[row["repository_id"], row["rule"]].counts[row["metric"]][row["day"]] += row["count"]
-    for deed in connection.execute(select(deeds).where(deeds.c.at >= first_day * DAY)):
-        score, thread = found[deed.repository_id, deed.rule], (deed.repository_id, deed.number)
+    for attribution in connection.execute(
+        select(attributions).where(attributions.c.at >= first_day * DAY)
+    ):
+        score, thread = (
+            found[attribution.repository_id, attribution.rule],
+            (attribution.repository_id, attribution.number),
+        )
         score.delivered.add(thread)
-        if deed.undone is not None:
-            score.undone[thread] = int(deed.undone // DAY)
-            score.undone_by_action[deed.action].add(thread)
+        if attribution.undone is not None:
+            score.undone[thread] = int(attribution.undone // DAY)
+            score.undone_by_action[attribution.action].add(thread)
     return dict(found)

@@ -13,8 +13,8 @@ from bot.repositories.sweep import Progress, Sweep
 from bot.rules import RuleSet
 from bot.runner import Attempt, Outcome
 from bot.runner.attempts import API_LAG
-from bot.runner.memory_journal import MemoryJournal
 from bot.runner.resolve import decide
+from bot.runner.unsaved_journal import UnsavedJournal
 from bot.workflow import job_rules
 from bot.workflow.job import Job
 from bot.workflow.token import LONGEST_WAIT, WorkflowClient, WorkflowWriter
@@ -76,7 +76,7 @@ class _Pass:
 
     async def _handle(self, event: Event) -> Outcome:
         server = self._client.server
-        journal, received, failures = MemoryJournal(Ledger(is_unread=True)), server.now(), 0
+        journal, received, failures = UnsavedJournal(Ledger(is_unread=True)), server.now(), 0
         while True:
             attempt = Attempt(
                 now=server.now,
@@ -101,7 +101,7 @@ class _Pass:
         self.results.outcomes.append((event, outcome))
         return outcome
 
-    async def _try(self, event: Event, journal: MemoryJournal, attempt: Attempt) -> Outcome:
+    async def _try(self, event: Event, journal: UnsavedJournal, attempt: Attempt) -> Outcome:
         name, client = self._job.repository.name, self._client
         source = GitHubSource(client, name, event.thread, may_lag=attempt.is_young)
         if self._job.dry_run:

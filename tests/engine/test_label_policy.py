@@ -1,6 +1,6 @@
 import pytest
 
-from bot.model import Deed, Label
+from bot.model import Attribution, Label
 from tests.engine.conversation import Conversation
 
 RULES = """
@@ -29,7 +29,7 @@ def test_labels_go_in_one_request_without_those_that_are_there():
 
 def test_a_label_that_a_person_removed_is_not_put_back_and_counts_against_its_rule():
     thread = Conversation(RULES, "slow")
-    assert thread.unlabel("perf").undone == [Deed("label", "perf")]
+    assert thread.unlabel("perf").undone == [Attribution("label", "perf")]
     assert thread.say("ben", "slow").actions == []
     assert "a person took that off" in thread.say("ben", "/add perf").reply
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.model import Deed
+from bot.model import Attribution
 from tests.engine.conversation import Conversation
 
 HINT = "rules: {id: hint, once: event, when: {words: cache}, then: {reply: Hint, label: docs}}"
@@ -20,7 +20,7 @@ def test_the_last_command_in_a_comment_wins():
 
 def test_a_mute_counts_against_the_rules_that_spoke():
     thread = Conversation(HINT, "cache")
-    assert thread.say("ada", "/followup mute").undone == [Deed("comment")]
+    assert thread.say("ada", "/followup mute").undone == [Attribution("comment")]
 
 
 @pytest.fixture(params=["[{command: /docs}, {words: typo}]", "[{words: typo}, {command: /docs}]"])

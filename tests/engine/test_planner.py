@@ -1,6 +1,6 @@
 import pytest
 
-from bot.engine import Fetched, plan, relevance
+from bot.engine import Lookups, plan, relevance
 from bot.engine.marker import Marker, marker_of
 from bot.model import Comment, Event, Person, Relevance, Thread
 from bot.model.queries import Comments, Role
@@ -18,13 +18,13 @@ def comment(text):
 
 def test_nothing_is_needed_where_a_known_condition_decides():
     rules = load_rules(rule("{author: maintainer, missing: os, words: needle}"))
-    assert plan(comment("> needle"), Fetched(), rules).actions == []
-    assert plan(comment("needle on Ubuntu"), Fetched(), rules).actions == []
-    assert plan(comment("needle"), Fetched(), rules) == Role("ada")
+    assert plan(comment("> needle"), Lookups(), rules).actions == []
+    assert plan(comment("needle on Ubuntu"), Lookups(), rules).actions == []
+    assert plan(comment("needle"), Lookups(), rules) == Role("ada")
 
 
 def test_planning_changes_nothing_that_it_was_given():
-    known, rules = Fetched(answers={Comments(): []}), load_rules(rule(then="{reply: Hello}"))
+    known, rules = Lookups(answers={Comments(): []}), load_rules(rule(then="{reply: Hello}"))
     first = plan(comment("x"), known, rules)
     assert first.reply
     assert plan(comment("x"), known, rules) == first

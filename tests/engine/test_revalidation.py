@@ -1,6 +1,6 @@
 import pytest
 
-from bot.engine import Fetched, revalidate
+from bot.engine import Lookups, revalidate
 from bot.model import Access, Change, Comment, Event, Label, Ledger, Person, Report, Task, Thread
 from bot.model.actions import AddLabels, Assign, Close, Lock, PostComment, RemoveLabel
 from bot.model.queries import Comments, CurrentThread, Role, Timeline
@@ -24,7 +24,7 @@ def revalidated(*actions, kind="open", timeline=(), comments=(), ledger=None):
         CurrentThread(): THREAD,
         Role("ben"): Access.READ,
     }
-    fetched = Fetched(200, ledger or Ledger(), answers)
+    fetched = Lookups(200, ledger or Ledger(), answers)
     tasks = [revalidate(event, report, task, fetched, NO_RULES) for task in report.tasks]
     return [str(task.action) for task in tasks if task.state == "pending"]
 
@@ -70,4 +70,4 @@ def test_a_reminder_yields_to_the_reporter(author, sent):
 def test_only_what_is_needed_is_looked_up():
     event = Event("k", "open", REPOSITORY, THREAD)
     task = Task(Close(origin="request"))
-    assert revalidate(event, Report(tasks=[task]), task, Fetched(), NO_RULES) == Timeline()
+    assert revalidate(event, Report(tasks=[task]), task, Lookups(), NO_RULES) == Timeline()

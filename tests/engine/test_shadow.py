@@ -1,6 +1,6 @@
 import pytest
 
-from bot.engine import Fetched, plan
+from bot.engine import Lookups, plan
 from bot.model import DAY, Event, Thread
 from bot.replay.simulation import REPOSITORY
 from bot.rules import load_rules
@@ -74,4 +74,4 @@ def test_a_label_that_a_live_rule_removes_leaves_the_simulated_thread_too():
 def test_a_shadow_reply_needs_no_lookup():
     rules = load_rules("rules: {id: r, mode: shadow, then: {reply: Hello}}")
     event = Event("k", "open", REPOSITORY, Thread(1))
-    assert would(plan(event, Fetched(), rules)) == ["comment"]
+    assert would(plan(event, Lookups(), rules)) == ["comment"]

@@ -15,14 +15,14 @@ from bot.model import (
     DAY,
     HOUR,
     Ask,
+    Attribution,
     Clock,
-    Deed,
     Event,
     Ledger,
-    Memory,
     Person,
     Relevance,
     Repository,
+    RuleState,
     Thread,
     Uninstalled,
 )
@@ -172,7 +172,7 @@ async def test_an_event_is_idle_only_with_fresh_rules_and_nothing_open(database)
     repository = event("").repository
     revision = await database.run(rulebooks.save, repository, rulebooks.Rulebook(), 99, "")
     quiet = {"relevance": Relevance.IF_WATCHED, "revision": revision}
-    asked = Ledger(Memory(asks=[Ask("ada", ["os"], ["r"], "k", 0)]))
+    asked = Ledger(RuleState(asks=[Ask("ada", ["os"], ["r"], "k", 0)]))
     await database.run(thread_records.save, event("", 2), asked, 0)
     await admit(database, event("running", 3))
     found = await admit(database, event("a", 1), event("b", 2), event("c", 3), **quiet)
@@ -198,7 +198,7 @@ async def test_pacing_keeps_every_window_under_githubs_limits(database):
 
 
 async def test_a_due_clock_is_taken_once(database):
-    waiting = Ledger(Memory(clocks=[Clock("r", 0, 50, "open", Person())]))
+    waiting = Ledger(RuleState(clocks=[Clock("r", 0, 50, "open", Person())]))
     await database.run(thread_records.save, event(""), waiting, 0)
     assert [len(await database.run(thread_records.take_due, now)) for now in (49, 50, 51)] == [
         0,
@@ -231,7 +231,7 @@ async def fill(database, installation):
     await admit(database, own)
     await database.run(thread_records.save, own, Ledger(), 0)
     await database.run(thread_records.tally, own.repository, [("r", "fired")], 0)
-    await database.run(scorecard.record_delivered, own, [Deed("close", rule="r")], 0)
+    await database.run(scorecard.record_delivered, own, [Attribution("close", rule="r")], 0)
     await database.run(pacing.take_turn, own.repository, 0, 0)
     await database.run(sweeps.enrol, [own.repository], 0)
     await database.run(rulebooks.save, own.repository, rulebooks.Rulebook(), 9, "")

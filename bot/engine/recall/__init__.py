@@ -7,7 +7,7 @@ bookkeeping; what the App did is read from its markers and its changes.
 from collections.abc import Sequence
 from typing import Any
 
-from bot.engine.fetched import Fetched
+from bot.engine.lookups import Lookups
 from bot.engine.recall import others, own
 from bot.engine.recall.past import SAME_MOMENT, Past, Revision, in_order
 from bot.model import Change, Comment, Event, Ledger
@@ -16,7 +16,7 @@ from bot.rules import RuleSet
 from bot.rules.verdicts import NotFetched
 
 
-def recall(event: Event, fetched: Fetched, rules: RuleSet) -> Ledger | Query[Any]:
+def recall(event: Event, fetched: Lookups, rules: RuleSet) -> Ledger | Query[Any]:
     """The ledger with which to plan this event, or a query whose answer is needed first."""
     try:
         return _recall(event, fetched, rules)
@@ -24,7 +24,7 @@ def recall(event: Event, fetched: Fetched, rules: RuleSet) -> Ledger | Query[Any
         return error.query
 
 
-def _recall(event: Event, fetched: Fetched, rules: RuleSet) -> Ledger:
+def _recall(event: Event, fetched: Lookups, rules: RuleSet) -> Ledger:
     comments, timeline = fetched.all_comments(), fetched.whole_timeline()
     past = Past(event, fetched, rules, timeline)
     own_change = _change_of(event, timeline)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.engine.builder import PlanBuilder
 from bot.engine.event_context import EventContext
-from bot.engine.fetched import Fetched
+from bot.engine.lookups import Lookups
 from bot.model import Change, Clock, Comment, Event, EventKind, Label, Ledger, Person, Thread
 from bot.model.queries import Comments, CurrentThread, Timeline
 from bot.rules import RuleSet
@@ -53,7 +53,7 @@ def in_order(comments: Iterable[Comment], timeline: Iterable[Change]) -> list[tu
 
 class Past:
     def __init__(
-        self, event: Event, fetched: Fetched, rules: RuleSet, timeline: Sequence[Change]
+        self, event: Event, fetched: Lookups, rules: RuleSet, timeline: Sequence[Change]
     ) -> None:
         self.present = event
         self.present_time = fetched.now
@@ -69,7 +69,7 @@ class Past:
         self.closes: str | None = None  # what the App's latest comment said of a close
         thread = event.thread
         self.thread = _as_opened(thread, timeline)
-        self.fetched = Fetched(thread.created, self.ledger, dict(fetched.answers), fetched.texts)
+        self.fetched = Lookups(thread.created, self.ledger, dict(fetched.answers), fetched.texts)
         self.comments: list[Comment] = []
         self._timeline: list[Change] = []
         self.fetched.put(Comments(whole=True), self.comments)

@@ -6,7 +6,7 @@ from bot.model import Ledger, Plan, Report
 
 
 @dataclass(slots=True)
-class MemoryJournal:
+class UnsavedJournal:
     ledger: Ledger
     report: Report | None = None
     plan: Plan = field(default_factory=Plan)

@@ -5,11 +5,11 @@ from typing import NoReturn, cast
 from bot.engine import idle
 from bot.engine.clocks import RECALLED_FOR
 from bot.engine.event_context import EventContext
-from bot.engine.fetched import Fetched
+from bot.engine.lookups import Lookups
 from bot.engine.overdue import trigger_of
 from bot.engine.planner import plan
 from bot.engine.text_cache import TooCostly
-from bot.model import Event, Memory, Plan, Thread
+from bot.model import Event, Plan, RuleState, Thread
 from bot.model.queries import Comments, Timeline
 from bot.rules import Rule, RuleSet, Trigger
 from bot.rules.verdicts import EventView, NotDueYet, Unknown
@@ -17,8 +17,8 @@ from bot.rules.verdicts import EventView, NotDueYet, Unknown
 
 def idle_due_times(event: Event, rules: RuleSet) -> list[float]:
     """When each idle rule that may act on the thread of this `clock` event came due."""
-    context, times = EventContext(event, Fetched(event.at), rules), []
-    for clock in idle.clocks_of(event.thread, Memory(), rules):
+    context, times = EventContext(event, Lookups(event.at), rules), []
+    for clock in idle.clocks_of(event.thread, RuleState(), rules):
         if clock.due <= event.at and (trigger := trigger_of(context, clock)):
             holds = _holds(rules.rules[clock.rule], trigger)
             if holds is None or (holds and _would_write(event, rules)):
@@ -28,7 +28,7 @@ def idle_due_times(event: Event, rules: RuleSet) -> list[float]:
 
 def _would_write(event: Event, rules: RuleSet) -> bool:
     """A label that is on already, for example, is not set again."""
-    without_history = Fetched(event.at, answers={Comments(): [], Timeline(): []})
+    without_history = Lookups(event.at, answers={Comments(): [], Timeline(): []})
     result = plan(event, without_history, rules)
     return not isinstance(result, Plan) or bool(result.actions or result.shadow_actions)
 

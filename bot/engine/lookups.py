@@ -21,7 +21,7 @@ from bot.rules.verdicts import NotFetched
 
 
 @dataclass(slots=True)
-class Fetched:
+class Lookups:
     now: float = 0
     ledger: Ledger = field(default_factory=Ledger)
     answers: dict[Query[Any], Any] = field(default_factory=dict)
