@@ -36,7 +36,8 @@ def revalidate(
     try:
         if event.kind == "clock":  # it is stored with only the thread's number
             event = replace(event, thread=fetched.get(CurrentThread()) or event.thread)
-        _check_still_wanted(task.action, event, fetched)
+        is_idle = any(rule.idle and rule.id in report.rules for rule in rules.idle_rules)
+        _check_still_wanted(task.action, event, fetched, is_idle=is_idle)
         action = _not_overruled(task.action, event, report, fetched)
         if needs_rules(task):
             action = _for_ask_as_it_is(action, event, fetched, rules)
@@ -47,7 +48,7 @@ def revalidate(
     return replace(task, action=action)
 
 
-def _check_still_wanted(action: Action, event: Event, fetched: Lookups) -> None:
+def _check_still_wanted(action: Action, event: Event, fetched: Lookups, *, is_idle: bool) -> None:
     if action.origin == "upkeep":
         return
     if event.kind == "comment" and fetched.comment(event.comment_id) is None:
@@ -58,7 +59,7 @@ def _check_still_wanted(action: Action, event: Event, fetched: Lookups) -> None:
             c.created >= event.at and c.author.is_same(reporter) for c in fetched.get(Comments())
         ):
             raise _Outdated("the reporter has written since the clock came due")
-        if event.is_from_sweep and any(
+        if is_idle and any(
             c.created >= event.at and not c.author.bot for c in fetched.get(Comments())
         ):
             raise _Outdated("the thread is no longer idle")

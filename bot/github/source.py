@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.github import wire
 from bot.github.client import Client
 from bot.github.reads import Reads, unless_gone
-from bot.model import Access, Change, Comment, Label, Thread
+from bot.model import Access, Change, Comment, Event, Label, Thread, ThreadWork
 from bot.model.conversation import ChangeKind
 from bot.model.queries import LONG_THREAD, REGULAR_AFTER, Excerpt
 
@@ -27,15 +27,14 @@ _CHANGES: dict[str, ChangeKind] = {
 class GitHubSource:
     """With `may_lag`, a post that is not found may still appear, so that is an error to retry."""
 
-    def __init__(
-        self, client: Client, repository: str, thread: Thread, *, may_lag: bool = False
-    ) -> None:
+    def __init__(self, client: Client, work: ThreadWork, *, may_lag: bool = False) -> None:
         self._may_lag = may_lag
         self._client = client
-        self._repository = repository
-        self._number = thread.number
-        self.latest = thread  # as it was last read
-        self._reads = Reads(client.api, repository)
+        self._repository = work.repository.name
+        self._number = work.number
+        self._reads = Reads(client.api, self._repository)
+        # The thread as it was last read.
+        self.latest = work.thread if isinstance(work, Event) else Thread(work.number)
 
     async def thread(self) -> Thread | None:
         issue = await unless_gone(self._reads.issue(self._number), may_lag=self._may_lag)

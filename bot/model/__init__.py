@@ -13,7 +13,9 @@ from bot.model.events import (
     Relevance,
     RulesProposed,
     RulesPushed,
+    ThreadWork,
     Uninstalled,
+    Wakeup,
     Work,
 )
 from bot.model.label import Label
@@ -52,6 +54,8 @@ __all__ = [
     "Tally",
     "Task",
     "Thread",
+    "ThreadWork",
     "Uninstalled",
+    "Wakeup",
     "Work",
 ]

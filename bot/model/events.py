@@ -50,8 +50,6 @@ class Event(Struct, frozen=True, omit_defaults=True, tag=True):
     comment: Comment | None = None
     label: Label = NO_LABEL
     edit: Edit | None = None
-    is_from_sweep: bool = False
-    started_by: int = 0  # for a due clock, the account that its writes count against
 
     @property
     def number(self) -> int:
@@ -84,6 +82,17 @@ class Event(Struct, frozen=True, omit_defaults=True, tag=True):
     @property
     def by_bot(self) -> bool:
         return self.actor.bot or self.cause.bot
+
+
+class Wakeup(Struct, frozen=True, omit_defaults=True, tag=True):
+    """A wait may be over in this thread. The thread is read when the wakeup is handled."""
+
+    key: str
+    repository: Repository
+    number: int
+    at: float
+    is_from_sweep: bool = False
+    started_by: int = 0  # the account that its writes count against
 
 
 class Relevance(Enum):
@@ -124,4 +133,5 @@ class Uninstalled(Struct, frozen=True):
     repositories: tuple[int, ...] | None = None
 
 
-Work = Event | RulesPushed | RulesProposed
+ThreadWork = Event | Wakeup
+Work = ThreadWork | RulesPushed | RulesProposed

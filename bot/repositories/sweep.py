@@ -13,7 +13,7 @@ from bot.github.api import PER_PAGE
 from bot.github.client import Client
 from bot.github.reads import Reads
 from bot.github.webhooks import event_key
-from bot.model import Event, Label, Repository, Thread
+from bot.model import Event, Label, Repository, Thread, Wakeup
 from bot.model.label import NO_LABEL
 from bot.rules import Rule, RuleSet
 from bot.runner.attempts import Compute, call_directly
@@ -24,8 +24,8 @@ MOST_PAGES = 140
 SPARE_QUOTA = 200  # requests that are left for events
 _MOST_LABELS = 10  # for a glob that fits more, threads are listed whatever their labels
 
-Examine = Callable[[Event], Awaitable[bool]]
-"""Handles a `clock` event, and returns whether there was anything to do."""
+Examine = Callable[[Wakeup], Awaitable[bool]]
+"""Handles a wakeup, and returns whether there was anything to do."""
 
 
 @dataclass(slots=True)
@@ -136,7 +136,9 @@ class Sweep:
         async for thread in threads:
             if thread.locked:
                 continue
-            judging = partial(due_times, self._event(thread), self._rules)
+            judging = partial(
+                due_times, Event("", "clock", self._repository, thread, at=self._now), self._rules
+            )
             if times := await self._compute(judging, len(thread.body)):
                 self._distances[thread.number] = min(abs(self._now - due) for due in times)
 
@@ -153,12 +155,11 @@ class Sweep:
             if progress.acted >= most or self._is_short_of_quota():
                 return
             progress.examined += 1
-            progress.acted += await examine(self._event(Thread(number)))
+            progress.acted += await examine(self._wakeup(number))
 
     def _is_short_of_quota(self) -> bool:
         return self._client.quota.is_below(SPARE_QUOTA)
 
-    def _event(self, thread: Thread) -> Event:
-        key = event_key("clock", self._repository.id, thread.number, token_hex(8))
-        now = self._client.server.now()
-        return Event(key, "clock", self._repository, thread, at=now, is_from_sweep=True)
+    def _wakeup(self, number: int) -> Wakeup:
+        key = event_key("clock", self._repository.id, number, token_hex(8))
+        return Wakeup(key, self._repository, number, self._client.server.now(), is_from_sweep=True)

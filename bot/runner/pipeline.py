@@ -1,17 +1,17 @@
 """The steps of one attempt at an event, in order."""
 
-from bot.model import Event, Report
+from bot.model import Event, Report, ThreadWork
 from bot.model.errors import GitHubError
 from bot.model.queries import Source
 from bot.runner.attempts import Attempt, Outcome
 from bot.runner.execution import execute
 from bot.runner.ports import Journal, LoadRules, Writer
-from bot.runner.resolve import decide, is_late
+from bot.runner.resolve import as_event, decide, is_late
 from bot.runner.resumption import Resumption
 
 
 async def process(
-    event: Event,
+    work: ThreadWork,
     load_rules: LoadRules,
     source: Source,
     writer: Writer,
@@ -19,7 +19,7 @@ async def process(
     attempt: Attempt,
 ) -> Outcome:
     """Plan the event and commit the plan, or take up the stored plan. Then send its actions."""
-    report = journal.report
+    event, report = as_event(work), journal.report
     may_be_outdated = report is not None or is_late(event, attempt)
     if report is None:
         try:

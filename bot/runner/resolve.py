@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.engine import Lookups, NeedsRecall, plan, recall
 from bot.engine.planner import has_ask_label
-from bot.model import MINUTE, Event, Ledger, Plan
+from bot.model import MINUTE, Event, Ledger, Plan, Thread, ThreadWork
 from bot.model.queries import CommentById, Comments, CurrentThread, Query, Source, Timeline
 from bot.rules import RuleSet
 from bot.runner.attempts import Attempt
@@ -21,6 +21,12 @@ _LONG_IN_QUEUE = MINUTE
 _OLD = 5 * MINUTE  # by GitHub's clock, which may differ from ours
 
 
+def as_event(work: ThreadWork) -> Event:
+    if isinstance(work, Event):
+        return work
+    return Event(work.key, "clock", work.repository, Thread(work.number), at=work.at)
+
+
 def is_late(event: Event, attempt: Attempt) -> bool:
     """Whether people have had time to act since the event. A clock reads the thread anyway."""
     now = attempt.now()
@@ -29,9 +35,10 @@ def is_late(event: Event, attempt: Attempt) -> bool:
 
 
 async def decide(
-    event: Event, rules: RuleSet, ledger: Ledger, source: Source, attempt: Attempt
+    work: ThreadWork, rules: RuleSet, ledger: Ledger, source: Source, attempt: Attempt
 ) -> Plan:
     """A thread without a record is recalled first, but only if the event may lead to anything."""
+    event = as_event(work)
     fetched = Lookups(attempt.now(), ledger, dict(attempt.answers), attempt.texts)
     if attempt.is_stateless:  # what is left of an earlier run is to be finished
         fetched.repeats = event.key

@@ -4,11 +4,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine import Lookups, needs_rules, revalidate
+from bot.engine import Lookups, revalidate
 from bot.engine.marker import find_reply
 from bot.model import Event, Ledger, Report, Task
 from bot.model.queries import Comments, CurrentThread, Source
-from bot.rules.ruleset import NO_RULES
 from bot.runner.attempts import Attempt
 from bot.runner.ports import LoadRules
 from bot.runner.resolve import resolve
@@ -32,7 +31,7 @@ class Resumption:
             task = await self._look_for_comment(task)
         if task.state != "pending" or task.unsure_until:
             return task
-        rules = await self._load_rules() if needs_rules(task) else NO_RULES
+        rules = await self._load_rules()
         engine = partial(revalidate, self._event, report, task, self._fetched, rules)
         return await resolve(engine, self._event, self._fetched, self._source, self._attempt)
 

@@ -1,4 +1,4 @@
-"""Review a changed rules file, and plan the check run that reports on it.
+"""Review a changed rules file, and post the check run that reports on it.
 
 The file comes from anyone who can open a pull request. It is only ever simulated.
 """
@@ -20,7 +20,10 @@ from bot.replay.review import Review, review
 from bot.repositories import inheritance
 from bot.rules import Fault, RulesError, RuleSet
 from bot.rules.quoting import as_code, as_prose
+from bot.runner import Outcome, execute
 from bot.service.context import ServiceContext
+from bot.service.job_run import JobRun
+from bot.service.paced_writer import PacedWriter
 from bot.service.repository_rules import InForce, RepositoryRules
 
 THREADS = 50
@@ -32,7 +35,17 @@ _MAX_ANNOTATIONS = 50
 _ONE_AT_A_TIME = "checks"  # all checks share one thread, so that replies always find a free one
 
 
-async def plan_check(
+async def handle_rules_file(run: JobRun, work: RulesProposed | RulesPushed) -> Outcome:
+    is_young, report = run.attempt.is_young, run.journal.report
+    if report or not is_young:
+        work = await run.under_current_name(work)
+    if report is None:
+        plan = await _plan_check(run.context, run.rules, work, may_lag=is_young)
+        report = await run.journal.commit(plan)
+    return await execute(report, PacedWriter(run.context, work, run.turn), run.journal, run.attempt)
+
+
+async def _plan_check(
     context: ServiceContext,
     repository_rules: RepositoryRules,
     work: RulesProposed | RulesPushed,

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from bot.github.writer import GitHubWriter
-from bot.model import Event, RulesProposed, Work
+from bot.model import Event, RulesPushed, Wakeup, Work
 from bot.model.actions import Action
 from bot.model.errors import RateLimited
 from bot.service.context import ServiceContext
@@ -12,8 +12,8 @@ from bot.store import pacing
 
 def _account_of(work: Work) -> int:
     if isinstance(work, Event):
-        return work.started_by or work.cause.id
-    return work.started_by if isinstance(work, RulesProposed) else 0
+        return work.cause.id
+    return 0 if isinstance(work, RulesPushed) else work.started_by
 
 
 class Turn:
@@ -24,7 +24,7 @@ class Turn:
         self._context = context
         self._repository = work.repository
         self._account = _account_of(work)
-        self._is_from_sweep = isinstance(work, Event) and work.is_from_sweep
+        self._is_from_sweep = isinstance(work, Wakeup) and work.is_from_sweep
 
     async def take(self) -> None:
         """Raises `RateLimited` if the job must wait."""

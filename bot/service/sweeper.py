@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from bot.github import wire
 from bot.github.renames import current_name, installed_repositories
 from bot.github.source import GitHubSource
-from bot.model import DAY, HOUR, MINUTE, Event, Repository
+from bot.model import DAY, HOUR, MINUTE, Repository, Wakeup
 from bot.model.errors import GitHubError
 from bot.repositories.sweep import MOST_ACTED, Sweep
 from bot.rules import RuleSet
@@ -106,21 +106,21 @@ class Sweeper:
         shortest = min(rule.wait for rule in rules.idle_rules)
         await self._schedule(repository, min(HOUR, max(cost, shortest / 4)))
 
-    async def _queue_if_due(self, rules: RuleSet, event: Event) -> bool:
-        """Plan the event on trial. The worker plans it again, in its thread's lane."""
-        context, repository = self._context, event.repository
-        ledger = await context.database.run(thread_records.load, event)
-        source = GitHubSource(context.installation(repository), repository.name, event.thread)
+    async def _queue_if_due(self, rules: RuleSet, wakeup: Wakeup) -> bool:
+        """Plan the wakeup on trial. The worker plans it again, in its thread's lane."""
+        context, repository = self._context, wakeup.repository
+        ledger = await context.database.run(thread_records.load, wakeup)
+        source = GitHubSource(context.installation(repository), wakeup)
         attempt = Attempt(
             context.now,
-            event.at,
+            wakeup.at,
             dry_run=context.settings.dry_run,
             compute=context.compute(repository),
         )
-        trial = await decide(event, rules, ledger, source, attempt)
+        trial = await decide(wakeup, rules, ledger, source, attempt)
         if not (trial.actions or trial.shadow_actions):
             return False
-        await context.database.run(_queue, event, context.now())
+        await context.database.run(_queue, wakeup, context.now())
         context.work_waiting.set()
         return True
 
@@ -131,6 +131,6 @@ class Sweeper:
         await self._context.database.run(sweeps.schedule, repository, due, dormant=dormant)
 
 
-def _queue(connection: Connection, event: Event, now: float) -> None:
-    intake.admit(connection, [intake.Arrival(event, f"sweep-{event.key}")], now)
-    sweeps.count_thread(connection, event.repository, now)
+def _queue(connection: Connection, wakeup: Wakeup, now: float) -> None:
+    intake.admit(connection, [intake.Arrival(wakeup, f"sweep-{wakeup.key}")], now)
+    sweeps.count_thread(connection, wakeup.repository, now)

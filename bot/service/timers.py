@@ -5,13 +5,13 @@ from secrets import token_hex
 from sqlalchemy import Connection
 
 from bot.github.webhooks import event_key
-from bot.model import Event, Ledger, Thread
+from bot.model import Ledger, Wakeup
 from bot.service.context import ServiceContext
 from bot.store import intake, lanes, retention, thread_records
 
 
 async def queue_due_clocks(context: ServiceContext) -> bool:
-    """Queue an event for each thread with a clock that is due. Returns whether there was one."""
+    """Queue a wakeup for each thread with a clock that is due. Returns whether there was one."""
     if queued := await context.database.run(_queue_due, context.now()):
         context.work_waiting.set()
     return queued
@@ -21,8 +21,8 @@ def _queue_due(connection: Connection, now: float) -> bool:
     arrivals = []
     for repository, number, ledger in thread_records.take_due(connection, now):
         key = event_key("clock", repository.id, number, token_hex())
-        event = Event(key, "clock", repository, Thread(number), at=now, started_by=_starter(ledger))
-        arrivals.append(intake.Arrival(event, f"clock-{key}"))
+        wakeup = Wakeup(key, repository, number, now, started_by=_starter(ledger))
+        arrivals.append(intake.Arrival(wakeup, f"clock-{key}"))
     return bool(arrivals and intake.admit(connection, arrivals, now))
 
 

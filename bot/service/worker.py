@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from bot.model.errors import StoreError
 from bot.service.context import ServiceContext
-from bot.service.handler import Handler
+from bot.service.handler import handle
+from bot.service.job_run import JobRun
 from bot.service.repository_rules import RepositoryRules
 from bot.service.telemetry import log
 from bot.store import clock_jumps, queue
@@ -68,7 +69,7 @@ class Worker:
             capacity = Capacity(room, SLOTS_PER_INSTALLATION, running, self._last_served)
             jobs = await context.database.run_brief(queue.lease_jobs, context.now(), capacity)
             for job in jobs:
-                task = asyncio.create_task(Handler(context, self._repository_rules, job).run())
+                task = asyncio.create_task(handle(JobRun(context, self._repository_rules, job)))
                 task.add_done_callback(self._finished)
                 self._running[task] = job
                 self._last_served = job.work.repository.id

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, and_, false, func, or_, select
 
 from bot.model import Report
-from bot.store.reports import decode_report
+from bot.store.decoding import decode_report
 from bot.store.retention import REMOVAL
 from bot.store.schema import events, tallies
 

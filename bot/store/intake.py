@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from sqlalchemy import BigInteger, Connection, Text, bindparam, cast, literal, select, union_all
 
-from bot.model import Event, Plan, Relevance, Report, RulesProposed, RulesPushed, Work
+from bot.model import Event, Plan, Relevance, Report, RulesProposed, RulesPushed, Wakeup, Work
 from bot.model.codec import encode
 from bot.store import lanes, rulebooks
 from bot.store.database import insert_if_new
@@ -124,7 +124,7 @@ def _event_row(arrival: Arrival, outcome: str, now: float) -> dict[str, Any]:
     row = _row(arrival, now) | {"repository": work.repository.name, "outcome": outcome}
     row["report"] = _report_of(arrival.reason) if outcome == PASSED_OVER else None
     if not isinstance(work, Event):
-        kind = "check" if isinstance(work, RulesProposed) else "push"
+        kind = {Wakeup: "clock", RulesProposed: "check", RulesPushed: "push"}[type(work)]
         return row | {
             "kind": kind,
             "number": work.number,

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from bot.model import Event, Ledger, Now, Plan, Report
+from bot.model import Ledger, Now, Plan, Report, ThreadWork, Wakeup
 from bot.store import queue, scorecard, thread_records
 from bot.store.database import Database
 from bot.store.queue import Job
@@ -19,13 +19,12 @@ class SqlJournal:
     async def commit(self, plan: Plan) -> Report:
         report, work = Report.of(plan), self._job.work
         # Taking a due clock cleared the thread's due time. Saving the ledger sets the next one.
-        is_clock = isinstance(work, Event) and work.kind == "clock"
-        ledger = plan.ledger or (self.ledger if is_clock else None)
+        ledger = plan.ledger or (self.ledger if isinstance(work, Wakeup) else None)
 
         def commit(connection: Connection) -> None:
             self._save(connection, report, ledger)
             thread_records.tally(connection, work.repository, plan.tallies, self._now())
-            if isinstance(work, Event):
+            if isinstance(work, ThreadWork):
                 scorecard.record_undone(connection, work, plan.undone, self._now())
 
         await self._database.run_brief(commit)
@@ -38,5 +37,5 @@ class SqlJournal:
 
     def _save(self, connection: Connection, report: Report, ledger: Ledger | None) -> None:
         queue.save(connection, self._job, report)
-        if ledger and isinstance(self._job.work, Event):
+        if ledger and isinstance(self._job.work, ThreadWork):
             thread_records.save(connection, self._job.work, ledger, self._now())

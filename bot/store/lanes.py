@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, Text, bindparam, exists, select, text
 
-from bot.model import Event, RulesProposed, Work
+from bot.model import RulesProposed, ThreadWork, Work
 from bot.store.schema import jobs
 
 _other = jobs.alias("other")
@@ -32,8 +32,8 @@ _LOCK = text(
 
 
 def lane_of(work: Work) -> str:
-    if isinstance(work, Event):
-        return f"{work.repository.id}#{work.thread.number}"
+    if isinstance(work, ThreadWork):
+        return f"{work.repository.id}#{work.number}"
     if isinstance(work, RulesProposed):  # one at a time, so that they do not crowd out replies
         return f"checks {work.repository.id}"
     return f"rules {work.repository.id}"

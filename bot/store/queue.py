@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, and_, bindparam, func, select
 
 from bot.model import Ledger, Report, Thread, Work
-from bot.model.codec import decode, encode
+from bot.model.codec import encode
 from bot.store import lanes, thread_records, turns
-from bot.store.reports import decode_report
+from bot.store.decoding import decode_report, decode_work
 from bot.store.schema import events, jobs
 from bot.store.turns import Capacity
 
@@ -53,7 +53,7 @@ def lease_jobs(connection: Connection, now: float, capacity: Capacity) -> list[J
     connection.execute(
         _TAKE, [{"job": r.id, "lease": lease, "not_before": now + LEASE} for r in rows]
     )
-    works = [decode(row.work, Work) for row in rows]
+    works = [decode_work(row.work) for row in rows]
     return [
         Job(
             id=row.id,
@@ -152,7 +152,7 @@ def dismiss(connection: Connection, deliveries: Sequence[str]) -> list[str]:
 
 
 def name_thread(connection: Connection, job: Job, thread: Thread) -> None:
-    """A clock's event is queued with only its thread's number."""
+    """A wakeup is queued with only its thread's number."""
     connection.execute(
         _UPDATE_EVENT, {"event": job.work.key, "title": thread.title[:300], "url": thread.url}
     )

@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from msgspec.structs import asdict
 from sqlalchemy import Connection, select
 
-from bot.model import DAY, Attribution, Event
+from bot.model import DAY, Attribution, ThreadWork
 from bot.store.database import insert_if_new
 from bot.store.schema import attributions, tallies
 
 
-def _thread_of(event: Event) -> dict[str, int]:
+def _thread_of(event: ThreadWork) -> dict[str, int]:
     return {"repository_id": event.repository.id, "number": event.number}
 
 
 def record_delivered(
-    connection: Connection, event: Event, delivered: list[Attribution], now: float
+    connection: Connection, event: ThreadWork, delivered: list[Attribution], now: float
 ) -> None:
     if not delivered:
         return
@@ -27,7 +27,7 @@ def record_delivered(
 
 
 def record_undone(
-    connection: Connection, event: Event, undone: Iterable[Attribution], now: float
+    connection: Connection, event: ThreadWork, undone: Iterable[Attribution], now: float
 ) -> None:
     for attribution in undone:
         rows = attributions.update().filter_by(

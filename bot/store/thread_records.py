@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
-from bot.model import DAY, Event, Ledger, Repository, Tally, Work
+from bot.model import DAY, Ledger, Repository, Tally, ThreadWork, Work
 from bot.model.codec import decode, encode
 from bot.store.database import upsert
 from bot.store.schema import tallies, threads
@@ -20,9 +20,9 @@ _LOAD = select(threads.c.ledger).where(*_THREAD)
 
 
 def load(connection: Connection, work: Work) -> Ledger:
-    if not isinstance(work, Event):
+    if not isinstance(work, ThreadWork):
         return Ledger()
-    stored = connection.scalar(_LOAD, {"repo": work.repository.id, "thread": work.thread.number})
+    stored = connection.scalar(_LOAD, {"repo": work.repository.id, "thread": work.number})
     return decode(stored, Ledger) if stored else Ledger(is_unread=True)
 
 
@@ -33,10 +33,10 @@ def _save(dialect: str) -> Any:
     return insert.on_conflict_do_update(index_elements=threads.primary_key, set_=changing)
 
 
-def save(connection: Connection, event: Event, ledger: Ledger, now: float) -> None:
+def save(connection: Connection, event: ThreadWork, ledger: Ledger, now: float) -> None:
     row = {
         "repository_id": event.repository.id,
-        "number": event.thread.number,
+        "number": event.number,
         "installation": event.repository.installation,
         "repository": event.repository.name,
         "ledger": encode(ledger),

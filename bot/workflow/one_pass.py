@@ -7,7 +7,7 @@ from pathlib import Path
 from bot import runner
 from bot.github.source import GitHubSource
 from bot.github.transport import Server
-from bot.model import Event, Ledger, Report
+from bot.model import Event, Ledger, Report, ThreadWork, Wakeup
 from bot.model.errors import GitHubError
 from bot.repositories.sweep import Progress, Sweep
 from bot.rules import RuleSet
@@ -25,7 +25,7 @@ MOST_FAILURES = 3  # threads of one sweep; after that the cause is hardly a thre
 
 @dataclass(slots=True)
 class Results:
-    outcomes: list[tuple[Event, Outcome]] = field(default_factory=list)
+    outcomes: list[tuple[ThreadWork, Outcome]] = field(default_factory=list)
     sweep: Progress | None = None
     error: str = ""  # that ended a sweep
 
@@ -67,14 +67,14 @@ class _Pass:
         except GitHubError as error:
             self.results.error = str(error)
 
-    async def _examine(self, event: Event) -> bool:
+    async def _examine(self, event: Wakeup) -> bool:
         outcome = await self._handle(event)
         if len(self.results.errors) >= MOST_FAILURES:
             raise GitHubError(f"the sweep stopped after {MOST_FAILURES} threads had failed")
         # A write that leaves no entry is no update, so every sweep finds its thread again.
         return any(task.action.leaves for task in outcome.report.tasks)
 
-    async def _handle(self, event: Event) -> Outcome:
+    async def _handle(self, event: ThreadWork) -> Outcome:
         server = self._client.server
         journal, received, failures = UnsavedJournal(Ledger(is_unread=True)), server.now(), 0
         while True:
@@ -84,7 +84,7 @@ class _Pass:
                 number=1 + failures,
                 most=ATTEMPTS,
                 is_stateless=True,
-                is_young=event.kind != "clock" and server.now() - event.at < API_LAG,
+                is_young=isinstance(event, Event) and server.now() - event.at < API_LAG,
                 write_timeout=server.timeout,
                 settle_seconds=self._job.settle_seconds,
             )
@@ -101,9 +101,9 @@ class _Pass:
         self.results.outcomes.append((event, outcome))
         return outcome
 
-    async def _try(self, event: Event, journal: UnsavedJournal, attempt: Attempt) -> Outcome:
+    async def _try(self, event: ThreadWork, journal: UnsavedJournal, attempt: Attempt) -> Outcome:
         name, client = self._job.repository.name, self._client
-        source = GitHubSource(client, name, event.thread, may_lag=attempt.is_young)
+        source = GitHubSource(client, event, may_lag=attempt.is_young)
         if self._job.dry_run:
             try:
                 return Outcome(

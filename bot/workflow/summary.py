@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.engine.wording import without_footer
-from bot.model import Event, Report, Task
+from bot.model import Report, Task, ThreadWork
 from bot.model.actions import PostComment
 from bot.repositories.sweep import MOST_ACTED, Progress
 from bot.rules.quoting import as_code, as_prose
@@ -41,7 +41,7 @@ def _of_sweep(progress: Progress, job: Job) -> str:
     return f"{text} It acts on at most {MOST_ACTED}; the next run goes on with the others."
 
 
-def _of_thread(event: Event, outcome: Outcome, job: Job) -> Iterator[str]:
+def _of_thread(event: ThreadWork, outcome: Outcome, job: Job) -> Iterator[str]:
     report = outcome.report
     yield f"### {job.repository.name}#{event.number}"
     done = [f"- {_of_task(task, job)}" for task in report.tasks]

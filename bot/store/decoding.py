@@ -1,10 +1,18 @@
-"""Read a stored `Report`, also in the form that version 1.0 wrote."""
+"""Read what is stored as JSON, also in the forms that earlier releases wrote."""
 
 import json
 from typing import Any
 
-from bot.model import Report
+from bot.model import Report, Work
 from bot.model.codec import decode, encode
+
+
+def decode_work(stored: bytes) -> Work:
+    """Up to 1.1, a wakeup was an event of the kind `clock`."""
+    if b'"kind":"clock"' in stored and (old := json.loads(stored)).get("kind") == "clock":
+        stored = encode(old | {"type": "Wakeup", "number": old["thread"]["number"]})
+    work: Work = decode(stored, Work)
+    return work
 
 
 def decode_report(stored: bytes) -> Report:
