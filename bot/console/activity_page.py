@@ -8,7 +8,7 @@ from aiohttp import web
 
 from bot.console.rendering import SERVICE, asked, own_page, render
 from bot.model.errors import GitHubError
-from bot.service.context import ServiceContext
+from bot.service.service_context import ServiceContext
 from bot.store import activity, queue
 
 routes = web.RouteTableDef()

@@ -1,40 +1,50 @@
-"""Turn a builder's requests into the actions to send."""
+"""Turn a draft's requests into the actions to send."""
 
 from collections.abc import Hashable
 
 from msgspec.structs import replace
 
-from bot.engine import labels, policy, replies
-from bot.engine.builder import PlanBuilder, Request
-from bot.model.actions import Action, AddLabels, Close, RemoveLabel, Reopen
+from bot.engine import observation, policy, replies
+from bot.engine.draft import Draft, Request
+from bot.model.actions import Action, AddLabels, RemoveLabel
+from bot.model.entries import OwnChange
 
 
-def assemble(builder: PlanBuilder) -> list[Action]:
-    """The actions in the order to send them. The builder's memory records them as done."""
-    comment = replies.compose(builder)
+def assemble(draft: Draft) -> list[Action]:
+    """The actions in the order to send them. The ledger records them as done."""
+    comment = replies.compose(draft)
     actions: list[Action] = [comment] if comment else []
-    for request in _distinct(builder.requests):
-        action, why_not = policy.allowed(builder, request.action)
+    for request in _distinct(draft.requests):
+        action, why_not = policy.allowed(draft.context, request)
         if why_not:
-            builder.note(why_not)
+            draft.context.note(why_not)
+        if action and not _is_about_labels(action):  # those were recorded as they were decided
+            for entry in request.entries(action):
+                observation.own_change(draft.context, entry)
         if action:
-            _remember(builder, action, request)
-            actions.append(replace(action, needs_comment=action.needs_comment and bool(comment)))
-    return labels.merged(actions)
+            _add(actions, replace(action, needs_comment=action.needs_comment and bool(comment)))
+    return actions
 
 
-def expected_label_actions(builder: PlanBuilder) -> list[Action]:
-    """The label changes that `assemble` would make of the requests so far."""
-    requested = (request.action for request in _distinct(builder.requests))
-    changes = (action for action in requested if isinstance(action, AddLabels | RemoveLabel))
-    return [action for action, _ in (policy.allowed(builder, a) for a in changes) if action]
+def label_changes(draft: Draft) -> list[OwnChange]:
+    """The changes to labels that `assemble` would make of the requests so far."""
+    return [
+        entry
+        for request in _distinct(draft.requests)
+        if _is_about_labels(request.action)
+        and (action := policy.allowed(draft.context, request)[0])
+        for entry in request.entries(action)
+    ]
 
 
-def rules_that_write(builder: PlanBuilder) -> set[str]:
-    """The ids of the rules for which `assemble` would send something."""
-    requests = (request for request in builder.requests if request.rule_id)
-    writers = {r.rule_id for r in requests if policy.allowed(builder, r.action)[0]}
-    return writers | {match.rule.id for match in builder.speakers}
+def rules_that_write(draft: Draft) -> set[str]:
+    """The ids of the rules for which `assemble` would send something. The engine's own is blank."""
+    writers = {r.rule for r in draft.requests if policy.allowed(draft.context, r)[0]}
+    return writers | {match.rule.id for match in draft.speakers}
+
+
+def _is_about_labels(action: Action) -> bool:
+    return action.leaves in ("label", "unlabel")
 
 
 def _distinct(requests: list[Request]) -> list[Request]:
@@ -49,11 +59,11 @@ def _distinct(requests: list[Request]) -> list[Request]:
     return list(first.values())
 
 
-def _remember(builder: PlanBuilder, action: Action, request: Request) -> None:
-    match action:
-        case AddLabels():
-            labels.remember_added(builder.memory, action.labels, request)
-        case RemoveLabel():
-            labels.forget(builder.memory, action.label)
-        case Close() | Reopen():
-            builder.memory.closed = isinstance(action, Close)
+def _add(actions: list[Action], action: Action) -> None:
+    """Labels that can be added together share one request."""
+    for position, earlier in enumerate(actions):
+        are_labels = isinstance(action, AddLabels) and isinstance(earlier, AddLabels)
+        if are_labels and action.only(earlier.subjects) == earlier:
+            actions[position] = replace(earlier, labels=(*earlier.subjects, *action.subjects))
+            return
+    actions.append(action)

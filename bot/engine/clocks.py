@@ -1,82 +1,77 @@
-"""Rules with `after`: start their clocks, and start them again."""
+"""Start the clocks of rules with `after`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from bot.engine.builder import PlanBuilder, RuleSkipped
-from bot.engine.evaluate import check_conditions
-from bot.engine.event_context import EventContext
+from msgspec.structs import replace
+
+from bot.engine.context import Context, RuleSkipped
+from bot.engine.matching import check_conditions
+from bot.engine.reducer import TIMELINE_LAG, record
 from bot.engine.text_cache import TooCostly
-from bot.model import DAY, Clock
+from bot.engine.view import View, ViewBeforeWait
+from bot.model import DAY, Clock, Event
 from bot.model.queries import Comments
 from bot.rules import Rule
+from bot.rules.verdicts import NoAnswer, NotFetched
 
-TIMELINE_LAG = 1  # GitHub's timeline can date an event a second later than its webhook does
 RECALLED_FOR = 30 * DAY
 """A clock that is overdue by more is not recalled, unless a label on an open thread started it."""
 
 
-def start(builder: PlanBuilder, rule: Rule, trigger: EventContext) -> None:
-    """Start or restart the rule's clock, unless it is already certain that the rule won't fire."""
-    event, now, memory = trigger.event, trigger.fetched.now, builder.memory
-    others = [clock for clock in memory.clocks if clock.rule != rule.id]
-    is_running = len(others) < len(memory.clocks)
-    if event.actor.this_app and is_running:
-        return  # GitHub's webhook for the App's own label, which has started this clock already
+def start(context: Context, event: Event, rules: Iterable[Rule]) -> None:
+    """Start or restart each rule's clock, unless it is already certain that it will not fire."""
+    for rule in rules:
+        if rule.after and rule.mode != "off" and rule.is_triggered_by(event):
+            _start(ViewBeforeWait(context.for_rule(rule), event), rule)
+
+
+def _start(trigger: View, rule: Rule) -> None:
+    context, event, is_tentative = trigger.context, trigger.event, False
     try:
-        check_conditions(builder, rule, trigger.before_waiting())
+        check_conditions(rule, trigger)
     except (RuleSkipped, TooCostly) as reason:
-        builder.note_skipped(rule.id, reason)
+        context.note_skipped(rule.id, reason)
         return
-    started, due = max(now, event.at) + TIMELINE_LAG, now + (rule.after or 0)
-    after_comment = _last_comment_id(builder) if rule.reads_replies else 0
+    except (NotFetched, NoAnswer) as unknown:
+        if isinstance(unknown, NotFetched) and not unknown.query.is_read_when_due:
+            raise
+        is_tentative = True
     clock = Clock(
         rule.id,
-        started,
-        due,
-        event.kind,
-        event.actor,
-        event.label,
-        event.comment_id,
-        event.at,
-        after_comment,
+        started=max(context.now, event.at) + TIMELINE_LAG,
+        due=context.now + rule.wait,
+        kind=event.kind,
+        actor=event.actor,
+        label=event.label,
+        comment_id=event.comment_id,
+        event_at=event.at,
+        after_comment=_last_comment_id(context, event) if rule.reads_replies else 0,
+        is_tentative=is_tentative,
     )
-    memory.clocks = [*others, clock]
-    builder.note("its clock has started", rule.id)
+    record(clock, context)
+    context.note("its clock has started", rule.id)
 
 
-def _last_comment_id(builder: PlanBuilder) -> int:
+def _last_comment_id(context: Context, event: Event) -> int:
     """The comment that `replied` counts from."""
-    event = builder.event
     if event.brings_text:
         return event.comment_id
-    return max((c.id for c in builder.context.get(Comments()) if c.created <= event.at), default=0)
+    return max((c.id for c in context.get(Comments()) if c.created <= event.at), default=0)
 
 
-def started_after(builder: PlanBuilder, moment: float) -> list[Clock]:
-    return [clock for clock in builder.memory.clocks if clock.started - TIMELINE_LAG > moment]
+def settle_tentative(context: Context, rule: Rule) -> None:
+    """One of the rule's clocks is due. Find out which event has really started it last."""
+    first, *later = [clock for clock in context.state.clocks if clock.rule == rule.id]
+    if later:
+        latest = next((clock for clock in reversed(later) if _starts(context, rule, clock)), first)
+        record(replace(latest, is_tentative=False), context)
 
 
-def restart_for_reporter(builder: PlanBuilder, written: float) -> None:
-    """The reporter has written, so each wait that an ask's label began starts again."""
-    for clock, wait in _ask_clocks(builder):
-        if written + wait > clock.due:
-            clock.due = written + wait
-            builder.note("the reporter wrote, so its clock starts again", clock.rule)
-
-
-def restart_for_missed_comments(builder: PlanBuilder) -> None:
-    """A clock can come due before the webhook for the reporter's comment has arrived."""
-    if any(_ask_clocks(builder)):
-        reporter, comments = builder.event.thread.reporter, builder.context.get(Comments())
-        written = (c.created for c in comments if c.author.is_same(reporter))
-        restart_for_reporter(builder, max(written, default=0))
-
-
-def _ask_clocks(builder: PlanBuilder) -> Iterator[tuple[Clock, float]]:
-    """The clocks that an ask's label started, each with the length of its wait."""
-    rules = builder.context.rules
-    labels = rules.ask_labels.union(*(ask.labels for ask in builder.memory.asks))
-    for clock in builder.memory.clocks:
-        rule = rules.rules.get(clock.rule)
-        if rule and rule.after and clock.was_started_by(labels):
-            yield clock, rule.after
+def _starts(context: Context, rule: Rule, clock: Clock) -> bool:
+    trigger = ViewBeforeWait.of_clock(context, clock)
+    try:
+        return not trigger.why_gone(rule) and check_conditions(rule, trigger).holds
+    except (RuleSkipped, TooCostly):
+        return False
+    except NoAnswer:
+        return True

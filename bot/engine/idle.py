@@ -1,33 +1,35 @@
 """Rules with `on: {idle: …}`. Their clocks are not stored, but follow from the last update."""
 
-from bot.engine import once
-from bot.engine.builder import PlanBuilder, RuleSkipped
+from bot.engine.context import Context, RuleSkipped
 from bot.model import MINUTE, Clock, RuleState, Thread
 from bot.model.queries import Comments, Timeline
-from bot.rules import RuleSet
+from bot.rules import Rule, RuleSet
 
 
-def clocks_of(thread: Thread, memory: RuleState, rules: RuleSet) -> list[Clock]:
+def clock_of(rule: Rule, thread: Thread, since: float) -> Clock:
+    return Clock(rule.id, since, since + rule.wait, "idle", thread.reporter)
+
+
+def clocks_of(thread: Thread, state: RuleState, rules: RuleSet) -> list[Clock]:
     """One for each rule that covers the thread, whether it is due or not."""
     # A shadow rule or a reaction does not update the thread, but resets its age all the same.
-    since = max([thread.updated, *memory.idle.values()])
-    return [
-        Clock(rule.id, since, since + rule.wait, "idle", thread.reporter)
-        for rule in rules.idle_rules
-        if thread.state == "open" or rule.covers_closed
-    ]
+    since = max([thread.updated, *state.idle.values()])
+    covering = (rule for rule in rules.idle_rules if thread.state == "open" or rule.covers_closed)
+    return [clock_of(rule, thread, since) for rule in covering]
 
 
-def check_armed(builder: PlanBuilder, rule_id: str) -> None:
+def check_armed(context: Context, rule_id: str) -> None:
     """Raises `RuleSkipped` if the rule has fired, and no person has done anything since."""
-    once.read_markers(builder)
-    if (fired := builder.memory.idle.get(rule_id)) is None:
-        return
-    context = builder.context
+    fired = context.state.idle.get(rule_id)
+    if fired is not None and not was_active_since(context, fired):
+        raise RuleSkipped("it has fired already, and nobody has done anything since")
+
+
+def was_active_since(context: Context, moment: float, own_write: float = 0) -> bool:
+    """Whether a person has done anything. `own_write` is when the App made one not listed yet."""
     activity = [(comment.updated, comment.author) for comment in context.get(Comments())]
     activity += [(change.at, change.actor) for change in context.get(Timeline())]
-    if any(at > fired and not who.bot for at, who in activity):
-        return
+    if any(at > moment and not who.bot for at, who in activity):
+        return True
     # An update that neither list explains was an edit of the opening post, or a push.
-    if context.thread.updated <= max([fired, *(at for at, _ in activity)]) + MINUTE:
-        raise RuleSkipped("it has fired already, and nobody has done anything since")
+    return context.thread.updated > max([moment, own_write, *(at for at, _ in activity)]) + MINUTE

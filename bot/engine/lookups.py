@@ -6,7 +6,8 @@ from typing import Any
 
 from bot.engine.marker import find_reply
 from bot.engine.text_cache import TextCache
-from bot.model import Ask, Change, Comment, Event, Ledger, Person, Thread
+from bot.model import Change, Comment, Person
+from bot.model.errors import Unavailable
 from bot.model.queries import (
     EXCERPT_END,
     Answer,
@@ -17,29 +18,31 @@ from bot.model.queries import (
     Role,
     Timeline,
 )
-from bot.rules.verdicts import NotFetched
+from bot.rules.verdicts import NoAnswer, NotFetched
 
 
 @dataclass(slots=True)
 class Lookups:
-    now: float = 0
-    ledger: Ledger = field(default_factory=Ledger)
     answers: dict[Query[Any], Any] = field(default_factory=dict)
     texts: TextCache = field(default_factory=TextCache)
     repeats: str = ""  # the key of an event to plan as if its reply had not been posted
-    simulated_comments: list[Comment] | None = None  # what the App would have posted in shadow mode
+    allows_costly: bool = True
 
     def get(self, query: Query[Answer]) -> Answer:
-        """Raises `NotFetched`, which `plan` and `revalidate` turn into their return value."""
+        """On `NotFetched`, the runner fetches the answer and calls the engine again."""
+        if query.is_costly and not self.allows_costly:
+            raise NoAnswer("it is not looked up for the past")
         if query not in self.answers:
             raise NotFetched(query)
         answer: Answer = self.answers[query]
+        if isinstance(answer, Unavailable):
+            raise NoAnswer(f"{query.answered_by} gave no answer: {answer}")
         return answer
 
     def get_if_fetched(self, query: Query[Answer]) -> Answer | None:
         return self.answers.get(query)
 
-    def put(self, query: Query[Answer], answer: Answer) -> None:
+    def put(self, query: Query[Answer], answer: Answer | Unavailable) -> None:
         self.answers[query] = answer
         if isinstance(query, Comments | Timeline) and query.whole:  # it replaces the excerpt
             self.answers[type(query)()] = answer
@@ -48,11 +51,11 @@ class Lookups:
         listed = self.get(Comments())
         return self.get(Comments(whole=True)) if isinstance(listed, Excerpt) else listed
 
-    def require_comments_since(self, moment: float) -> None:
-        """Fetch the whole of a long thread, if its excerpt's gap reaches past that time."""
+    def comments_since(self, moment: float) -> Sequence[Comment]:
+        """The listed comments. A long thread is read whole if its gap reaches past that time."""
         listed = self.get(Comments())
-        if isinstance(listed, Excerpt) and listed[-EXCERPT_END:][0].created >= moment:
-            self.get(Comments(whole=True))
+        has_gap = isinstance(listed, Excerpt) and listed[-EXCERPT_END:][0].created >= moment
+        return self.get(Comments(whole=True)) if has_gap else listed
 
     def whole_timeline(self) -> Sequence[Change]:
         listed = self.get(Timeline())
@@ -63,24 +66,10 @@ class Lookups:
         listed = next((c for c in self.get(Comments()) if c.id == comment_id), None)
         return listed or self.get(CommentById(comment_id))
 
-    @property
-    def asks(self) -> list[Ask]:
-        """Those made before this event. The simulated thread has the shadow rules' too."""
-        is_simulated = self.simulated_comments is not None
-        return self.ledger.live.asks + (self.ledger.shadow.asks if is_simulated else [])
-
     def own_comments(self) -> list[Comment]:
-        if self.simulated_comments is not None:
-            return self.simulated_comments
         own = [comment for comment in self.get(Comments()) if comment.author.this_app]
         repeated = find_reply(self.repeats, own) if self.repeats else None
         return [comment for comment in own if comment is not repeated]
 
     def is_maintainer(self, person: Person) -> bool:
         return bool(person.login) and not person.bot and self.get(Role(person.login)).is_maintainer
-
-    def was_closed_since(self, event: Event, thread: Thread | None) -> bool:
-        """Whether the thread, as it is given, is closed by something later than the event."""
-        if thread is None or thread.state == "open" or event.kind == "close":
-            return False
-        return any(c.kind == "close" and c.at >= event.at for c in self.get(Timeline()))

@@ -1,29 +1,75 @@
-"""Remember what others did. This happens even where the App cannot or will not respond."""
+"""Record what has happened, with the entries that follow from it: a mute, or a clock's start.
 
-from bot.engine import checklists, clocks, labels, rounds
-from bot.engine.builder import PlanBuilder
+The planner calls this for the present event and its own writes, and `recall` for the past ones.
+"""
+
+from collections.abc import Iterable
+
+from bot.engine import clocks, idle, muting, once, policy
+from bot.engine.context import Context
+from bot.engine.marker import Marker, marker_of
+from bot.engine.reducer import record
+from bot.engine.view import View
+from bot.model import Ask, Comment, Event, Label
+from bot.model.conversation import THIS_APP
+from bot.model.entries import ActedAfterWait, Asked, Muted, OwnChange, Replied, ReporterWrote
+from bot.rules import Rule
 
 
-def observe(builder: PlanBuilder) -> None:
-    event, memory = builder.event, builder.memory
-    if not (event.by_bot or event.kind == "clock"):
-        memory.idle = {rule: fired for rule, fired in memory.idle.items() if fired > event.at}
-        memory.warning = ""
-    if event.kind == "gone":
-        memory.clocks = []
-        for ask in memory.open_asks:
-            checklists.end(builder, ask, "the thread was moved or deleted")
-    elif event.kind == "label" and not event.actor.this_app:
-        rounds.start(builder, event.label)
-    elif event.kind == "unlabel" and not event.actor.this_app:
-        # Webhooks can arrive out of order. If the label was set again after this removal, keep
-        # the newer clock.
-        newer = clocks.started_after(builder, event.at)
-        memory.stop_clocks([event.label])
-        checklists.end_by_label(builder, event.label, by_app=False)
-        memory.clocks += [clock for clock in newer if clock not in memory.clocks]
-        labels.note_removal(builder, event.label, event.actor)
-    elif event.kind == "delete_comment" and event.comment:
-        checklists.end_by_comment(builder, event.comment)
-    elif event.kind in ("close", "reopen") and not event.actor.bot:
-        memory.closed = memory.closed_unanswered = False
+def is_heeded(context: Context, event: Event) -> bool:
+    """Whether the rules see this event. The ledger takes note of the others too."""
+    return not (policy.why_read_only(event) or policy.is_by_ignored_bot(event, context.rules))
+
+
+def someone_acted(view: View, rules: Iterable[Rule]) -> Muted | None:
+    """Start the clocks of these rules. Returns the mute or unmute that the event holds."""
+    context, event = view.context, view.event
+    if not event.actor.this_app:
+        record(event, context)
+    if not is_heeded(context, event):
+        return None
+    if muted := muting.command_in(view):
+        record(muted, context)
+    if event.kind == "comment" and not event.edit and event.actor.is_same(event.thread.reporter):
+        record(ReporterWrote(context.now), context)
+    clocks.start(context, event, rules)
+    return muted
+
+
+def own_change(context: Context, entry: OwnChange) -> None:
+    record(entry, context)
+    kind, label = entry.change.kind, Label(entry.change.subject)
+    # If a command set an ask's label, nothing was asked, and so there is nothing to wait for.
+    if kind == "label" and not (entry.is_commanded and label in context.rules.ask_labels):
+        _start_clocks(context, context.event_like("label", THIS_APP, label=label))
+    elif kind == "unlabel" and "self" in context.rules.labels_from:
+        _start_clocks(context, context.event_like("unlabel", THIS_APP, label=label))
+
+
+def asked(context: Context, ask: Ask) -> None:
+    """An answered ask's label stays on if the same event starts another. That is a new wait."""
+    answered = [earlier for earlier in context.state.asks if earlier.state == "answered"]
+    record(Asked(ask), context)
+    for label in (label for label in ask.labels if label in context.thread.labels):
+        if any(label in other.labels and context.is_for_ask(label, other) for other in answered):
+            _start_clocks(context, context.event_like("label", THIS_APP, label=label))
+
+
+def _start_clocks(context: Context, event: Event) -> None:
+    clocks.start(context, event, context.rules.clock_rules)
+
+
+def own_reply(context: Context, marker: Marker, comment: Comment) -> None:
+    record(Replied(marker.key, marker.details.requested), context)
+    for rule_id in marker.rules:
+        record(once.fired_by_marker(context, rule_id, marker, comment.created), context)
+        if (rule := context.rules.rules.get(rule_id)) and rule.idle:
+            record(ActedAfterWait(idle.clock_of(rule, context.thread, 0), comment.created), context)
+
+
+def unknown_replies(context: Context) -> None:
+    """The ledger may lack a reply, as after a backup was restored."""
+    for comment in () if context.mode.is_shadow else context.lookups.own_comments():
+        marker = marker_of(comment)
+        if marker and marker.key not in context.state.answered_events:
+            own_reply(context, marker, comment)

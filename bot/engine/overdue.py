@@ -1,83 +1,68 @@
 """Evaluate the rules whose waits are over, shortest first, until one of them acts."""
 
-from collections.abc import Callable
-from itertools import groupby
-
-from msgspec.structs import replace
-
-from bot.engine import assembly, idle, waiting
-from bot.engine.builder import PlanBuilder
+from bot.engine import assembly, clocks, handover, idle
+from bot.engine.context import Context
+from bot.engine.draft import Draft
 from bot.engine.evaluate import evaluate
-from bot.engine.event_context import EventContext
+from bot.engine.reducer import record
+from bot.engine.view import View
 from bot.model import Clock
-from bot.rules import RuleSet
+from bot.model.entries import ActedAfterWait, ClockEnded
 
 
-def run(builder: PlanBuilder, runs: Callable[[str], bool]) -> None:
-    """`runs` says of a rule's id whether it is in this builder's mode, live or shadow."""
-    context, memory, since = builder.context, builder.memory, builder.since
-
-    def length(clock: Clock) -> float:
-        return _length(clock, context.rules)
-
-    idle_clocks = [c for c in idle.clocks_of(context.thread, memory, context.rules) if runs(c.rule)]
-    due = [clock for clock in memory.clocks + idle_clocks if clock.due <= context.fetched.now]
-    for _, equally_long in groupby(sorted(due, key=length), length):
-        # An earlier rule may have stopped some of them.
-        group = [clock for clock in equally_long if clock in memory.clocks + idle_clocks]
-        memory.clocks = [clock for clock in memory.clocks if clock not in group]
-        # A clock that started live comes due in shadow mode if its rule was switched to that. One
-        # that started in shadow mode stays there, even if its rule is live now.
-        moved = [c for c in group if memory is builder.ledger.live and not runs(c.rule)]
-        builder.ledger.shadow.clocks += moved
-        for clock in group:
-            if clock not in moved:
-                evaluate_due(builder, clock)
-        writers = assembly.rules_that_write(builder) | {clock.rule for clock in moved}
-        if acted := [clock for clock in group if clock.rule in writers]:
-            for clock in acted:
-                note_acted(builder, clock)
-            if moved or any(context.rules.rules[clock.rule].leaves_entry for clock in acted):
-                return
-        builder.since = since
+def run(draft: Draft) -> None:
+    context, wait_of = draft.context, draft.context.rules.wait_of
+    for rule in context.rules.clock_rules:
+        if any(clock.rule == rule.id for clock in due_clocks(context)):
+            clocks.settle_tentative(context, rule)
+    for wait in sorted({wait_of(clock.rule) for clock in due_clocks(context)}):
+        # They are listed anew, as a shorter wait's rule may have stopped or put back some.
+        equally_long = [clock for clock in due_clocks(context) if wait_of(clock.rule) == wait]
+        if _run_together(draft, equally_long):
+            return
 
 
-def note_acted(builder: PlanBuilder, acted: Clock) -> None:
-    """Put longer waits back, so that a late reminder is still followed by its full notice."""
-    now, rules, memory = builder.context.fetched.now, builder.context.rules, builder.memory
-    if acted.kind == "idle":
-        memory.idle[acted.rule] = now
-    for clock in memory.clocks:
-        if clock.due <= now or clock.started == acted.started:
-            clock.due = max(clock.due, now + _length(clock, rules) - _length(acted, rules))
+def due_clocks(context: Context) -> list[Clock]:
+    rules = context.rules
+    idle_clocks = idle.clocks_of(context.thread, context.state, rules)
+    own = [clock for clock in idle_clocks if context.mode.runs(rules.rules[clock.rule])]
+    return [clock for clock in context.state.clocks + own if clock.due <= context.now]
 
 
-def _length(clock: Clock, rules: RuleSet) -> float:
-    rule = rules.rules.get(clock.rule)
-    return rule.wait if rule else 0
+def _run_together(draft: Draft, group: list[Clock]) -> bool:
+    """Returns whether anything was done that the longer waits must keep their distance from."""
+    context = draft.context
+    moved = [clock for clock in group if _has_moved_to_shadow(context, clock)]
+    for clock in group:
+        record(ClockEnded(clock.rule), context)
+        if clock in moved:
+            record(clock, context.in_shadow())
+        else:
+            evaluate_due(draft, clock)
+    writers = assembly.rules_that_write(draft)
+    acted = [clock for clock in group if clock.rule in writers]
+    for clock in moved + acted:
+        record(ActedAfterWait(clock, context.now), context)
+    return bool(moved) or any(context.rules.rules[clock.rule].leaves_entry for clock in acted)
 
 
-def evaluate_due(builder: PlanBuilder, clock: Clock) -> None:
-    rule = builder.context.rules.rules.get(clock.rule)
-    trigger = trigger_of(builder.context, clock)
+def _has_moved_to_shadow(context: Context, clock: Clock) -> bool:
+    """It started live, but its rule was switched since. The other way round it stays in shadow."""
+    rule = context.rules.rules.get(clock.rule)
+    return rule is not None and context.for_rule(rule).mode != context.mode
+
+
+def evaluate_due(draft: Draft, clock: Clock) -> None:
+    context = draft.context
+    rule = context.rules.rules.get(clock.rule)
     if not rule or rule.mode == "off" or not (rule.after or clock.kind == "idle"):
-        builder.note("the rule no longer waits for a clock", clock.rule)
-    elif not trigger:
-        builder.note("the comment or label that started its clock is gone", rule.id)
-    elif not waiting.hand_over_instead(builder, rule, clock):
-        builder.since = min(builder.since, clock.started)
-        evaluate(builder, rule, trigger)
-
-
-def trigger_of(context: EventContext, clock: Clock) -> EventContext | None:
-    """The event that started the clock, on the thread as it is now."""
-    comment = context.fetched.comment(clock.comment_id) if clock.comment_id else None
-    if clock.comment_id and not comment:
-        return None
-    if clock.kind == "label" and clock.label not in context.thread.labels:
-        return None
-    event = replace(
-        context.event, kind=clock.kind, actor=clock.actor, label=clock.label, comment=comment
-    )
-    started_by_event = None if clock.kind == "idle" else clock
-    return EventContext(event, context.fetched, context.rules, clock=started_by_event)
+        context.note("the rule no longer waits for a clock", clock.rule)
+        return
+    trigger = View.of_clock(context, clock)
+    if why := trigger.why_gone(rule):
+        context.note(why, rule.id)
+        return
+    if rule.closes or rule.reads_replies:
+        context.lookups.comments_since(clock.since)
+    if not handover.instead_of(draft, rule, clock):
+        evaluate(draft, rule, trigger)

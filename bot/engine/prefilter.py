@@ -4,45 +4,52 @@ from typing import NoReturn, cast
 
 from bot.engine import idle
 from bot.engine.clocks import RECALLED_FOR
-from bot.engine.event_context import EventContext
+from bot.engine.context import Context
 from bot.engine.lookups import Lookups
-from bot.engine.overdue import trigger_of
 from bot.engine.planner import plan
 from bot.engine.text_cache import TooCostly
-from bot.model import Event, Plan, RuleState, Thread
+from bot.engine.view import View
+from bot.model import DueClock, Ledger, Thread
 from bot.model.queries import Comments, Timeline
 from bot.rules import Rule, RuleSet, Trigger
-from bot.rules.verdicts import EventView, NotDueYet, Unknown
+from bot.rules.verdicts import EventView, NotDueYet, NotFetched, Unknown
 
 
-def idle_due_times(event: Event, rules: RuleSet) -> list[float]:
-    """When each idle rule that may act on the thread of this `clock` event came due."""
-    context, times = EventContext(event, Lookups(event.at), rules), []
-    for clock in idle.clocks_of(event.thread, RuleState(), rules):
-        if clock.due <= event.at and (trigger := trigger_of(context, clock)):
-            holds = _holds(rules.rules[clock.rule], trigger)
-            if holds is None or (holds and _would_write(event, rules)):
+def idle_due_times(due: DueClock, rules: RuleSet) -> list[float]:
+    """When each idle rule that may act on the thread came due."""
+    context, times = Context(due, rules, Ledger(), Lookups(), due.at), []
+    for clock in idle.clocks_of(due.thread, context.state, rules):
+        if clock.due <= due.at:
+            holds = _holds(rules.rules[clock.rule], View.of_clock(context, clock))
+            if holds is None or (holds and _would_write(due, rules)):
                 times.append(clock.due)
     return times
 
 
-def _would_write(event: Event, rules: RuleSet) -> bool:
+def _would_write(due: DueClock, rules: RuleSet) -> bool:
     """A label that is on already, for example, is not set again."""
-    without_history = Lookups(event.at, answers={Comments(): [], Timeline(): []})
-    result = plan(event, without_history, rules)
-    return not isinstance(result, Plan) or bool(result.actions or result.shadow_actions)
+    without_history = Lookups({Comments(): [], Timeline(): []})
+    try:
+        decided = plan(Context(due, rules, Ledger(), without_history, due.at))
+    except NotFetched:
+        return True
+    return bool(decided.actions or decided.shadow_actions)
 
 
-def clock_due_times(event: Event, rules: RuleSet) -> list[float]:
+def clock_due_times(due: DueClock, rules: RuleSet) -> list[float]:
     """For each rule with `after` that may be due, the latest that it can come due."""
-    thread, view = event.thread, cast(EventView, _LabelsAndState(event.thread))
+    thread = due.thread
     return [
         thread.updated + rule.wait
         for rule in rules.clock_rules
-        if thread.created + rule.wait <= event.at
-        and any(_may_have_happened(on, thread, event.at - rule.wait) for on in rule.on)
-        and _holds(rule, view) is not False
+        if thread.created + rule.wait <= due.at and may_be_waiting(rule, thread, due.at)
     ]
+
+
+def may_be_waiting(rule: Rule, thread: Thread, now: float) -> bool:
+    """Whether the thread's labels and state allow that the rule was set off, and still holds."""
+    was_set_off = any(_may_have_happened(on, thread, now - rule.wait) for on in rule.on)
+    return was_set_off and _holds(rule, cast(EventView, _LabelsAndState(thread))) is not False
 
 
 def _may_have_happened(trigger: Trigger, thread: Thread, by: float) -> bool:

@@ -26,6 +26,10 @@ _PLACES = {
 _COMMAND_LINE = re.compile(r"^ *+/followup\s[^\n]*+", re.IGNORECASE | re.MULTILINE)
 
 
+def is_bare_command(text: str) -> bool:
+    return not _COMMAND_LINE.sub("", text).strip()
+
+
 class TooCostly(Exception):
     """The rules have used up their share of work on this text."""
 
@@ -73,10 +77,6 @@ class Text:
         """The start of what the writer says here, apart from quotes and commands."""
         words = " ".join(_COMMAND_LINE.sub("", self.sheet.text).replace(GAP, " ").split())[:200]
         return words or ("an attachment" if self.contents else "")
-
-    @property
-    def is_bare_command(self) -> bool:
-        return not _COMMAND_LINE.sub("", self._body).strip()
 
     def prose_lines(self, initial: str) -> list[tuple[int, str]]:
         if initial not in self._lines:

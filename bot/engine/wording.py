@@ -37,7 +37,7 @@ def _footer(marker: Marker) -> str:
 def checklist(ask: Ask, facts: Mapping[str, Fact], given: Mapping[str, Finding]) -> str:
     wanted = [facts[name] for name in ask.facts]
     understood = {fact.id: _understood(fact, given[fact.id]) for fact in wanted if fact.id in given}
-    if ask.is_answered_by(given):
+    if ask.is_complete:
         lines = [f"@{ask.login} gave us what we asked for. {'; '.join(understood.values())}"]
     else:
         lines = [f"@{ask.login}, to look into this we need a few more details:", ""]
@@ -67,7 +67,7 @@ def revised(body: str, new_checklist: str, ask: Ask) -> str | None:
     listed = _CHECKLIST.sub(lambda _: new_checklist, body)
     if (listed, rules) == (body, marker.rules):
         return None
-    details = structs.replace(marker.details, ask=ask.as_recorded())
+    details = structs.replace(marker.details, ask=ask.for_marker())
     marker = replace(marker, rules=rules, details=details)
     return with_marker(_FOOTER.sub(lambda _: _footer(marker), listed), marker)
 

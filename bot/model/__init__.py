@@ -3,10 +3,12 @@
 The store keeps many of them as JSON: a field may be added, with a default, but never renamed.
 """
 
+from bot.model.ask import Ask
 from bot.model.conversation import Access, Change, Comment, Person, Repository, StoredFile, Thread
 from bot.model.durations import DAY, HOUR, MINUTE, Now
 from bot.model.events import (
     RULES_PATH,
+    DueClock,
     Edit,
     Event,
     EventKind,
@@ -19,7 +21,7 @@ from bot.model.events import (
     Work,
 )
 from bot.model.label import Label
-from bot.model.ledger import Ask, Clock, Ledger, RuleState
+from bot.model.ledger import Clock, Ledger, RuleState
 from bot.model.plans import Attribution, Metric, Plan, Report, Span, Step, Tally, Task
 
 __all__ = [
@@ -33,6 +35,7 @@ __all__ = [
     "Change",
     "Clock",
     "Comment",
+    "DueClock",
     "Edit",
     "Event",
     "EventKind",

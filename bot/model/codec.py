@@ -1,11 +1,9 @@
 """The model as JSON."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
-
-T = TypeVar("T")
 
 # The hooks are called for `Label`, the one type here that msgspec does not know.
 encode = msgspec.json.Encoder(enc_hook=str).encode
@@ -18,8 +16,3 @@ def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
 
 def decode(content: bytes, shape: Any) -> Any:
     return _decoder(shape).decode(content)
-
-
-def deep_copy(value: T) -> T:
-    copy: T = decode(encode(value), type(value))
-    return copy

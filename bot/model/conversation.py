@@ -1,5 +1,6 @@
 """What there is on GitHub: people, repositories, threads, and what was written or done in them."""
 
+import hashlib
 from collections.abc import Iterable
 from enum import IntEnum
 from typing import Literal
@@ -110,7 +111,7 @@ class Thread(Struct, frozen=True, omit_defaults=True):
     title: str = ""
     body: str = ""
     reporter: Person = Person()
-    kind: Literal["issue", "pull_request"] = "issue"
+    kind: Literal["issue", "pull_request", "discussion"] = "issue"
     state: Literal["open", "closed"] = "open"
     locked: bool = False
     labels: tuple[Label, ...] = ()
@@ -120,6 +121,16 @@ class Thread(Struct, frozen=True, omit_defaults=True):
     comment_count: int = 0
     assignees: tuple[str, ...] = ()
     milestone: str = ""
+
+    @property
+    def has_timeline(self) -> bool:
+        """Whether GitHub tells who changed its labels and state, and when."""
+        return self.kind != "discussion"
+
+    @property
+    def digest(self) -> str:
+        """Of the opening post, by which to tell that it was edited."""
+        return hashlib.sha256(self.body.encode()).hexdigest()[:8]
 
     def spelling(self, label: Label) -> Label:
         """The label as this thread spells it, or unchanged if the thread does not have it."""

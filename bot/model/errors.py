@@ -1,4 +1,4 @@
-"""The database's error, and the three of GitHub, which are told apart by what to do next."""
+"""Errors that are told apart by what to do next."""
 
 
 class GitHubError(Exception):
@@ -45,6 +45,10 @@ class PermanentError(GitHubError):
     @property
     def gone(self) -> bool:
         return self.status in (301, 404, 410)
+
+
+class Unavailable(Exception):
+    """A lookup that the event can do without has no answer. The message says why."""
 
 
 class StoreError(Exception):

@@ -1,7 +1,7 @@
 """What a webhook or a due clock gives the App to do."""
 
 from enum import Enum, auto
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -27,12 +27,10 @@ EventKind = Literal[
     "label",
     "unlabel",
     "delete_comment",
-    "clock",
     "idle",
     "gone",
 ]
-"""`clock`: a wait may be over. `idle`: what an idle rule sees as its event when that is so.
-`gone`: the thread was deleted or transferred."""
+"""`idle`: what an idle rule sees as its event. `gone`: the thread was deleted or transferred."""
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag=True):
@@ -93,6 +91,20 @@ class Wakeup(Struct, frozen=True, omit_defaults=True, tag=True):
     at: float
     is_from_sweep: bool = False
     started_by: int = 0  # the account that its writes count against
+
+
+class DueClock(Struct, frozen=True):
+    """A wakeup whose thread has been read. It is planned as an event is, but is about no post."""
+
+    kind: ClassVar[str] = "clock"
+    brings_text: ClassVar[bool] = False
+    comment: ClassVar[None] = None
+    comment_id: ClassVar[int] = 0
+
+    key: str
+    repository: Repository
+    thread: Thread
+    at: float
 
 
 class Relevance(Enum):

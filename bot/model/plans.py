@@ -38,7 +38,7 @@ class Attribution(Struct, frozen=True, omit_defaults=True):
     """One rule's part in a write, for its scorecard."""
 
     action: str  # its name
-    label: str = ""  # in lower case
+    label: str = ""  # or another subject of the action, in lower case
     rule: str = ""
 
 
@@ -53,7 +53,6 @@ class Plan(Struct, omit_defaults=True):
     attributions: list[Attribution] = []
     shadow_attributions: list[Attribution] = []
     undone: list[Attribution] = []  # earlier ones, which this event takes back
-    reporter: str = ""
     since: float = 0  # what a person did after this time overrules the actions
     ledger: Ledger | None = None  # the thread's ledger after this event, if it changed
 
@@ -113,7 +112,6 @@ class Report(Struct, frozen=True, omit_defaults=True):
     tasks: list[Task] = []
     shadow_actions: list[str] = []
     since: float = 0
-    reporter: str = ""
     error: str = ""
     shadow_reply: str = ""  # unlike a reply that is sent, it is kept as long as the trace
     attributions: list[Attribution] = field(default_factory=list, name="deeds")
@@ -127,7 +125,6 @@ class Report(Struct, frozen=True, omit_defaults=True):
             tasks,
             shadow_actions,
             plan.since,
-            plan.reporter,
             shadow_reply=plan.shadow_reply or "",
             attributions=plan.attributions,
         )
@@ -150,7 +147,7 @@ class Report(Struct, frozen=True, omit_defaults=True):
             for attribution in self.attributions
             if any(
                 action.name == attribution.action
-                and (not attribution.label or Label(attribution.label) in action.details)
+                and (not attribution.label or Label(attribution.label) in action.subjects)
                 for action in sent
             )
         ]

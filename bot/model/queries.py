@@ -1,7 +1,7 @@
-"""What the engine can ask about a thread, and the `Source` that answers.
+"""What the engine can look up, and the `Source` that answers for GitHub.
 
-To add a lookup, write its `Query` and its method on `Source`. mypy then names each source that
-lacks the method.
+To add a lookup, write its `Query` with its traits. If it needs a new method on `Source`, mypy then
+names each source that lacks it.
 """
 
 from abc import abstractmethod
@@ -49,21 +49,35 @@ class Source(Protocol):
     async def latest_release(self) -> str | None: ...
 
 
+class Sources(Struct, frozen=True):
+    """Whoever may answer a lookup about one thread."""
+
+    github: Source
+
+
 class Query(Struct, Generic[Answer], frozen=True):
     """A lookup. Equal queries have the same answer, so each is fetched once for an event."""
 
+    answered_by: ClassVar[str] = "GitHub"
+
     is_costly: ClassVar[bool] = False
-    """A costly lookup is made only when no other could decide the rule."""
+    """It is made only when no other could decide the rule, once for an event, never in recall."""
+
+    is_read_when_due: ClassVar[bool] = False
+    """In a rule with `after`, it is made when the wait is over, and not when it begins."""
+
+    may_be_unavailable: ClassVar[bool] = False
+    """If it fails, the event goes on without the rules that it would decide."""
 
     @abstractmethod
-    async def fetch(self, source: Source) -> Answer: ...
+    async def fetch(self, sources: Sources) -> Answer: ...
 
 
 class CurrentThread(Query[Thread | None], frozen=True):
     """The thread as it is now, or `None` if it was deleted or transferred."""
 
-    async def fetch(self, source: Source) -> Thread | None:
-        return await source.thread()
+    async def fetch(self, sources: Sources) -> Thread | None:
+        return await sources.github.thread()
 
 
 class Comments(Query[Sequence[Comment]], frozen=True):
@@ -71,8 +85,8 @@ class Comments(Query[Sequence[Comment]], frozen=True):
 
     whole: bool = False
 
-    async def fetch(self, source: Source) -> Sequence[Comment]:
-        return await source.comments(whole=self.whole)
+    async def fetch(self, sources: Sources) -> Sequence[Comment]:
+        return await sources.github.comments(whole=self.whole)
 
 
 class CommentById(Query[Comment | None], frozen=True):
@@ -80,8 +94,8 @@ class CommentById(Query[Comment | None], frozen=True):
 
     id: int
 
-    async def fetch(self, source: Source) -> Comment | None:
-        return await source.comment(self.id)
+    async def fetch(self, sources: Sources) -> Comment | None:
+        return await sources.github.comment(self.id)
 
 
 class Timeline(Query[Sequence[Change]], frozen=True):
@@ -89,8 +103,8 @@ class Timeline(Query[Sequence[Change]], frozen=True):
 
     whole: bool = False
 
-    async def fetch(self, source: Source) -> Sequence[Change]:
-        return await source.timeline(whole=self.whole)
+    async def fetch(self, sources: Sources) -> Sequence[Change]:
+        return await sources.github.timeline(whole=self.whole)
 
 
 class ExistingLabels(Query[Mapping[Label, Label]], frozen=True):
@@ -98,8 +112,8 @@ class ExistingLabels(Query[Mapping[Label, Label]], frozen=True):
 
     names: tuple[Label, ...]
 
-    async def fetch(self, source: Source) -> Mapping[Label, Label]:
-        return await source.existing_labels(self.names)
+    async def fetch(self, sources: Sources) -> Mapping[Label, Label]:
+        return await sources.github.existing_labels(self.names)
 
 
 class Role(Query[Access], frozen=True):
@@ -107,23 +121,24 @@ class Role(Query[Access], frozen=True):
 
     login: str
 
-    async def fetch(self, source: Source) -> Access:
-        return await source.role(self.login)
+    async def fetch(self, sources: Sources) -> Access:
+        return await sources.github.role(self.login)
 
 
 class LatestRelease(Query[str | None], frozen=True):
     """The version of the repository's latest release, such as 2.4.1."""
 
-    async def fetch(self, source: Source) -> str | None:
-        return await source.latest_release()
+    async def fetch(self, sources: Sources) -> str | None:
+        return await sources.github.latest_release()
 
 
 class IsRegular(Query[bool], frozen=True):
     """Whether a person opened two or more of the repository's threads before this one."""
 
     is_costly = True
+    is_read_when_due = True
 
     login: str
 
-    async def fetch(self, source: Source) -> bool:
-        return await source.is_regular(self.login)
+    async def fetch(self, sources: Sources) -> bool:
+        return await sources.github.is_regular(self.login)

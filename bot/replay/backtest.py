@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from bot.model import Event, Label, Plan, Repository
+from bot.model import DueClock, Event, Label, Plan, Repository
 from bot.reading.document import Document
 from bot.replay.history import History, Replay
 from bot.replay.regulars import Regulars
@@ -40,7 +40,7 @@ _GAPS = {
 class Firing:
     """An event on which rules fired."""
 
-    event: Event
+    event: Event | DueClock
     plan: Plan
     excerpts: dict[str, str]  # by rule
 
@@ -127,7 +127,8 @@ class Backtest:
         for firing in firings:
             for attribution in firing.plan.attributions + firing.plan.shadow_attributions:
                 label = Label(attribution.label)
-                if label and label not in self.rules.ask_labels and not self.rules.is_status(label):
+                is_passing = label in self.rules.ask_labels or self.rules.is_status(label)
+                if attribution.action == "label" and not is_passing:
                     requested[attribution.rule].add(label)
         for rule, labels in requested.items():
             self.scores[rule].labelled += 1
@@ -169,8 +170,9 @@ class Backtest:
         labels = _WITH_LABELS if self._with_labels else _WITHOUT_LABELS
         return " ".join([_ALWAYS_UNKNOWN.format(labels), *gaps])
 
-    def _excerpts(self, event: Event, plan: Plan) -> dict[str, str]:
-        document = Document(event.body, event.thread.title, ignore=self.rules.ignore)
+    def _excerpts(self, event: Event | DueClock, plan: Plan) -> dict[str, str]:
+        post = event.comment or event.thread
+        document = Document(post.body, event.thread.title, ignore=self.rules.ignore)
         excerpts = {}
         for step in plan.trace:
             if step.fired and step.rule:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bot.model import Event, Plan, Repository
+from bot.model import DueClock, Event, Plan, Repository
 from bot.model.releases import version_in
 from bot.reading.document import Document
 from bot.reading.facts import Fact, Finding, Reading
@@ -15,7 +15,7 @@ from bot.rules import Example, RuleSet
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    event: Event
+    event: Event | DueClock
     plan: Plan
     document: Document
     readings: list[tuple[Fact, Reading]]  # of the facts that had any candidate
@@ -45,12 +45,15 @@ class Explanation:
         }
 
 
-def _explanation(simulation: Simulation, event: Event, plan: Plan) -> Explanation:
+def _explanation(simulation: Simulation, event: Event | DueClock, plan: Plan) -> Explanation:
     rules = simulation.rules
     found = simulation.readings(event).items()
     readings = [(rules.facts[name], r) for name, r in found if r.finding or r.losers]
     document = Document(
-        event.body, event.thread.title, opening=not event.comment, ignore=rules.ignore
+        (event.comment or event.thread).body,
+        event.thread.title,
+        opening=not event.comment,
+        ignore=rules.ignore,
     )
     return Explanation(event, plan, document, readings)
 

@@ -7,7 +7,7 @@ from math import inf
 from msgspec.structs import replace
 
 from bot.github import wire
-from bot.model import Comment, Event, Person, Plan, Repository, Thread
+from bot.model import Comment, DueClock, Event, Person, Plan, Repository, Thread
 from bot.replay.regulars import Regulars
 from bot.replay.simulation import REPOSITORY, Simulation
 from bot.rules import RuleSet
@@ -81,7 +81,9 @@ class Replay:
         )
         self._history = history
 
-    def plans(self, now: float, *, thorough: bool = False) -> Iterator[tuple[Event, Plan]]:
+    def plans(
+        self, now: float, *, thorough: bool = False
+    ) -> Iterator[tuple[Event | DueClock, Plan]]:
         simulation, history = self.simulation, self._history
         thread = history.thread
         event = simulation.event("open", thread.reporter, thread.created)

@@ -33,7 +33,9 @@ class HtmlReport:
         event, plan = firing.event, firing.plan
         is_opening, ignore = event.comment is None, self._test.rules.ignore
         title = event.thread.title if is_opening else ""
-        document = Document(event.body, title, opening=is_opening, ignore=ignore)
+        document = Document(
+            (event.comment or event.thread).body, title, opening=is_opening, ignore=ignore
+        )
         # A clock's matches lie in whichever post started it.
         steps = [step for step in plan.trace if step.fired and event.kind != "clock"]
         spoken = [f for f in earlier if f.plan.reply or f.plan.shadow_reply]

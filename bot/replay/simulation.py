@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from bot import runner
-from bot.engine import Lookups, idle, relevance
-from bot.engine.event_context import EventContext
-from bot.engine.planner import why_passed_over
+from bot.engine import Context, Lookups, idle
+from bot.engine.posts import Posts, text_of
+from bot.engine.relevance import relevance, why_passed_over
 from bot.engine.text_cache import TextCache
 from bot.model import (
     Access,
     Comment,
+    DueClock,
     Edit,
     Event,
     EventKind,
@@ -25,8 +26,10 @@ from bot.model import (
     Relevance,
     Repository,
     Thread,
+    ThreadWork,
+    Wakeup,
 )
-from bot.model.queries import Comments, IsRegular, Query, Role
+from bot.model.queries import Comments, IsRegular, Query, Role, Sources
 from bot.model.releases import version_in
 from bot.reading.facts import Reading
 from bot.replay.memory_thread import MemoryThread
@@ -59,34 +62,39 @@ class Simulation:
         key = f"event-{next(self._keys)}"
         return Event(key, kind, self._repository, self.thread.current, actor, at, **details)
 
-    def run(self, event: Event, *, thorough: bool = False) -> Plan:
+    def due_clock(self, at: float) -> DueClock:
+        return DueClock(f"event-{next(self._keys)}", self._repository, self.thread.current, at)
+
+    def run(self, event: Event | DueClock, *, thorough: bool = False) -> Plan:
         """Plan the event, and carry the plan out on the thread."""
-        thread, journal = self.thread, UnsavedJournal(self.ledger)
+        thread = self.thread
         thread.now = event.at
-        if event.kind != "clock":
-            thread.current = replace(thread.current, updated=max(event.at, thread.current.updated))
+        if isinstance(event, DueClock):
+            wakeup = Wakeup(event.key, event.repository, event.thread.number, event.at)
+            return self._process(wakeup, thorough=thorough)
+        thread.current = replace(thread.current, updated=max(event.at, thread.current.updated))
         if event.comment:
             thread.posted[event.comment.id] = event.comment
-        if not (thorough or self._may_matter(event)):
-            return Plan.nothing(why_passed_over(event, self.rules))
-        # The planner goes out of its way to avoid some lookups. An explanation should show that.
-        answers = {} if thorough else self._answers_about(event.actor.login)
+        # As in the service, most events need no plan.
+        if thorough or self.ledger.watching or relevance(event, self.rules) is Relevance.SOME:
+            return self._process(event, thorough=thorough)
+        return Plan.nothing(why_passed_over(event, self.rules))
+
+    def _process(self, work: ThreadWork, *, thorough: bool) -> Plan:
+        journal, sources = UnsavedJournal(self.ledger), Sources(self.thread)
+        # These answers save planning again. But an explanation should show which are not needed.
+        answers: dict[Query[Any], Any] = {}
+        if isinstance(work, Event) and not thorough:
+            queries: list[Query[Any]] = [Role(work.actor.login), IsRegular(work.actor.login)]
+            answers = {query: run_without_loop(query.fetch(sources)) for query in queries}
         attempt = runner.Attempt(
-            lambda: event.at, event.at, thorough=thorough, texts=self._texts, answers=answers
+            lambda: work.at, work.at, thorough=thorough, texts=self._texts, answers=answers
         )
-        run_without_loop(runner.process(event, self._load_rules, thread, thread, journal, attempt))
+        run_without_loop(
+            runner.process(work, self._load_rules, sources, self.thread, journal, attempt)
+        )
         self.ledger = journal.ledger
         return journal.plan
-
-    def _answers_about(self, login: str) -> dict[Query[Any], Any]:
-        queries: list[Query[Any]] = [Role(login), IsRegular(login)]
-        return {query: run_without_loop(query.fetch(self.thread)) for query in queries}
-
-    def _may_matter(self, event: Event) -> bool:
-        """As in the service, most events need no plan."""
-        if event.kind == "clock" or self.ledger.watching:
-            return True
-        return relevance(event, self.rules) is Relevance.SOME
 
     def add_replies(self, roles: Iterable[str], at: float) -> None:
         """Put a comment by each of these people on the thread, without running the rules on it."""
@@ -95,10 +103,10 @@ class Simulation:
             comment = Comment(len(self.thread.posted) + 2, author, "A reply.", at, at)
             self.thread.posted[comment.id] = comment
 
-    def clocks_until(self, moment: float) -> Iterator[tuple[Event, Plan]]:
+    def clocks_until(self, moment: float) -> Iterator[tuple[DueClock, Plan]]:
         """Let time pass, and run each clock that comes due."""
         while (due := self._next_due()) <= moment:
-            event = self.event("clock", Person(), due)
+            event = self.due_clock(due)
             yield event, self.run(event)
 
     def _next_due(self) -> float:
@@ -106,20 +114,22 @@ class Simulation:
         thread, ledger = self.thread, self.ledger
         times = [
             clock.due
-            for memory in (ledger.live, ledger.shadow)
-            for clock in idle.clocks_of(thread.current, memory, self.rules)
+            for state in (ledger.live, ledger.shadow)
+            for clock in idle.clocks_of(thread.current, state, self.rules)
             if clock.due > thread.now
         ]
         return min([*times, inf if ledger.next_due is None else ledger.next_due])
 
-    def readings(self, event: Event) -> dict[str, Reading]:
+    def readings(self, event: Event | DueClock) -> dict[str, Reading]:
         """For each fact, what the event's writer has said so far, and what lost in this text."""
-        fetched = Lookups(ledger=self.ledger, texts=self._texts)
-        fetched.answers[Comments()] = list(self.thread.posted.values())
-        context = EventContext(event, fetched, self.rules)
+        lookups = Lookups({Comments(): list(self.thread.posted.values())}, self._texts)
+        context = Context(event, self.rules, self.ledger, lookups, event.at)
+        comment = event.comment
+        text = text_of(context, comment or event.thread)
+        posts = Posts(context, comment.author if comment else event.thread.reporter)
         readings = {}
         for name in self.rules.facts:
-            here, finding = context.text.reading(name), context.fact(name)
+            here, finding = text.reading(name), posts.fact(name)
             is_from_here = finding == here.finding
             readings[name] = here if is_from_here else Reading(finding, losers=here.losers)
         return readings
@@ -141,7 +151,7 @@ def run_without_loop(coroutine: Coroutine[Any, Any, T]) -> T:
     raise RuntimeError("a replay must not wait for I/O")
 
 
-def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event]:
+def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event | DueClock]:
     """An otherwise empty thread, and the example's event in it."""
     actor = Person(example.author.removeprefix("@"))
     kind, label = example.on.kind, Label(example.on.label)
@@ -167,5 +177,5 @@ def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event]:
         return simulation, simulation.event("open", actor, 0, edit=Edit(actor, example.title, ""))
     comment = Comment(1, actor, example.text) if kind == "comment" else None
     if kind == "idle":
-        return simulation, simulation.event("clock", Person(), example.on.seconds)
+        return simulation, simulation.due_clock(example.on.seconds)
     return simulation, simulation.event(kind, actor, 0, comment=comment, label=label)

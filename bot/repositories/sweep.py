@@ -13,7 +13,7 @@ from bot.github.api import PER_PAGE
 from bot.github.client import Client
 from bot.github.reads import Reads
 from bot.github.webhooks import event_key
-from bot.model import Event, Label, Repository, Thread, Wakeup
+from bot.model import DueClock, Label, Repository, Thread, Wakeup
 from bot.model.label import NO_LABEL
 from bot.rules import Rule, RuleSet
 from bot.runner.attempts import Compute, call_directly
@@ -131,13 +131,13 @@ class Sweep:
                 progress.pages += 1
 
     async def _consider(
-        self, threads: AsyncIterator[Thread], due_times: Callable[[Event, RuleSet], list[float]]
+        self, threads: AsyncIterator[Thread], due_times: Callable[[DueClock, RuleSet], list[float]]
     ) -> None:
         async for thread in threads:
             if thread.locked:
                 continue
             judging = partial(
-                due_times, Event("", "clock", self._repository, thread, at=self._now), self._rules
+                due_times, DueClock("", self._repository, thread, self._now), self._rules
             )
             if times := await self._compute(judging, len(thread.body)):
                 self._distances[thread.number] = min(abs(self._now - due) for due in times)

@@ -6,7 +6,7 @@ from bot.reading.document import Scope
 from bot.rules.conditions import CONDITIONS, Condition
 from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, keyed, one_or_many, reference
 from bot.rules.nodes import Mapping, Node, Sequence, some
-from bot.rules.verdicts import EventView, NotFetched, Unknown, Verdict
+from bot.rules.verdicts import EventView, NoAnswer, NotFetched, Unknown, Verdict
 
 CONDITION = one_or_many(reference("condition"))
 _PLACE_KEYS = {"section": TEXTS}
@@ -95,7 +95,9 @@ def _check_until(decisive: bool, parts: list[Condition], view: EventView) -> lis
 
 def _urgency(unknown: Unknown) -> int:
     """Which unknown to settle first: a lookup, then a costly one, which may then not be needed."""
-    return int(unknown.query.is_costly) if isinstance(unknown, NotFetched) else 2
+    if isinstance(unknown, NotFetched):
+        return int(unknown.query.is_costly)
+    return 2 if isinstance(unknown, NoAnswer) else 3
 
 
 def read_condition(node: Node, context: LoadContext, scope: Scope) -> Condition:

@@ -101,7 +101,7 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         awaited_facts=frozenset(context.tested_facts),
         reads_replies="replied" in context.lookups,
         reads_regulars="regular" in context.lookups,
-        covers_closed="closed" in context.tested_states,
+        states=frozenset(context.tested_states),
         fingerprint=hash(
             frozenset((k, v.content()) for k, v in node.values.items() if k != "examples")
         ),

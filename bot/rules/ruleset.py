@@ -70,7 +70,11 @@ class Rule:
     awaited_facts: frozenset[str] = frozenset()  # named by `missing` in `when`
     reads_replies: bool = False
     reads_regulars: bool = False
-    covers_closed: bool = False  # `when` has `state: closed`
+    states: frozenset[str] = frozenset()  # named by `state` in `when`
+
+    @property
+    def covers_closed(self) -> bool:
+        return "closed" in self.states
 
     @property
     def idle(self) -> float | None:
@@ -158,7 +162,6 @@ class RuleSet:
         self.kinds = {trigger.kind for rule in active for trigger in rule.on}
         self.idle_rules = [rule for rule in active if rule.idle]
         self.clock_rules = [rule for rule in active if rule.after]
-        self.shadow_ids = {rule.id for rule in rules if rule.mode == "shadow"}
         self._order = {rule: position for position, rule in enumerate(rules)}
         self._gated: dict[Pattern, list[Rule]] = defaultdict(list)
         self._ungated: dict[TriggerKind, set[Rule]] = defaultdict(set)
@@ -182,6 +185,10 @@ class RuleSet:
         """Whether a post that matches no rule may still tick a checklist or reopen a thread."""
         live = (rule for rule in self.rules.values() if rule.mode == "live")
         return any(rule.asks or rule.closes for rule in live)
+
+    def wait_of(self, rule_id: str) -> float:
+        """0 for a rule that is no longer there."""
+        return self.rules[rule_id].wait if rule_id in self.rules else 0
 
     def is_status(self, label: Label) -> bool:
         return any(map(label.fits, self.status_labels))

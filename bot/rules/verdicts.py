@@ -22,6 +22,10 @@ class NotFetched(Unknown):
         self.query = query
 
 
+class NoAnswer(Unknown):
+    """It depends on a lookup whose answer cannot be had. The message says why."""
+
+
 class NotDueYet(Unknown):
     """It depends on how the thread will be when the rule's clock is due."""
 

@@ -1,46 +1,44 @@
 """The steps of one attempt at an event, in order."""
 
-from bot.model import Event, Report, ThreadWork
+from bot.engine import reducer
+from bot.model import Report, ThreadWork
 from bot.model.errors import GitHubError
-from bot.model.queries import Source
+from bot.model.queries import Sources
 from bot.runner.attempts import Attempt, Outcome
+from bot.runner.deciding import decide, is_late
 from bot.runner.execution import execute
+from bot.runner.fetching import Fetcher
 from bot.runner.ports import Journal, LoadRules, Writer
-from bot.runner.resolve import as_event, decide, is_late
 from bot.runner.resumption import Resumption
 
 
 async def process(
     work: ThreadWork,
     load_rules: LoadRules,
-    source: Source,
+    sources: Sources,
     writer: Writer,
     journal: Journal,
     attempt: Attempt,
 ) -> Outcome:
     """Plan the event and commit the plan, or take up the stored plan. Then send its actions."""
-    event, report = as_event(work), journal.report
-    may_be_outdated = report is not None or is_late(event, attempt)
+    report, fetcher = journal.report, Fetcher(sources, attempt)
+    is_delayed = report is not None or is_late(work, attempt)
     if report is None:
         try:
-            plan = await decide(event, await load_rules(), journal.ledger, source, attempt)
+            plan = await decide(work, await load_rules(), journal.ledger, fetcher)
         except GitHubError as error:
             return Outcome.of_error(error, None, attempt)
         report = await journal.commit(plan)
-    resumption = (
-        Resumption(event, load_rules, journal.ledger, source, attempt) if may_be_outdated else None
-    )
+    resumption = Resumption(work, load_rules, journal.ledger, fetcher) if is_delayed else None
     outcome = await execute(report, writer, journal, attempt, resumption)
-    await _record_checklist(event, outcome.report, journal)
+    await _record_delivery(work.key, outcome.report, journal)
     return outcome
 
 
-async def _record_checklist(event: Event, report: Report, journal: Journal) -> None:
+async def _record_delivery(key: str, report: Report, journal: Journal) -> None:
     """If the reply holds an ask's checklist, the ledger needs the id that GitHub gave it."""
     comment_id = report.comment.comment_id if report.comment else 0
-    if not comment_id:
-        return
-    ledger = journal.ledger.copy()
-    if (ask := ledger.live.ask_under(event.key)) and ask.comment_id != comment_id:
-        ask.comment_id = comment_id
+    if comment_id and journal.ledger.live.ask_under(key):
+        ledger = journal.ledger.copy()
+        reducer.checklist_posted(ledger.live, key, comment_id)
         await journal.save(report, ledger)

@@ -14,10 +14,10 @@ from bot.github.transport import Server
 from bot.model import HOUR, MINUTE, Now
 from bot.model.errors import GitHubError, StoreError
 from bot.service import probes, recovery, timers
-from bot.service.context import ServiceContext
 from bot.service.receiver import Receiver
 from bot.service.repository_rules import RepositoryRules
 from bot.service.server_rules import ServerRules
+from bot.service.service_context import ServiceContext
 from bot.service.settings import Settings
 from bot.service.sweeper import Sweeper
 from bot.service.telemetry import Metrics, crash_site, log

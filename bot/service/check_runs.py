@@ -21,10 +21,10 @@ from bot.repositories import inheritance
 from bot.rules import Fault, RulesError, RuleSet
 from bot.rules.quoting import as_code, as_prose
 from bot.runner import Outcome, execute
-from bot.service.context import ServiceContext
 from bot.service.job_run import JobRun
 from bot.service.paced_writer import PacedWriter
 from bot.service.repository_rules import InForce, RepositoryRules
+from bot.service.service_context import ServiceContext
 
 THREADS = 50
 SECONDS = 20  # for each of: the examples, fetching the threads, and the backtest

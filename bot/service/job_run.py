@@ -9,9 +9,9 @@ from bot.model import Thread, Wakeup, Work
 from bot.model.errors import PermanentError
 from bot.runner import Attempt
 from bot.runner.attempts import API_LAG
-from bot.service.context import ServiceContext
 from bot.service.paced_writer import Turn
 from bot.service.repository_rules import RepositoryRules
+from bot.service.service_context import ServiceContext
 from bot.store.journal import SqlJournal
 from bot.store.queue import Job
 

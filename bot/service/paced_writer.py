@@ -6,7 +6,7 @@ from bot.github.writer import GitHubWriter
 from bot.model import Event, RulesPushed, Wakeup, Work
 from bot.model.actions import Action
 from bot.model.errors import RateLimited
-from bot.service.context import ServiceContext
+from bot.service.service_context import ServiceContext
 from bot.store import pacing
 
 

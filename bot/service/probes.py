@@ -7,7 +7,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.model.errors import StoreError
-from bot.service.context import ServiceContext
+from bot.service.service_context import ServiceContext
 from bot.store import probe, queue
 
 _TIMEOUT = 3

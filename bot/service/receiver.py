@@ -4,13 +4,12 @@ import asyncio
 
 from aiohttp import web
 
-from bot.engine import relevance
-from bot.engine.planner import why_passed_over
+from bot.engine.relevance import relevance, why_passed_over
 from bot.github import webhooks
 from bot.model import Event, Uninstalled, Work
 from bot.model.errors import StoreError
-from bot.service.context import ServiceContext
 from bot.service.repository_rules import RepositoryRules
+from bot.service.service_context import ServiceContext
 from bot.service.telemetry import log
 from bot.service.uploads import Oversized, Uploads
 from bot.store import intake, retention

@@ -5,7 +5,7 @@ from collections import defaultdict
 from bot.github import webhooks, wire
 from bot.model import DAY
 from bot.model.errors import PermanentError
-from bot.service.context import ServiceContext
+from bot.service.service_context import ServiceContext
 from bot.service.telemetry import log
 from bot.store import intake
 

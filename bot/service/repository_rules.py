@@ -11,8 +11,8 @@ from bot.model import HOUR, MINUTE, Repository
 from bot.rules import RulesError, RuleSet
 from bot.rules.ruleset import NO_RULES
 from bot.service.compiled_rules import CompiledRules
-from bot.service.context import ServiceContext
 from bot.service.server_rules import ServerRules
+from bot.service.service_context import ServiceContext
 from bot.service.telemetry import log
 from bot.store import rulebooks, sweeps
 from bot.store.rulebooks import Rulebook

@@ -12,12 +12,14 @@ from bot.github.renames import current_name, installed_repositories
 from bot.github.source import GitHubSource
 from bot.model import DAY, HOUR, MINUTE, Repository, Wakeup
 from bot.model.errors import GitHubError
+from bot.model.queries import Sources
 from bot.repositories.sweep import MOST_ACTED, Sweep
 from bot.rules import RuleSet
 from bot.runner import Attempt
-from bot.runner.resolve import decide
-from bot.service.context import ServiceContext
+from bot.runner.deciding import decide
+from bot.runner.fetching import Fetcher
 from bot.service.repository_rules import RepositoryRules
+from bot.service.service_context import ServiceContext
 from bot.service.telemetry import log
 from bot.store import intake, sweeps, thread_records, turns
 
@@ -117,7 +119,7 @@ class Sweeper:
             dry_run=context.settings.dry_run,
             compute=context.compute(repository),
         )
-        trial = await decide(wakeup, rules, ledger, source, attempt)
+        trial = await decide(wakeup, rules, ledger, Fetcher(Sources(source), attempt))
         if not (trial.actions or trial.shadow_actions):
             return False
         await context.database.run(_queue, wakeup, context.now())

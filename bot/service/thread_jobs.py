@@ -10,9 +10,10 @@ from bot import runner
 from bot.github.source import GitHubSource
 from bot.model import Event, Repository, Thread, ThreadWork, Wakeup
 from bot.model.errors import GitHubError
+from bot.model.queries import Sources
 from bot.rules import RuleSet
 from bot.runner import Outcome
-from bot.runner.resolve import is_late
+from bot.runner.deciding import is_late
 from bot.service.job_run import JobRun, RepositoryLost
 from bot.service.paced_writer import PacedWriter
 from bot.service.repository_rules import InForce
@@ -42,7 +43,7 @@ async def handle_thread(run: JobRun, queued: ThreadWork) -> Outcome:
     attempt = dataclasses.replace(run.attempt, compute=compute)
     source = GitHubSource(context.installation(work.repository), work, may_lag=attempt.is_young)
     writer = PacedWriter(context, work, run.turn)
-    outcome = await runner.process(work, load_rules, source, writer, run.journal, attempt)
+    outcome = await runner.process(work, load_rules, Sources(source), writer, run.journal, attempt)
     run.thread = source.latest
     return outcome
 

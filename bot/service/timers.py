@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from bot.github.webhooks import event_key
 from bot.model import Ledger, Wakeup
-from bot.service.context import ServiceContext
+from bot.service.service_context import ServiceContext
 from bot.store import intake, lanes, retention, thread_records
 
 

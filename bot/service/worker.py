@@ -4,10 +4,10 @@ import asyncio
 from contextlib import suppress
 
 from bot.model.errors import StoreError
-from bot.service.context import ServiceContext
 from bot.service.handler import handle
 from bot.service.job_run import JobRun
 from bot.service.repository_rules import RepositoryRules
+from bot.service.service_context import ServiceContext
 from bot.service.telemetry import log
 from bot.store import clock_jumps, queue
 from bot.store.queue import Job

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from bot.model import Report, Work
+from bot.model import Ledger, Report, Work
 from bot.model.codec import decode, encode
 
 
@@ -13,6 +13,18 @@ def decode_work(stored: bytes) -> Work:
         stored = encode(old | {"type": "Wakeup", "number": old["thread"]["number"]})
     work: Work = decode(stored, Work)
     return work
+
+
+def decode_ledger(stored: bytes) -> Ledger:
+    """Version 1.0 noted a close for want of an answer on the ask."""
+    if b'"closed_thread"' in stored:
+        old = json.loads(stored)
+        for state in (old.get("live", {}), old.get("shadow", {})):
+            if any(ask.get("closed_thread") for ask in state.get("asks", ())):
+                state["closed_unanswered"] = True
+        stored = encode(old)
+    ledger: Ledger = decode(stored, Ledger)
+    return ledger
 
 
 def decode_report(stored: bytes) -> Report:

@@ -8,8 +8,9 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 
 from bot.model import DAY, Ledger, Repository, Tally, ThreadWork, Work
-from bot.model.codec import decode, encode
+from bot.model.codec import encode
 from bot.store.database import upsert
+from bot.store.decoding import decode_ledger
 from bot.store.schema import tallies, threads
 
 KEPT = 400 * DAY
@@ -23,7 +24,7 @@ def load(connection: Connection, work: Work) -> Ledger:
     if not isinstance(work, ThreadWork):
         return Ledger()
     stored = connection.scalar(_LOAD, {"repo": work.repository.id, "thread": work.number})
-    return decode(stored, Ledger) if stored else Ledger(is_unread=True)
+    return decode_ledger(stored) if stored else Ledger(is_unread=True)
 
 
 @cache
@@ -58,7 +59,7 @@ def take_due(connection: Connection, now: float) -> list[tuple[Repository, int, 
         (
             Repository(r.repository_id, r.repository, r.installation),
             r.number,
-            decode(r.ledger, Ledger),
+            decode_ledger(r.ledger),
         )
         for r in rows
     ]

@@ -9,11 +9,13 @@ from bot.github.source import GitHubSource
 from bot.github.transport import Server
 from bot.model import Event, Ledger, Report, ThreadWork, Wakeup
 from bot.model.errors import GitHubError
+from bot.model.queries import Sources
 from bot.repositories.sweep import Progress, Sweep
 from bot.rules import RuleSet
 from bot.runner import Attempt, Outcome
 from bot.runner.attempts import API_LAG
-from bot.runner.resolve import decide
+from bot.runner.deciding import decide
+from bot.runner.fetching import Fetcher
 from bot.runner.unsaved_journal import UnsavedJournal
 from bot.workflow import job_rules
 from bot.workflow.job import Job
@@ -103,16 +105,15 @@ class _Pass:
 
     async def _try(self, event: ThreadWork, journal: UnsavedJournal, attempt: Attempt) -> Outcome:
         name, client = self._job.repository.name, self._client
-        source = GitHubSource(client, event, may_lag=attempt.is_young)
+        sources = Sources(GitHubSource(client, event, may_lag=attempt.is_young))
         if self._job.dry_run:
             try:
-                return Outcome(
-                    Report.of(await decide(event, self._rules, journal.ledger, source, attempt))
-                )
+                plan = await decide(event, self._rules, journal.ledger, Fetcher(sources, attempt))
+                return Outcome(Report.of(plan))
             except GitHubError as error:
                 return Outcome.of_error(error, None, attempt)
         writer = WorkflowWriter(client, name, event.number, paced=self._job.pacing)
-        outcome = await runner.process(event, self._load_rules, source, writer, journal, attempt)
+        outcome = await runner.process(event, self._load_rules, sources, writer, journal, attempt)
         if journal.report is not None:
             await journal.save(outcome.report)
         return outcome

@@ -4,9 +4,11 @@ import textwrap
 
 from msgspec.structs import replace
 
-from bot.model import Change, Comment, Edit, Label, Person, Thread
+from bot.engine import Context, Lookups, plan
+from bot.model import Change, Comment, Edit, Label, Ledger, Person, Thread
 from bot.replay.simulation import Simulation
 from bot.rules import load_rules
+from bot.rules.verdicts import NotFetched
 
 
 class Conversation:
@@ -78,3 +80,11 @@ def person(login):
 
 def reasons(plan):
     return [step.why for step in plan.trace]
+
+
+def planned(event, rules, answers=None, ledger=None):
+    """The engine's plan, or the lookup that it needs first."""
+    try:
+        return plan(Context(event, rules, ledger or Ledger(), Lookups(answers or {}), event.at))
+    except NotFetched as missing:
+        return missing.query

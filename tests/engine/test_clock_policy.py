@@ -1,4 +1,4 @@
-from bot.model import DAY, HOUR, Person
+from bot.model import DAY, HOUR
 from tests.engine.conversation import Conversation
 
 RULES = """
@@ -48,5 +48,5 @@ def test_an_asks_label_that_a_command_set_starts_no_clock():
 
 def test_after_downtime_a_reminder_keeps_its_full_notice():
     simulation = Conversation(RULES, "A crash").simulation
-    late = simulation.run(simulation.event("clock", Person(), 60 * DAY))
+    late = simulation.run(simulation.due_clock(60 * DAY))
     assert (late.fired, simulation.ledger.next_due) == (["remind"], 74 * DAY)

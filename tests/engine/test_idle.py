@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model import DAY, Person
+from bot.model import DAY
 from tests.engine.conversation import Conversation
 from tests.trying import faults, rule
 
@@ -44,7 +44,7 @@ def test_of_overdue_waits_the_shortest_acts_and_the_next_keeps_its_distance(warn
     talk.wait(DAY)
     talk.label("x")
     talk.now += 100 * DAY  # downtime
-    assert talk.simulation.run(talk.simulation.event("clock", Person(), talk.now)).fired == ["warn"]
+    assert talk.simulation.run(talk.simulation.due_clock(talk.now)).fired == ["warn"]
     talk.wait(20 * DAY - 1)
     assert talk.state == "open"
     talk.wait(11 * DAY)

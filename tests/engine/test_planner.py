@@ -1,12 +1,13 @@
 import pytest
 
-from bot.engine import Lookups, plan, relevance
 from bot.engine.marker import Marker, marker_of
-from bot.model import Comment, Event, Person, Relevance, Thread
+from bot.engine.relevance import relevance
+from bot.model import Comment, Event, Ledger, Person, Relevance, Thread
 from bot.model.queries import Comments, Role
 from bot.replay.memory_thread import APP
 from bot.replay.simulation import REPOSITORY
 from bot.rules import load_rules
+from tests.engine.conversation import planned
 from tests.trying import rule, tried
 
 ADA = Person("ada")
@@ -18,18 +19,17 @@ def comment(text):
 
 def test_nothing_is_needed_where_a_known_condition_decides():
     rules = load_rules(rule("{author: maintainer, missing: os, words: needle}"))
-    assert plan(comment("> needle"), Lookups(), rules).actions == []
-    assert plan(comment("needle on Ubuntu"), Lookups(), rules).actions == []
-    assert plan(comment("needle"), Lookups(), rules) == Role("ada")
+    assert planned(comment("> needle"), rules).actions == []
+    assert planned(comment("needle on Ubuntu"), rules).actions == []
+    assert planned(comment("needle"), rules) == Role("ada")
 
 
 def test_planning_changes_nothing_that_it_was_given():
-    known, rules = Lookups(answers={Comments(): []}), load_rules(rule(then="{reply: Hello}"))
-    first = plan(comment("x"), known, rules)
+    rules, answers, ledger = load_rules(rule(then="{reply: Hello}")), {Comments(): []}, Ledger()
+    first = planned(comment("x"), rules, answers, ledger)
     assert first.reply
-    assert plan(comment("x"), known, rules) == first
-    known.ledger = first.ledger
-    assert plan(comment("x"), known, rules).actions == []
+    assert planned(comment("x"), rules, answers, ledger) == first
+    assert planned(comment("x"), rules, answers, first.ledger).actions == []
 
 
 def test_relevance_is_low_only_where_no_rule_can_match():

@@ -8,10 +8,12 @@ import pytest
 from msgspec.structs import replace
 
 from bot.engine.marker import read_marker
-from bot.model import DAY, Ledger, Person
+from bot.model import DAY, DueClock, Ledger, Wakeup
+from bot.model.queries import Sources
 from bot.replay.simulation import run_without_loop
 from bot.runner import Attempt
-from bot.runner.resolve import decide
+from bot.runner.deciding import decide
+from bot.runner.fetching import Fetcher
 from tests.engine.conversation import Conversation
 
 RULES = """
@@ -73,8 +75,20 @@ def from_recall(simulation, event):
     if event.comment:
         thread.posted[event.comment.id] = event.comment
     attempt = Attempt(lambda: event.at, event.at, is_stateless=True)
-    deciding = decide(event, simulation.rules, Ledger(is_unread=True), thread, attempt)
-    return run_without_loop(deciding)
+    if isinstance(event, DueClock):
+        event = Wakeup(event.key, event.repository, event.thread.number, event.at)
+    fetcher = Fetcher(Sources(thread), attempt)
+    return run_without_loop(decide(event, simulation.rules, Ledger(is_unread=True), fetcher))
+
+
+def told(event):
+    if isinstance(event, DueClock):
+        return "clock"
+    return f"{event.kind} {event.actor.login} {event.label} {event.body!r}"
+
+
+def described(plan):
+    return list(map(str, plan.actions))
 
 
 def play(seed, seen):
@@ -85,10 +99,9 @@ def play(seed, seen):
     def run_both_ways(event):
         recalled = from_recall(simulation, event)
         stored = run(event)
-        story.append(f"{event.at / DAY:.4f} {event.kind} {event.actor.login} {event.label}")
-        story[-1] += f" {event.body!r}: {stored.fired} {list(map(str, stored.actions))}"
+        story.append(f"{event.at / DAY:.4f} {told(event)}: {stored.fired} {described(stored)}")
         assert visible(recalled.actions) == visible(stored.actions), "\n".join(
-            [str(seed), *story, f"recalled: {recalled.trace} {[str(a) for a in recalled.actions]}"]
+            [str(seed), *story, f"recalled: {recalled.trace} {described(recalled)}"]
         )
         seen.update(stored.fired if stored.actions else ())
         return stored
@@ -111,7 +124,7 @@ def play(seed, seen):
             talk.edit(talk.memory.current.body + " More.")
         else:
             talk.wait(chance.choice([1, 3, 8, 25, 60]) * DAY + 1)
-            sweep = from_recall(simulation, simulation.event("clock", Person(), talk.now))
+            sweep = from_recall(simulation, simulation.due_clock(talk.now))
             assert sweep.actions == [], "\n".join(
                 [str(seed), *story, f"swept at {talk.now / DAY}: {sweep.trace}"]
             )
@@ -128,7 +141,7 @@ def test_recall_gives_the_writes_of_the_stored_ledger(first_seed):
 def test_a_label_cannot_break_out_of_a_markers_details():
     talk = Conversation("rules: [{id: a, then: {ask: {for: os, label: '--> @x'}}}]")
     assert talk.replies[0].count("--> @x") == 0
-    assert read_marker(talk.replies[0]).details.ask.labels == ["--> @x"]
+    assert read_marker(talk.replies[0]).details.ask.labels == ("--> @x",)
 
 
 def test_a_marker_survives_an_edit_that_breaks_its_details_and_line_ends():

@@ -1,12 +1,25 @@
 import pytest
 
-from bot.engine import Lookups, revalidate
-from bot.model import Access, Change, Comment, Event, Label, Ledger, Person, Report, Task, Thread
+from bot.engine import Context, Lookups, revalidate
+from bot.model import (
+    Access,
+    Change,
+    Comment,
+    DueClock,
+    Event,
+    Label,
+    Ledger,
+    Person,
+    Report,
+    Task,
+    Thread,
+)
 from bot.model.actions import AddLabels, Assign, Close, Lock, PostComment, RemoveLabel
 from bot.model.queries import Comments, CurrentThread, Role, Timeline
 from bot.replay.memory_thread import APP
 from bot.replay.simulation import REPOSITORY
 from bot.rules.ruleset import NO_RULES
+from bot.rules.verdicts import NotFetched
 
 ADA, BEN = Person("ada"), Person("ben")
 BUG, DOCS = Label("bug"), Label("docs")
@@ -14,18 +27,20 @@ THREAD = Thread(1, reporter=ADA)
 PLANNED = 100
 
 
-def revalidated(*actions, kind="open", timeline=(), comments=(), ledger=None):
+def revalidated(*actions, kind="open", timeline=(), comments=()):
     """What would still be sent."""
     event = Event("k", kind, REPOSITORY, THREAD, ADA, PLANNED)
-    report = Report(tasks=[Task(action) for action in actions], since=PLANNED, reporter="ada")
+    if kind == "clock":
+        event = DueClock("k", REPOSITORY, THREAD, PLANNED)
+    report = Report(tasks=[Task(action) for action in actions], since=PLANNED)
     answers = {
         Timeline(): timeline,
         Comments(): comments,
         CurrentThread(): THREAD,
         Role("ben"): Access.READ,
     }
-    fetched = Lookups(200, ledger or Ledger(), answers)
-    tasks = [revalidate(event, report, task, fetched, NO_RULES) for task in report.tasks]
+    context = Context(event, NO_RULES, Ledger(), Lookups(answers), 200)
+    tasks = [revalidate(context, report, task) for task in report.tasks]
     return [str(task.action) for task in tasks if task.state == "pending"]
 
 
@@ -70,4 +85,6 @@ def test_a_reminder_yields_to_the_reporter(author, sent):
 def test_only_what_is_needed_is_looked_up():
     event = Event("k", "open", REPOSITORY, THREAD)
     task = Task(Close(origin="request"))
-    assert revalidate(event, Report(tasks=[task]), task, Lookups(), NO_RULES) == Timeline()
+    with pytest.raises(NotFetched) as missing:
+        revalidate(Context(event, NO_RULES, Ledger(), Lookups(), 0), Report(tasks=[task]), task)
+    assert missing.value.query == Timeline()

@@ -1,10 +1,9 @@
 import pytest
 
-from bot.engine import Lookups, plan
 from bot.model import DAY, Event, Thread
 from bot.replay.simulation import REPOSITORY
 from bot.rules import load_rules
-from tests.engine.conversation import Conversation
+from tests.engine.conversation import Conversation, planned
 
 RULES = """
 rules:
@@ -74,4 +73,4 @@ def test_a_label_that_a_live_rule_removes_leaves_the_simulated_thread_too():
 def test_a_shadow_reply_needs_no_lookup():
     rules = load_rules("rules: {id: r, mode: shadow, then: {reply: Hello}}")
     event = Event("k", "open", REPOSITORY, Thread(1))
-    assert would(plan(event, Lookups(), rules)) == ["comment"]
+    assert would(planned(event, rules)) == ["comment"]

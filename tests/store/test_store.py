@@ -26,7 +26,7 @@ from bot.model import (
     Thread,
     Uninstalled,
 )
-from bot.model.codec import decode, encode
+from bot.model.codec import encode
 from bot.model.errors import StoreError
 from bot.store import (
     clock_jumps,
@@ -42,6 +42,7 @@ from bot.store import (
     thread_records,
 )
 from bot.store.database import Database
+from bot.store.decoding import decode_ledger
 from bot.store.intake import Arrival
 from bot.store.turns import Capacity
 
@@ -271,7 +272,10 @@ def test_a_stored_ledger_keeps_its_format():
         "muted": True,
         "muting_changed": 1.0,
     }  # fmt: skip
-    assert json.loads(encode(decode(json.dumps(stored), Ledger))) == stored
+    ledger = decode_ledger(json.dumps(stored).encode())
+    del stored["live"]["spoke"]  # nothing reads it
+    stored["live"]["closed_unanswered"] = stored["live"]["asks"][0].pop("closed_thread")
+    assert json.loads(encode(ledger)) == stored
 
 
 async def test_a_job_that_arrives_as_its_predecessor_ends_is_not_left_behind(postgres):

@@ -1,64 +1,52 @@
 """Rebuild a thread's ledger from its comments, their markers and its timeline.
 
-The history is gone through in order. What people did passes through the planner's own
-bookkeeping; what the App did is read from its markers and its changes.
+They are gone through in order, and read as the entries that the planner would have recorded.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
-from bot.engine.lookups import Lookups
-from bot.engine.recall import others, own
-from bot.engine.recall.past import SAME_MOMENT, Past, Revision, in_order
-from bot.model import Change, Comment, Event, Ledger
-from bot.model.queries import Query
-from bot.rules import RuleSet
-from bot.rules.verdicts import NotFetched
-
-
-def recall(event: Event, fetched: Lookups, rules: RuleSet) -> Ledger | Query[Any]:
-    """The ledger with which to plan this event, or a query whose answer is needed first."""
-    try:
-        return _recall(event, fetched, rules)
-    except NotFetched as error:
-        return error.query
+from bot.engine import clocks, observation, overdue
+from bot.engine.assembly import rules_that_write
+from bot.engine.context import Context
+from bot.engine.draft import Draft
+from bot.engine.recall import own
+from bot.engine.recall.past import SAME_MOMENT, Cause, Past, Revision, in_order
+from bot.engine.reducer import record
+from bot.engine.view import View
+from bot.model import Change, Comment, Event, Label, Ledger
+from bot.model.entries import ClockEnded, PostEdited
 
 
-def _recall(event: Event, fetched: Lookups, rules: RuleSet) -> Ledger:
-    comments, timeline = fetched.all_comments(), fetched.whole_timeline()
-    past = Past(event, fetched, rules, timeline)
-    own_change = _change_of(event, timeline)
-    is_new_post = event.brings_text and not event.edit
-    if not (is_new_post and event.kind == "open"):
-        others.opened(past)
-    for at, entry in in_order(comments, timeline):
-        others.drop_lapsed_clocks(past, at)
-        past.fetched.now = at
-        match entry:
-            case Revision():
-                own.revised(past, entry.comment)
-            case Comment() if entry.author.this_app:
-                own.commented(past, entry)
-            case Change() if entry.actor.this_app:
-                own.changed(past, entry)
-            case Comment() if not (is_new_post and entry.id == event.comment_id):
-                others.commented(past, entry)
-            case Change() if entry is not own_change:
-                others.changed(past, entry)
-            case _:  # the event itself, which the planner is about to handle
-                past.add(entry)
-    if event.kind != "clock":
-        others.drop_lapsed_clocks(past, event.at)
-    others.drop_old_clocks(past)
-    others.note_edits(past, comments)
-    live, shadow = past.ledger.live, past.ledger.shadow
-    shadow.clocks = [clock for clock in live.clocks if clock.rule in rules.shadow_ids]
-    live.clocks = [clock for clock in live.clocks if clock.rule not in rules.shadow_ids]
+def recall(present: Context) -> Ledger:
+    """The ledger with which to plan the context's event. It makes no costly lookup."""
+    comments, timeline = present.lookups.all_comments(), present.lookups.whole_timeline()
+    past, event = Past(present, timeline), present.event
+    this_event = _entry_of(event, comments, timeline) if isinstance(event, Event) else None
+    if not (isinstance(event, Event) and event.kind == "open" and not event.edit):
+        _someone_acted(past, past.view("open", past.thread.reporter))
+    for at, item in in_order(comments, timeline):
+        _end_lapsed_clocks(past, at)
+        past.now = at
+        if isinstance(item, Revision):
+            own.revised(past, item.comment)
+        elif item is this_event:  # the planner is about to handle it
+            past.add(item)
+        elif isinstance(item, Comment):
+            (own.commented if item.author.this_app else _commented)(past, item)
+        else:
+            (own.changed if item.actor.this_app else _changed)(past, item)
+    if isinstance(event, Event):
+        _end_lapsed_clocks(past, event.at)
+    _end_old_clocks(past)
+    _note_edits(past, comments)
     return past.ledger
 
 
-def _change_of(event: Event, timeline: Sequence[Change]) -> Change | None:
-    """The event's own entry in the timeline, if it has one."""
+def _entry_of(
+    event: Event, comments: Sequence[Comment], timeline: Sequence[Change]
+) -> Comment | Change | None:
+    if event.kind == "comment" and not event.edit:
+        return next((comment for comment in comments if comment.id == event.comment_id), None)
     alike = (
         change
         for change in timeline
@@ -66,3 +54,66 @@ def _change_of(event: Event, timeline: Sequence[Change]) -> Change | None:
         if change.actor.is_same(event.actor) and abs(change.at - event.at) <= SAME_MOMENT
     )
     return min(alike, key=lambda change: abs(change.at - event.at), default=None)
+
+
+def _commented(past: Past, comment: Comment) -> None:
+    past.add(comment)
+    _someone_acted(past, past.view("comment", comment.author, comment=comment))
+
+
+def _changed(past: Past, change: Change) -> None:
+    past.add(change)
+    match change.kind:
+        case "label" | "unlabel" | "close" | "reopen":
+            _someone_acted(past, past.view(change.kind, change.actor, label=Label(change.subject)))
+
+
+def _someone_acted(past: Past, view: View) -> None:
+    observation.someone_acted(view, past.rules_with_clocks(view.event))
+    if observation.is_heeded(view.context, view.event):
+        past.causes.append(Cause(view))
+
+
+def _end_lapsed_clocks(past: Past, until: float) -> None:
+    """End the clocks that came due before this time with nothing to do. They leave no trace."""
+    past.latest_clocks |= {clock.rule: clock for clock in past.ledger.live.clocks}
+    for in_shadow in (False, True):
+        state = past.ledger.shadow if in_shadow else past.ledger.live
+        for clock in sorted(state.clocks, key=lambda clock: clock.due):
+            if clock.due >= until or clock not in state.clocks or clock in past.found_due:
+                continue
+            past.now = max(past.now, clock.due)
+            context = past.context().in_shadow() if in_shadow else past.context()
+            overdue.evaluate_due(trial := Draft(context.on_trial()), clock)
+            if trial.is_undecided or rules_that_write(trial):
+                past.found_due.add(clock)
+            else:
+                record(ClockEnded(clock.rule), context)
+                overdue.evaluate_due(Draft(context), clock)  # it may hand an ask over
+
+
+def _end_old_clocks(past: Past) -> None:
+    """They are from before the installation. But an open thread with a label is still waiting."""
+    present, ledger = past.present, past.ledger
+    # Those that started together go together, so that no close outlives its warning.
+    old = {
+        clock.started
+        for clock in ledger.live.clocks + ledger.shadow.clocks
+        if clock.due + clocks.RECALLED_FOR < present.now
+        if not (clock.kind == "label" and present.thread.state == "open")
+    }
+    for context in (past.context(), past.context().in_shadow()):
+        for clock in (clock for clock in context.state.clocks if clock.started in old):
+            record(ClockEnded(clock.rule), context)
+
+
+def _note_edits(past: Past, comments: Sequence[Comment]) -> None:
+    """An edit by the person asked counts as a reply."""
+    context, present = past.context(), past.present
+    for ask in context.state.open_asks:
+        theirs = (comment for comment in comments if context.is_asked(comment.author, ask))
+        edits = [comment.updated for comment in theirs if comment.updated > comment.created]
+        if ask.opening and ask.opening != present.thread.digest:
+            edits.append(present.now)  # nothing tells when, so it may answer anything
+        if edits and max(edits) >= ask.asked:
+            record(PostEdited(ask, max(edits)), context)

@@ -1,41 +1,33 @@
 """A label or a close has no marker. Its rule is the one that asks for it after a recent event."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
-from bot.engine import idle, once, overdue
-from bot.engine.builder import Match
-from bot.engine.evaluate import requested_by
+from bot.engine import idle, once
+from bot.engine.draft import Match
+from bot.engine.matching import possible_match
 from bot.engine.recall.past import Cause, Past
-from bot.model import Change, Label
-from bot.rules import Rule
+from bot.engine.reducer import record
+from bot.engine.view import View
+from bot.model import Change, Event, Label
+from bot.model.entries import ActedAfterWait, ClockEnded
 from bot.rules.effects import RequestedActions
 
 _CLOCK_SKEW = 5  # seconds by which GitHub's clock may be behind the App's
 
 
 def add_due_clocks(past: Past) -> None:
-    """Call this before each of the App's comments and changes: a due clock may be its cause."""
-    context = past.clock_builder().context
-    for clock in past.memory.clocks + idle.clocks_of(past.thread, past.memory, past.rules):
-        is_due = clock.due <= past.fetched.now + _CLOCK_SKEW
-        if is_due and (trigger := overdue.trigger_of(context, clock)):
-            past.causes.append(Cause(trigger, clock))
-
-
-def note_speakers(past: Past, rule_ids: Collection[str]) -> None:
-    """A marker names these rules, so their clocks have run."""
-    builder = past.clock_builder()
-    past.memory.clocks = [clock for clock in past.memory.clocks if clock.rule not in rule_ids]
-    for rule_id in rule_ids:
-        due = (c.clock for c in reversed(past.causes) if c.clock and c.clock.rule == rule_id)
-        if clock := past.started.get(rule_id) or next(due, None):
-            overdue.note_acted(builder, clock)
+    """Call this before each of the App's changes: a due clock may be its cause."""
+    context = past.context()
+    for clock in context.state.clocks + idle.clocks_of(past.thread, context.state, context.rules):
+        trigger = View.of_clock(context, clock) if clock.due <= past.now + _CLOCK_SKEW else None
+        if trigger and not trigger.why_gone(context.rules.rules[clock.rule]):
+            past.causes.append(Cause(trigger))
 
 
 def explain(past: Past, change: Change) -> Match | None:
     """The rule that made this change. The ledger notes that it fired."""
     for cause in _newest_first(past):
-        matches = [m for rule in _rules_for(past, cause) if (m := _match(cause, rule, change))]
+        matches = [match for match in _matches(cause) if _includes(match.requested, change)]
         for match in matches:
             _note_fired(past, cause, match)
         if matches:
@@ -45,21 +37,20 @@ def explain(past: Past, change: Change) -> Match | None:
 
 def _newest_first(past: Past) -> Iterator[Cause]:
     yield from reversed(past.causes)
-    if past.present.kind != "open":  # an edit of the opening post leaves no trace
-        yield Cause(past.builder("open", past.thread.reporter).context)
+    event = past.present.event
+    if not (isinstance(event, Event) and event.kind == "open"):
+        yield Cause(past.view("open", past.thread.reporter))  # an edit of it leaves no trace
 
 
-def _rules_for(past: Past, cause: Cause) -> list[Rule]:
-    if cause.clock:
-        rules = [past.rules.rules[cause.clock.rule]]
+def _matches(cause: Cause) -> Iterator[Match]:
+    trigger = cause.trigger
+    if trigger.clock:
+        rules = [trigger.context.rules.rules[trigger.clock.rule]]
     else:
-        rules = [rule for rule in cause.trigger.candidates() if not rule.after]
-    return [rule for rule in rules if rule.mode == "live" and rule.changes_thread]
-
-
-def _match(cause: Cause, rule: Rule, change: Change) -> Match | None:
-    match = requested_by(rule, cause.trigger)
-    return match if match and _includes(match.requested, change) else None
+        rules = [rule for rule in trigger.candidates() if not rule.after]
+    for rule in rules:
+        if rule.mode == "live" and rule.changes_thread and (match := possible_match(rule, trigger)):
+            yield match
 
 
 def _includes(requested: RequestedActions, change: Change) -> bool:
@@ -68,18 +59,17 @@ def _includes(requested: RequestedActions, change: Change) -> bool:
         return label in requested.ask_labels or any(r.name == label for r in requested.labels)
     if change.kind == "unlabel":
         return any(unlabel.names(label) for unlabel in requested.unlabels)
-    return any(action.name == change.kind for action in requested.actions)
+    return any(action.leaves == change.kind for action in requested.actions)
 
 
 def _note_fired(past: Past, cause: Cause, match: Match) -> None:
-    rule, memory = match.rule, past.memory
-    has_marker = match.requested.paragraphs or (
-        match.requested.facts and rule.id in memory.last_speakers
-    )
+    rule, context = match.rule, past.context()
+    speakers = past.last_marker.rules if past.last_marker else ()
+    has_marker = match.requested.paragraphs or (match.requested.facts and rule.id in speakers)
     if rule.id in cause.fired or has_marker:
         return
     cause.fired.add(rule.id)
-    once.claim(memory, rule, match.event, match.is_command)
-    if cause.clock:
-        memory.clocks = [clock for clock in memory.clocks if clock.rule != rule.id]
-        overdue.note_acted(past.clock_builder(), cause.clock)
+    record(once.fired(context, match), context)
+    if clock := cause.trigger.clock:
+        record(ClockEnded(rule.id), context)
+        record(ActedAfterWait(clock, past.now), context)

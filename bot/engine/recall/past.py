@@ -7,12 +7,26 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine.builder import PlanBuilder
-from bot.engine.event_context import EventContext
+from bot.engine.clocks import RECALLED_FOR
+from bot.engine.context import Context
 from bot.engine.lookups import Lookups
-from bot.model import Change, Clock, Comment, Event, EventKind, Label, Ledger, Person, Thread
+from bot.engine.marker import Marker
+from bot.engine.view import View
+from bot.model import (
+    Change,
+    Clock,
+    Comment,
+    DueClock,
+    Event,
+    EventKind,
+    Label,
+    Ledger,
+    Person,
+    RuleState,
+    Thread,
+)
 from bot.model.queries import Comments, CurrentThread, Timeline
-from bot.rules import RuleSet
+from bot.rules import Rule
 
 SAME_MOMENT = 2  # seconds by which GitHub's times for one happening can differ
 _CAUSES_KEPT = 10  # a workflow may get to an event only after several others have happened
@@ -29,17 +43,16 @@ class Revision:
 class Cause:
     """An event or a due clock, which may explain what the App did next."""
 
-    trigger: EventContext
-    clock: Clock | None = None
+    trigger: View
     fired: set[str] = field(default_factory=set)  # the rules that are known to have fired for it
 
 
-Entry = Comment | Change | Revision
+Item = Comment | Change | Revision
 
 
-def in_order(comments: Iterable[Comment], timeline: Iterable[Change]) -> list[tuple[float, Entry]]:
+def in_order(comments: Iterable[Comment], timeline: Iterable[Change]) -> list[tuple[float, Item]]:
     """GitHub's times are whole seconds. Within one, a cause is put before what it causes."""
-    ranked: list[tuple[float, int, Entry]] = []
+    ranked: list[tuple[float, int, Item]] = []
     for comment in comments:
         ranked.append((comment.created, 1, comment))
         if comment.author.this_app:
@@ -48,52 +61,57 @@ def in_order(comments: Iterable[Comment], timeline: Iterable[Change]) -> list[tu
     for change in timeline:
         app_acted = change.at if change.actor.this_app else app_acted
         ranked.append((change.at, 2 if change.at == app_acted else 0, change))
-    return [(at, entry) for at, _, entry in sorted(ranked, key=lambda item: item[:2])]
+    return [(at, item) for at, _, item in sorted(ranked, key=lambda each: each[:2])]
 
 
 class Past:
-    def __init__(
-        self, event: Event, fetched: Lookups, rules: RuleSet, timeline: Sequence[Change]
-    ) -> None:
-        self.present = event
-        self.present_time = fetched.now
-        self.repeats = fetched.repeats
-        self.rules = rules
-        self.ledger = Ledger()
-        self.memory = self.ledger.live
-        # The timeline can lag behind a webhook that told of a removal.
-        self.memory.removed_by_person = set(fetched.ledger.live.removed_by_person)
-        self.causes: deque[Cause] = deque(maxlen=_CAUSES_KEPT)
-        self.started: dict[str, Clock] = {}  # by rule: its latest clock, even if that has lapsed
-        self.found_due: set[tuple[str, float]] = set()
-        self.closes: str | None = None  # what the App's latest comment said of a close
-        thread = event.thread
+    def __init__(self, present: Context, timeline: Sequence[Change]) -> None:
+        thread = present.thread
+        self.present = present
+        self.now = thread.created
         self.thread = _as_opened(thread, timeline)
-        self.fetched = Lookups(thread.created, self.ledger, dict(fetched.answers), fetched.texts)
+        self.ledger = Ledger(
+            # The timeline can lag behind a webhook that told of a removal.
+            RuleState(removed_by_person=set(present.state.removed_by_person)),
+            lacks_changes=not thread.has_timeline and thread.updated > thread.created,
+        )
         self.comments: list[Comment] = []
+        self.causes: deque[Cause] = deque(maxlen=_CAUSES_KEPT)
+        self.last_marker: Marker | None = None
+        self.latest_clocks: dict[str, Clock] = {}  # by rule, even if they have lapsed
+        self.found_due: set[Clock] = set()
         self._timeline: list[Change] = []
-        self.fetched.put(Comments(whole=True), self.comments)
-        self.fetched.put(Timeline(whole=True), self._timeline)
+        self._lookups = Lookups(dict(present.lookups.answers), present.lookups.texts)
+        self._lookups.allows_costly = False
+        self._lookups.put(Comments(whole=True), self.comments)
+        self._lookups.put(Timeline(whole=True), self._timeline)
 
-    def add(self, entry: Comment | Change) -> None:
-        if isinstance(entry, Comment):
-            self.comments.append(entry)
+    def add(self, item: Comment | Change) -> None:
+        if isinstance(item, Comment):
+            self.comments.append(item)
         else:
-            self._timeline.append(entry)
-            self.thread = self.thread.after([entry])
-        self.thread = replace(self.thread, updated=self.fetched.now)
+            self._timeline.append(item)
+            self.thread = self.thread.with_changes([item])
+        self.thread = replace(self.thread, updated=self.now)
 
-    def builder(self, kind: EventKind, actor: Person, **details: Any) -> PlanBuilder:
-        """For an event at this moment. Only what it does to the ledger is kept."""
-        now, repository = self.fetched.now, self.present.repository
-        event = Event(f"recalled-{now}", kind, repository, self.thread, actor, now, **details)
-        self.fetched.put(CurrentThread(), self.thread)
-        context = EventContext(event, self.fetched, self.rules)
-        return PlanBuilder(context, self.ledger, self.memory, now)
-
-    def clock_builder(self) -> PlanBuilder:
+    def context(self) -> Context:
         """For what happens at this moment without anyone's doing."""
-        return self.builder("clock", Person())
+        present = self.present
+        moment = DueClock(f"recalled-{self.now}", present.event.repository, self.thread, self.now)
+        self._lookups.put(CurrentThread(), self.thread)
+        return Context(moment, present.rules, self.ledger, self._lookups, self.now)
+
+    def view(self, kind: EventKind, actor: Person, **details: Any) -> View:
+        """For an event at this moment."""
+        context = self.context()
+        return View(context, context.event_like(kind, actor, **details))
+
+    def rules_with_clocks(self, event: Event) -> list[Rule]:
+        """An old comment's clocks would be dropped anyway, and its author's role is a lookup."""
+        rules = self.present.rules.clock_rules
+        longest = max((rule.wait for rule in rules), default=0)
+        is_old = event.at + longest + RECALLED_FOR < self.present.now
+        return [] if event.kind == "comment" and is_old else rules
 
 
 def _as_opened(thread: Thread, timeline: Iterable[Change]) -> Thread:

@@ -1,0 +1,121 @@
+"""Get the plan for an event or a wakeup, reading as little of the thread as will do."""
+
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.engine import Context, Lookups, Mode, NeedsRecall, plan, recall
+from bot.engine.relevance import has_ask_label
+from bot.model import MINUTE, DueClock, Event, Ledger, Plan, Thread, ThreadWork
+from bot.model.queries import CommentById, Comments, CurrentThread, Timeline
+from bot.rules import RuleSet
+from bot.rules.verdicts import NotFetched
+from bot.runner.attempts import Attempt
+from bot.runner.fetching import Fetcher
+
+_JUST_NOW = MINUTE
+_LONG_IN_QUEUE = MINUTE
+_OLD = 5 * MINUTE  # by GitHub's clock, which may differ from ours
+
+
+def is_late(event: ThreadWork | DueClock, attempt: Attempt) -> bool:
+    """Whether people have had time to act since the event. A wakeup reads the thread anyway."""
+    now = attempt.now()
+    has_waited = now - attempt.received > _LONG_IN_QUEUE or now - event.at > _OLD
+    return (
+        (has_waited or attempt.is_stateless) and isinstance(event, Event) and event.kind != "gone"
+    )
+
+
+async def context_of(
+    work: ThreadWork, rules: RuleSet, ledger: Ledger, lookups: Lookups, fetcher: Fetcher
+) -> Context:
+    event: Event | DueClock
+    if isinstance(work, Event):
+        event = work
+    elif thread := await fetcher.get(CurrentThread(), lookups):
+        event = DueClock(work.key, work.repository, thread, work.at)
+    else:
+        event = Event(work.key, "gone", work.repository, Thread(work.number), at=work.at)
+    attempt = fetcher.attempt
+    return Context(event, rules, ledger, lookups, attempt.now(), Mode(is_dry_run=attempt.dry_run))
+
+
+async def decide(work: ThreadWork, rules: RuleSet, ledger: Ledger, fetcher: Fetcher) -> Plan:
+    """A thread without a record is recalled first, but only if the event may lead to anything."""
+    attempt = fetcher.attempt
+    # Without a database, what is left of an earlier run for this event is to be finished.
+    lookups = Lookups(
+        dict(attempt.answers), attempt.texts, work.key if attempt.is_stateless else ""
+    )
+    context = await context_of(work, rules, ledger, lookups, fetcher)
+    if _has_no_past(work, ledger, attempt):
+        blank = Lookups({Comments(): [], Timeline(): []}, attempt.texts)
+        decided = await _plan(replace(context, ledger=Ledger(), lookups=blank), fetcher)
+        # An ask reads the thread in any case. If that shows a change, there is a past after all.
+        if blank.answers.get(CurrentThread(), context.thread) == context.thread:
+            return decided
+    if not ledger.is_unread:
+        return await _plan(context, fetcher)
+    if not _depends_on_the_past(context, attempt):
+        with suppress(NeedsRecall):
+            first = await _plan(context, fetcher)
+            if not (first.actions or first.shadow_actions or (first.ledger or ledger).watching):
+                return first
+    recalled = await fetcher.resolve(recall, context)
+    decided = await _plan(replace(context, ledger=recalled), fetcher)
+    return replace(decided, ledger=decided.ledger or recalled)
+
+
+def _has_no_past(work: ThreadWork, ledger: Ledger, attempt: Attempt) -> bool:
+    """Whether the thread was opened just now, and the App cannot have written in it yet."""
+    if not isinstance(work, Event) or work.kind != "open" or work.edit or work.thread.comment_count:
+        return False
+    is_first = attempt.number == 1 and ledger == Ledger(is_unread=True)
+    # An event from before the start may have been answered by a database that was lost since.
+    is_since_start = work.at >= attempt.running_since()
+    return is_first and is_since_start and attempt.now() - work.at < _JUST_NOW
+
+
+def _depends_on_the_past(context: Context, attempt: Attempt) -> bool:
+    """Whether the event can matter even if no rule matches it."""
+    event = context.event
+    if isinstance(event, DueClock):
+        return True
+    if event.by_bot or event.kind == "gone":
+        return False
+    # The service would know of an ask without a label, or of a close for want of an answer.
+    may_answer = event.kind == "comment" or event.edit is not None
+    may_be_awaited = attempt.is_stateless and may_answer and context.rules.awaits_answers
+    return may_be_awaited or has_ask_label(event, context.rules)
+
+
+async def _plan(context: Context, fetcher: Fetcher) -> Plan:
+    planner, event = partial(plan, thorough=fetcher.attempt.thorough), context.event
+    if isinstance(event, Event) and is_late(event, fetcher.attempt):
+        # If it can lead to anything, see what has happened since.
+        with suppress(NeedsRecall, NotFetched):
+            if not (first := await fetcher.call(planner, context)).actions:
+                return first
+        if await _was_deleted(event, context.lookups, fetcher):
+            return Plan.nothing("the comment was deleted meanwhile")
+        thread = _with_state_of(await fetcher.get(CurrentThread(), context.lookups), event.thread)
+        if event.kind == "label" and event.label not in thread.labels:
+            return Plan.nothing("the label was removed meanwhile")
+        context = replace(context, event=replace(event, thread=thread))
+    return await fetcher.resolve(planner, context)
+
+
+async def _was_deleted(event: Event, lookups: Lookups, fetcher: Fetcher) -> bool:
+    listed = lookups.get_if_fetched(Comments()) or ()
+    if event.kind != "comment" or any(comment.id == event.comment_id for comment in listed):
+        return False
+    return await fetcher.get(CommentById(event.comment_id), lookups) is None
+
+
+def _with_state_of(current: Thread | None, thread: Thread) -> Thread:
+    """A late event is judged by its own text, but by the thread's present labels and state."""
+    if current is None or current.updated <= thread.updated:
+        return thread
+    return replace(current, title=thread.title, body=thread.body, updated=thread.updated)
