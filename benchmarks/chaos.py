@@ -34,7 +34,7 @@ rules:
     then: {reply: Hint., label: hinted}
 """
 WITHOUT_MARKERS = (
-    "from bot.runner import resumption; resumption.find_reply = lambda *_: None;"
+    "from bot.runner import checking; checking.find_reply = lambda *_: None;"
     "from bot.cli import main; main()"
 )
 WRITES = "POST /repos/"

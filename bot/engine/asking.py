@@ -116,6 +116,7 @@ def add(draft: Draft, match: Match) -> None:
             request = draft.request_of(AddLabels((label,), needs_comment=True), match)
             # Even if a command caused the ask, its label is the App's own to take off again.
             draft.requests.append(dataclasses.replace(request, is_commanded=False))
+    draft.missing += requested.facts + requested.optional_facts
     draft.tallies.append((match.rule.id, "asked"))
     if is_posted:
         checklists.revise(draft, ask)

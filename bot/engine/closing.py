@@ -10,11 +10,11 @@ from bot.model.queries import Comments
 
 
 def check_may_close(draft: Draft, match: Match) -> None:
-    """A rule that may not close the thread must not announce that it does."""
-    for close in (action for action in match.requested.actions if isinstance(action, Close)):
-        if policy.is_overruled(draft.context, draft.request_of(close, match)):
-            raise RuleSkipped("a person has reopened the thread since")
-        if match.rule.wait and _lacks_warning(draft):
+    """A rule that may not close or lock the thread must not announce that it does."""
+    for action in (action for action in match.requested.actions if action.is_hard_to_undo):
+        if policy.is_overruled(draft.context, draft.request_of(action, match)):
+            raise RuleSkipped("a person has reopened or unlocked the thread since")
+        if isinstance(action, Close) and match.rule.wait and _lacks_warning(draft):
             raise RuleSkipped("the comment that was to come before the close is not in the thread")
 
 

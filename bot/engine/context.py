@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.engine.lookups import Lookups
 from bot.model import (
     Ask,
+    Change,
     DueClock,
     Event,
     EventKind,
@@ -90,6 +91,9 @@ class Context(Struct, frozen=True):
     def thread_now(self) -> Thread:
         """The thread's labels and state, including changes made since the event."""
         return self.thread.after(self.get(Timeline()))
+
+    def own_changes_since_event(self) -> list[Change]:
+        return [c for c in self.get(Timeline()) if c.actor.this_app and c.at >= self.event.at]
 
     def was_closed_meanwhile(self, thread: Thread) -> bool:
         """Whether the thread, as it is given, was closed by something later than the event."""

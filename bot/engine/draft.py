@@ -9,7 +9,7 @@ from bot.engine.reducer import TIMELINE_LAG
 from bot.engine.view import View
 from bot.model import Event, Label, Tally
 from bot.model.actions import Action, AddLabels
-from bot.model.entries import OwnChange
+from bot.model.entries import Fired, OwnChange
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
 
@@ -56,7 +56,8 @@ class Draft:
     requests: list[Request] = field(default_factory=list)
     already_on: list[tuple[str, Label]] = field(default_factory=list)  # by rule
     speakers: list[Match] = field(default_factory=list)  # the rules behind the reply
-    fired: list[Match] = field(default_factory=list)
+    fired: list[Fired] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)  # the facts that are asked for
     tallies: list[Tally] = field(default_factory=list)
     is_undecided: bool = False  # a rule was left out for want of a lookup's answer
 

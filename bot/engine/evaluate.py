@@ -85,8 +85,8 @@ def _check_reply(draft: Draft, match: Match) -> None:
 
 def _fire(draft: Draft, match: Match) -> None:
     context, requested = draft.context, match.requested
-    record(once.fired(context, match), context)
-    draft.fired.append(match)
+    draft.fired.append(once.fired(context, match))
+    record(draft.fired[-1], context)
     if requested.paragraphs:
         draft.speakers.append(match)
     wants_answer = closing.wants_answer(context, match)

@@ -43,7 +43,9 @@ def fired(context: Context, match: Match) -> Fired:
     rule = match.rule
     kinds: list[Once] = ["thread", "author", rule.once_for(match.is_command)]
     claims = frozenset(claim for kind in kinds for claim in _claims(rule, match.event, kind))
-    return Fired(rule.id, claims - context.state.claims)
+    trigger, said = match.trigger, tuple(match.requested.paragraphs)
+    new = claims - context.state.claims
+    return Fired(rule.id, new, trigger.clock, trigger.cause, trigger.changes, said)
 
 
 def fired_by_marker(context: Context, rule_id: str, marker: Marker, at: float) -> Fired:

@@ -2,14 +2,10 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from bot.engine import assembly, observation
 from bot.engine.draft import Draft
 from bot.engine.evaluate import evaluate
 from bot.engine.view import View
-from bot.model import Label
-from bot.model.conversation import THIS_APP
 from bot.model.entries import OwnChange
 
 
@@ -32,11 +28,9 @@ def follow(draft: Draft, live_changes: Sequence[OwnChange] = ()) -> list[OwnChan
 
 
 def _set_off_rules(draft: Draft, entry: OwnChange, changes: list[OwnChange]) -> None:
-    context, label = draft.context, Label(entry.change.subject)
-    event = context.event_like("label" if entry.change.kind == "label" else "unlabel", THIS_APP)
-    thread = context.thread.with_changes(each.change for each in changes)
-    trigger = View(context, replace(event, label=label, thread=thread))
+    context = draft.context
+    trigger = View.of_own_change(context, entry, tuple(each.change for each in changes))
     for rule in trigger.candidates():
-        has_fired = any(match.rule is rule for match in draft.fired)
+        has_fired = any(fired.rule == rule.id for fired in draft.fired)
         if context.mode.runs(rule) and not (has_fired or rule.after):
             evaluate(draft, rule, trigger)

@@ -26,7 +26,7 @@ from bot.engine.evaluate import evaluate
 from bot.engine.reducer import record
 from bot.engine.relevance import why_passed_over
 from bot.engine.view import View
-from bot.model import Attribution, Event, Plan, Tally
+from bot.model import Attribution, Event, Grounds, Plan, Tally
 from bot.model.actions import React
 from bot.model.entries import ClockEnded, Muted, ReporterWrote
 from bot.model.queries import Comments
@@ -70,18 +70,20 @@ def _decide(context: Context, respond: Callable[[Draft], None]) -> tuple[Draft, 
         event = context.event
         context.note(policy.why_read_only(event) or why_passed_over(event, context.rules))
     # Nobody can answer or undo what was not sent, so in shadow mode only the firings are counted.
-    tallies: list[Tally] = [(match.rule.id, "fired") for match in live.fired]
-    tallies += [(match.rule.id, "shadow") for match in shadow.fired]
-    asking = [match.requested for match in live.fired if match.requested.facts]
+    tallies: list[Tally] = [(fired.rule, "fired") for fired in live.fired]
+    tallies += [(fired.rule, "shadow") for fired in shadow.fired]
     return live, Plan(
         actions=actions,
         shadow_actions=shadow_actions,
         trace=sorted(context.trace, key=lambda step: step.shadow),
-        missing=list(dict.fromkeys(f for r in asking for f in r.facts + r.optional_facts)),
+        missing=list(dict.fromkeys(live.missing)),
         tallies=tallies + live.tallies,
         attributions=attribution.requested(live),
         shadow_attributions=attribution.requested(shadow),
         since=min((request.since for request in live.requests), default=live.since()),
+        grounds=Grounds(
+            live.fired, context.thread.updated, context.thread.digest if actions else ""
+        ),
     )
 
 

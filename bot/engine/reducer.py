@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.engine.context import Context
 from bot.engine.marker import marker_of
 from bot.engine.text_cache import is_bare_command
-from bot.model import Ask, Clock, Event, Label, RuleState
+from bot.model import Ask, Clock, Event, Label, Report, RuleState
 from bot.model.entries import (
     ActedAfterWait,
     Asked,
@@ -262,10 +262,22 @@ def _post_edited(entry: PostEdited, context: Context) -> None:
     _store(entry.ask.edited_at(entry.at), context.state)
 
 
-def checklist_posted(state: RuleState, key: str, comment_id: int) -> None:
-    """The reply to the event with this key was delivered, and GitHub gave it this id."""
-    if ask := state.ask_under(key):
-        _store(ask.posted(comment_id), state)
+def record_delivery(state: RuleState, key: str, report: Report) -> None:
+    """A plan's entries are recorded before it is sent. This corrects them by what was delivered."""
+    reply, ask = report.comment, state.ask_under(key)
+    if reply and reply.comment_id and ask:
+        _store(ask.posted(reply.comment_id), state)
+    if any(task.state not in ("done", "skipped") for task in report.tasks):
+        return
+    withdrawn = {rule for task in report.tasks for rule in task.withdrawn}
+    withdrawn -= {part.rule for part in report.delivered}
+    for fired in (fired for fired in report.grounds.fired if fired.rule in withdrawn):
+        state.claims -= fired.claims
+        state.idle.pop(fired.rule, None)
+    if reply and reply.state == "skipped":
+        state.answered_events.discard(key)
+    if any(task.action.leaves == "close" and task.state == "skipped" for task in report.tasks):
+        state.closed = state.closed_unanswered = False
 
 
 def _store(ask: Ask, state: RuleState) -> None:

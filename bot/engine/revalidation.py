@@ -1,15 +1,13 @@
-"""Decide whether a stored plan still stands, given what people have done since it was made."""
-
-from collections.abc import Sequence
+"""The check before a write that was delayed or is hard to undo: does it still stand?"""
 
 from msgspec.structs import replace
 
-from bot.engine import checklists, muting, wording
+from bot.engine import checklists, grounds, muting, wording
 from bot.engine.context import Context
 from bot.engine.reducer import record
 from bot.engine.view import View
-from bot.model import Ask, Change, DueClock, Report, Task
-from bot.model.actions import Action, AddLabels, Close, PostComment, ReviseComment
+from bot.model import Ask, DueClock, Report, Task
+from bot.model.actions import Action, AddLabels, PostComment, ReviseComment
 from bot.model.queries import Comments, CurrentThread, Timeline
 
 
@@ -18,73 +16,74 @@ class _Outdated(Exception):
 
 
 def revalidate(given: Context, report: Report, task: Task) -> Task:
-    """The pending task, skipped or changed if need be. Raises `NotFetched` for a lookup."""
-    context, action = given.on_trial(), task.action
+    """The pending task, skipped or reduced if need be. Raises `NotFetched` for a lookup."""
+    context = given.on_trial()
+    if _was_sent_and_undone(context, task.action):
+        return task.skipped("it was done already, and a later event has undone it")
     try:
-        if action.origin != "upkeep":
-            _check_still_wanted(context, report, action)
-        action = _not_overruled(context, report, action)
-        if _belongs_to_ask(action):
-            action = _for_ask_as_it_is(context, action)
+        if task.action.origin != "upkeep":
+            _check_still_wanted(context, task.action)
+            task = _without_rules(task, report, grounds.gone(context, report))
+        action = _not_overruled(context, report, task.action)
+        return replace(task, action=_for_ask(context, action) if _is_of_ask(action) else action)
     except _Outdated as reason:
-        return task.skipped(str(reason))
-    return replace(task, action=action)
+        rules = report.rules_behind(task.action)
+        return replace(task.skipped(str(reason)), withdrawn=tuple(rules))
 
 
-def _check_still_wanted(context: Context, report: Report, action: Action) -> None:
-    event = context.event
-    if isinstance(event, DueClock):
-        since = [c for c in context.get(Comments()) if c.created >= event.at and not c.author.bot]
-        if any(comment.author.is_same(event.thread.reporter) for comment in since):
-            raise _Outdated("the reporter has written since the clock came due")
-        if since and any(rule.id in report.rules for rule in context.rules.idle_rules):
-            raise _Outdated("the thread is no longer idle")
-        if isinstance(action, PostComment) and context.was_closed_meanwhile(event.thread):
-            raise _Outdated("the thread was closed since")
-    elif event.kind == "comment" and context.lookups.comment(event.comment_id) is None:
-        raise _Outdated("the comment that caused it was deleted")
-    if action.origin == "rule":
-        _obey_queued_mutes(context)
-        if context.ledger.muted:
-            raise _Outdated("the thread was muted since")
-
-
-def _obey_queued_mutes(context: Context) -> None:
-    """Their events are still waiting behind this one."""
-    event = context.event
-    for comment in context.get(Comments()):
-        if comment.is_after(event.at, event.comment_id) and muting.may_hold_command(comment.body):
-            posted = context.event_like("comment", comment.author, comment=comment)
-            if muted := muting.command_in(View(context, replace(posted, at=comment.updated))):
-                record(muted, context)
-
-
-def _not_overruled(context: Context, report: Report, action: Action) -> Action:
-    if isinstance(action, PostComment):
-        for close in (task.action for task in report.tasks if isinstance(task.action, Close)):
-            if not close.remaining(context.get(Timeline()), report.since):
-                raise _Outdated("it announces a close, and a person has reopened the thread since")
-    if not action.changes():
-        return action
-    if _was_sent_and_undone(action, context.get(Timeline()), context.event.at):
-        raise _Outdated("it was done already, and a later event has undone it")
-    if remaining := action.remaining(context.get(Timeline()), report.since):
-        return remaining
-    raise _Outdated("a person has decided otherwise since")
-
-
-def _was_sent_and_undone(action: Action, timeline: Sequence[Change], since: float) -> bool:
-    """Whether the App has done this since that time, and a later event has taken it back."""
-    own = [change for change in timeline if change.actor.this_app and change.at >= since]
+def _was_sent_and_undone(context: Context, action: Action) -> bool:
+    """A workflow's job can be run again after a later event has taken its write back."""
+    own = context.own_changes_since_event() if action.changes() else []
     return any(
-        undoing.at > since and undoing.is_like(sent.opposite)
+        undoing.at > context.event.at and undoing.is_like(sent.opposite)
         for position, sent in enumerate(own)
         if any(map(sent.is_like, action.changes()))
         for undoing in own[position:]
     )
 
 
-def _belongs_to_ask(action: Action) -> bool:
+def _check_still_wanted(context: Context, action: Action) -> None:
+    event = context.event
+    if event.kind == "gone":
+        raise _Outdated("the thread was moved or deleted")
+    is_reminder = isinstance(event, DueClock) and isinstance(action, PostComment)
+    if is_reminder and context.was_closed_meanwhile(event.thread):
+        raise _Outdated("the thread was closed since")
+    for comment in context.get(Comments()):  # their events may be waiting behind this one
+        if comment.is_after(event.at, event.comment_id) and muting.may_hold_command(comment.body):
+            posted = context.event_like("comment", comment.author, comment=comment)
+            if muted := muting.command_in(View(context, replace(posted, at=comment.updated))):
+                record(muted, context)
+    if context.ledger.muted and action.origin == "rule":
+        raise _Outdated("the thread was muted since")
+
+
+def _without_rules(task: Task, report: Report, gone: dict[str, str]) -> Task:
+    """What is left of the task for the rules whose grounds have not gone."""
+    action, rules = task.action, report.rules_behind(task.action)
+    if not (withdrawn := [rule for rule in rules if rule in gone]):
+        return task
+    rest: Action | None
+    if isinstance(action, PostComment):
+        standing = [f for f in report.grounds.fired if f.rule in rules and f.rule not in gone]
+        body = wording.with_only(action.body, standing)
+        rest = replace(action, body=body) if body else None
+    else:
+        subjects = action.subjects
+        rest = action.only([s for s in subjects if set(report.rules_behind(action, s)) - set(gone)])
+    if rest is None:
+        raise _Outdated(gone[withdrawn[0]])
+    return replace(task, action=rest, withdrawn=tuple(withdrawn))
+
+
+def _not_overruled(context: Context, report: Report, action: Action) -> Action:
+    timeline = context.get(Timeline()) if action.changes() else []
+    if remaining := action.remaining(timeline, report.since):
+        return remaining
+    raise _Outdated("a person has decided otherwise since")
+
+
+def _is_of_ask(action: Action) -> bool:
     if isinstance(action, PostComment):
         return wording.has_checklist(action.body)
     if isinstance(action, ReviseComment):
@@ -92,7 +91,7 @@ def _belongs_to_ask(action: Action) -> bool:
     return isinstance(action, AddLabels) and action.needs_comment
 
 
-def _for_ask_as_it_is(context: Context, action: Action) -> Action:
+def _for_ask(context: Context, action: Action) -> Action:
     """A checklist, its revision or its label, in the light of what has been answered since."""
     ask, event = _ask_of(context, action), context.event
     if ask is None or not context.rules.facts.keys() >= set(ask.facts):

@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from bot.engine.context import Context
 from bot.engine.posts import Posts, text_of
-from bot.model import Clock, Comment, Event, Person, Thread
+from bot.model import Change, Clock, Comment, Event, EventKind, Label, Person, Thread
+from bot.model.conversation import THIS_APP
+from bot.model.entries import OwnChange
 from bot.model.queries import Answer, Comments, LatestRelease, Query
 from bot.reading.contents import Content
 from bot.reading.document import Scope
@@ -23,6 +25,8 @@ class View:
         self.context = context if event is context.event else replace(context, event=event)
         self.event = event
         self.clock = clock  # set if this event started a clock that is now due
+        self.cause: OwnChange | None = None  # set if this event is one of the plan's own labels
+        self.changes: tuple[Change, ...] = ()
         self.actor = event.actor
         self.thread = event.thread
         self.text = text_of(context, event.comment or event.thread)
@@ -33,6 +37,17 @@ class View:
         comment = context.lookups.comment(clock.comment_id) if clock.comment_id else None
         event = context.event_like(clock.kind, clock.actor, comment=comment, label=clock.label)
         return cls(context, event, clock)
+
+    @classmethod
+    def of_own_change(
+        cls, context: Context, cause: OwnChange, changes: tuple[Change, ...]
+    ) -> "View":
+        """The App's own change to a label, on the thread as all of these changes leave it."""
+        kind: EventKind = "label" if cause.change.kind == "label" else "unlabel"
+        event = context.event_like(kind, THIS_APP, label=Label(cause.change.subject))
+        view = cls(context, replace(event, thread=context.thread.with_changes(changes)))
+        view.cause, view.changes = cause, changes
+        return view
 
     def why_gone(self, rule: Rule) -> str | None:
         """If what set the rule off has been taken back since, the reason for the trace."""

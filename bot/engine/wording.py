@@ -8,6 +8,7 @@ from msgspec import structs
 
 from bot.engine.marker import Marker, read_marker, with_marker, without_markers
 from bot.model import Ask
+from bot.model.entries import Fired
 from bot.reading.facts import Fact, Finding
 from bot.rules.quoting import as_code, as_prose
 
@@ -19,6 +20,20 @@ _FOOTER = re.compile(r"^<sub>Automatic reply [^\n]*</sub>", re.MULTILINE)
 
 def comment(paragraphs: Sequence[str], marker: Marker) -> str:
     return "\n\n".join([*map(without_markers, paragraphs), _footer(marker), str(marker)])
+
+
+def with_only(body: str, rules: Sequence[Fired]) -> str | None:
+    """The reply as it is if just these of its rules speak; `None` if that leaves nothing."""
+    marker, ids = read_marker(body), tuple(fired.rule for fired in rules)
+    paragraphs = list(dict.fromkeys(text for fired in rules for text in fired.paragraphs))
+    if not marker:
+        return None
+    details, listed = marker.details, _CHECKLIST.search(body)
+    if listed and details.ask and set(ids) & set(details.ask.rules):
+        paragraphs.append(listed[0])
+    else:
+        details = structs.replace(details, ask=None)
+    return comment(paragraphs, replace(marker, rules=ids, details=details)) if paragraphs else None
 
 
 def without_footer(reply: str) -> str:

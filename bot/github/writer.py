@@ -26,7 +26,7 @@ class GitHubWriter:
         self._repository = f"/repos/{repository}"
         self._thread = f"/repos/{repository}/issues/{number}"
 
-    async def prepare(self) -> None:
+    async def prepare(self, writes: int) -> None:
         await self._client.authorization()
 
     async def send(self, action: Action) -> int:

@@ -22,7 +22,7 @@ from bot.model.events import (
 )
 from bot.model.label import Label
 from bot.model.ledger import Clock, Ledger, RuleState
-from bot.model.plans import Attribution, Metric, Plan, Report, Span, Step, Tally, Task
+from bot.model.plans import Attribution, Grounds, Metric, Plan, Report, Span, Step, Tally, Task
 
 __all__ = [
     "DAY",
@@ -39,6 +39,7 @@ __all__ = [
     "Edit",
     "Event",
     "EventKind",
+    "Grounds",
     "Label",
     "Ledger",
     "Metric",

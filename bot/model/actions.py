@@ -128,8 +128,8 @@ class RemoveLabel(BaseAction, frozen=True, tag="unlabel"):
         return [self.label]
 
     def is_already_so(self, thread: Thread) -> bool:
-        """GitHub may not show the App's own label yet, so it is removed in any case."""
-        return False
+        """GitHub may not show an ask's label yet, so that is removed in any case."""
+        return self.origin != "upkeep" and self.label not in thread.labels
 
 
 class AddLabels(BaseAction, frozen=True, tag="label"):
@@ -215,6 +215,12 @@ class Lock(BaseAction, frozen=True, tag="lock"):
     @property
     def details(self) -> Sequence[str]:
         return [self.reason]
+
+    def remaining(self, timeline: Sequence[Change], since: float) -> Self | None:
+        """Whoever reopens a thread wants it to go on."""
+        states = [c for c in timeline if c.kind in ("close", "reopen") and c.at > since]
+        is_reopened = states and states[-1].kind == "reopen" and not states[-1].actor.this_app
+        return None if is_reopened else super().remaining(timeline, since)
 
 
 class Annotation(Struct, frozen=True):

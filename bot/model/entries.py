@@ -31,8 +31,14 @@ class OwnChange(Struct, frozen=True, omit_defaults=True):
 
 
 class Fired(Struct, frozen=True, omit_defaults=True):
+    """A rule has fired. With no `clock` and no `cause`, the event itself has set it off."""
+
     rule: str
     claims: frozenset[str] = frozenset()  # what it has newly used up of its `once`
+    clock: Clock | None = None
+    cause: OwnChange | None = None  # a label of the same plan
+    changes: tuple[Change, ...] = ()  # with a `cause`, all that the plan had done to the labels
+    paragraphs: tuple[str, ...] = ()
 
 
 class ClockEnded(Struct, frozen=True):

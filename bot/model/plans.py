@@ -1,13 +1,16 @@
 """What was decided about an event (`Plan`), and how far carrying it out has got (`Report`)."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bot.model.actions import Action, AddLabels, PostComment
+from bot.model.entries import Fired
 from bot.model.label import Label
 from bot.model.ledger import Ledger
+
+_MOST_AT_ONCE = 5  # writes
 
 
 class Span(Struct, frozen=True):
@@ -41,6 +44,20 @@ class Attribution(Struct, frozen=True, omit_defaults=True):
     label: str = ""  # or another subject of the action, in lower case
     rule: str = ""
 
+    def is_in(self, action: Action) -> bool:
+        return action.name == self.action and (
+            not self.label or Label(self.label) in action.subjects
+        )
+
+
+class Grounds(Struct, frozen=True, omit_defaults=True):
+    """What a plan rests on. It is checked again before a write that is late or hard to undo."""
+
+    fired: list[Fired] = []
+    updated: float = 0  # the thread's last update when the plan was made
+    opening: str = ""  # and the digest of its opening post
+    answers: dict[str, Any] = {}  # of the costly lookups, which are not made again
+
 
 class Plan(Struct, omit_defaults=True):
     """What to do about an event, and why."""
@@ -54,6 +71,7 @@ class Plan(Struct, omit_defaults=True):
     shadow_attributions: list[Attribution] = []
     undone: list[Attribution] = []  # earlier ones, which this event takes back
     since: float = 0  # what a person did after this time overrules the actions
+    grounds: Grounds = field(default_factory=Grounds)
     ledger: Ledger | None = None  # the thread's ledger after this event, if it changed
 
     @classmethod
@@ -90,13 +108,14 @@ class Task(Struct, frozen=True, omit_defaults=True):
     unsure_until: float = 0  # a comment was sent without an answer; it may appear until this time
     comment_id: int = 0  # of the comment that it posted
     done_at: float = 0
+    withdrawn: tuple[str, ...] = ()  # the rules whose part in it was dropped
 
     @property
     def is_comment(self) -> bool:
         return isinstance(self.action, PostComment)
 
     def done(self, now: float, comment_id: int) -> "Task":
-        return Task(self.action, "done", comment_id=comment_id, done_at=now)
+        return Task(self.action, "done", "", 0, comment_id, now, self.withdrawn)
 
     def skipped(self, why: str) -> "Task":
         return replace(self, state="skipped", note=why)
@@ -115,6 +134,7 @@ class Report(Struct, frozen=True, omit_defaults=True):
     error: str = ""
     shadow_reply: str = ""  # unlike a reply that is sent, it is kept as long as the trace
     attributions: list[Attribution] = field(default_factory=list, name="deeds")
+    grounds: Grounds = field(default_factory=Grounds)
 
     @classmethod
     def of(cls, plan: Plan) -> "Report":
@@ -127,6 +147,7 @@ class Report(Struct, frozen=True, omit_defaults=True):
             plan.since,
             shadow_reply=plan.shadow_reply or "",
             attributions=plan.attributions,
+            grounds=plan.grounds,
         )
 
     @property
@@ -140,27 +161,39 @@ class Report(Struct, frozen=True, omit_defaults=True):
         return next((task for task in self.tasks if task.is_comment), None)
 
     @property
+    def pending(self) -> list[Task]:
+        return [task for task in self.tasks if task.state == "pending"]
+
+    @property
     def delivered(self) -> list[Attribution]:
-        sent = [task.action for task in self.tasks if task.state == "done"]
+        done = [task for task in self.tasks if task.state == "done"]
         return [
-            attribution
-            for attribution in self.attributions
-            if any(
-                action.name == attribution.action
-                and (not attribution.label or Label(attribution.label) in action.subjects)
-                for action in sent
-            )
+            part
+            for part in self.attributions
+            if any(part.is_in(task.action) and part.rule not in task.withdrawn for task in done)
         ]
 
     @property
-    def is_ready_to_write(self) -> bool:
-        """Whether something is left to send, and no comment is in doubt."""
-        pending = [task for task in self.tasks if task.state == "pending"]
-        return bool(pending) and not any(task.unsure_until for task in pending)
+    def next_writes(self) -> int:
+        """How many are to be sent without a pause. A close follows its announcement at once."""
+        pending = self.pending
+        if any(task.unsure_until for task in pending):
+            return 0
+        is_drastic = any(task.action.is_hard_to_undo for task in pending)
+        return min(len(pending), _MOST_AT_ONCE if is_drastic and pending[0].is_comment else 1)
+
+    def rules_behind(self, action: Action, subject: str | None = None) -> list[str]:
+        """The rules that requested it, or that subject of it. Version 1.0 did not store which."""
+        part = action if subject is None else action.only([subject]) or action
+        rules = [each.rule for each in self.attributions if each.is_in(part)]
+        return list(dict.fromkeys(rules or (fired.rule for fired in self.grounds.fired)))
+
+    def pending_for(self, rule: str) -> list[Action]:
+        return [task.action for task in self.pending if rule in self.rules_behind(task.action)]
 
     def with_task(self, old: Task, new: Task) -> "Report":
         return replace(self, tasks=[new if task is old else task for task in self.tasks])
 
     def without_text(self) -> "Report":
         tasks = [replace(task, action=task.action.without_text()) for task in self.tasks]
-        return replace(self, tasks=tasks)
+        return replace(self, tasks=tasks, attributions=[], grounds=Grounds())

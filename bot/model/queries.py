@@ -6,7 +6,7 @@ names each source that lacks it.
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -62,6 +62,9 @@ class Query(Struct, Generic[Answer], frozen=True):
 
     is_costly: ClassVar[bool] = False
     """It is made only when no other could decide the rule, once for an event, never in recall."""
+
+    answer_type: ClassVar[Any] = None
+    """A costly lookup's answer is stored with the plan, and read back as this type."""
 
     is_read_when_due: ClassVar[bool] = False
     """In a rule with `after`, it is made when the wait is over, and not when it begins."""
@@ -136,6 +139,7 @@ class IsRegular(Query[bool], frozen=True):
     """Whether a person opened two or more of the repository's threads before this one."""
 
     is_costly = True
+    answer_type = bool
     is_read_when_due = True
 
     login: str

@@ -55,7 +55,7 @@ class MemoryThread:
     async def latest_release(self) -> str | None:
         return self.latest
 
-    async def prepare(self) -> None:
+    async def prepare(self, writes: int) -> None:
         """Nothing precedes a write in memory."""
 
     async def send(self, action: Action) -> int:

@@ -35,6 +35,7 @@ class Attempt:
     most: int = MAX_ATTEMPTS
     is_stateless: bool = False  # nothing is kept, so the event may have been handled before
     running_since: Now = lambda: math.inf  # the journal knows all that was done for later events
+    was_held_up: bool = False  # by pacing, a rate limit or a retry
     is_young: bool = False  # the API may not have caught up with the event yet
     dry_run: bool = False
     thorough: bool = False  # trace every rule, not only those that could match

@@ -23,9 +23,8 @@ def is_late(event: ThreadWork | DueClock, attempt: Attempt) -> bool:
     """Whether people have had time to act since the event. A wakeup reads the thread anyway."""
     now = attempt.now()
     has_waited = now - attempt.received > _LONG_IN_QUEUE or now - event.at > _OLD
-    return (
-        (has_waited or attempt.is_stateless) and isinstance(event, Event) and event.kind != "gone"
-    )
+    is_delayed = has_waited or attempt.was_held_up or attempt.is_stateless
+    return is_delayed and isinstance(event, Event) and event.kind != "gone"
 
 
 async def context_of(
@@ -72,7 +71,7 @@ def _has_no_past(work: ThreadWork, ledger: Ledger, attempt: Attempt) -> bool:
     """Whether the thread was opened just now, and the App cannot have written in it yet."""
     if not isinstance(work, Event) or work.kind != "open" or work.edit or work.thread.comment_count:
         return False
-    is_first = attempt.number == 1 and ledger == Ledger(is_unread=True)
+    is_first = attempt.number == 1 and not attempt.was_held_up and ledger == Ledger(is_unread=True)
     # An event from before the start may have been answered by a database that was lost since.
     is_since_start = work.at >= attempt.running_since()
     return is_first and is_since_start and attempt.now() - work.at < _JUST_NOW

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from bot.model import DAY, Report, Task
 from bot.model.errors import GitHubError, PermanentError, TransientError
 from bot.runner.attempts import Attempt, Outcome, Wait, retry_after
+from bot.runner.checking import Checker
 from bot.runner.ports import Journal, Writer
-from bot.runner.resumption import Resumption
 
 
 async def execute(
@@ -14,20 +14,17 @@ async def execute(
     writer: Writer,
     journal: Journal,
     attempt: Attempt,
-    resumption: Resumption | None = None,
+    checker: Checker | None = None,
 ) -> Outcome:
-    """Do all that can be done now. An action that fails does not hold up the independent ones.
-
-    `resumption` is given if the plan is from an earlier attempt, or its event is late.
-    """
+    """Do all that can be done now. An action that fails does not hold up the independent ones."""
     waits: list[Wait] = []
     for stored in report.tasks:
         if stored.state != "pending" or _is_blocked(stored, report):
             continue
         task = stored
         try:
-            if resumption:
-                task = await resumption.update(task, report)
+            if checker:
+                task = await checker.check(task, report)
         except GitHubError as error:
             task, wait = _after_error(task, error, attempt)
         else:
@@ -47,7 +44,7 @@ async def execute(
 def _is_blocked(task: Task, report: Report) -> bool:
     """Whether another task must be finished first."""
     if task.action.waits_for_all:
-        return any(other.state == "pending" for other in report.tasks if other is not task)
+        return len(report.pending) > 1
     comment = report.comment
     return task.action.waits_for_comment and comment is not None and comment.state == "pending"
 
@@ -59,13 +56,13 @@ async def _run(
     now = attempt.now
     if task.state != "pending":
         return task, None
-    if task.unsure_until:  # the next attempt looks for it again, in resumption.py
+    if task.unsure_until:  # the next attempt looks for it again, in checking.py
         next_look = min(task.unsure_until, now() + max(2, attempt.settle_seconds / 4))
         return task, Wait("waiting to see whether the comment arrived", next_look)
     if dropped := _dropped(task, report, attempt):
         return dropped, None
     try:
-        await writer.prepare()
+        await writer.prepare(report.next_writes if task.is_comment else 1)
         if task.is_comment:
             # If this process dies during the request, the next must know that it may have arrived.
             deadline = now() + attempt.write_timeout + attempt.settle_seconds

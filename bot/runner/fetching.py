@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from msgspec import convert, to_builtins
 
 from bot.engine import Context, Lookups
 from bot.model import Event
@@ -15,7 +17,10 @@ T = TypeVar("T")
 
 
 class Fetcher:
-    def __init__(self, sources: Sources, attempt: Attempt) -> None:
+    def __init__(
+        self, sources: Sources, attempt: Attempt, kept: dict[str, Any] | None = None
+    ) -> None:
+        self.kept = {} if kept is None else kept  # the answers of costly lookups, as JSON values
         self.attempt = attempt
         self.sources = sources
 
@@ -35,8 +40,13 @@ class Fetcher:
         return lookups.get(query)
 
     async def fetch(self, query: Query[T], lookups: Lookups) -> None:
+        if query.is_costly and repr(query) in self.kept:
+            lookups.put(query, convert(self.kept[repr(query)], query.answer_type))
+            return
         try:
-            lookups.put(query, await query.fetch(self.sources))
+            lookups.put(query, answer := await query.fetch(self.sources))
+            if query.is_costly:
+                self.kept[repr(query)] = to_builtins(answer)
         except GitHubError as error:
             if not query.may_be_unavailable:
                 raise

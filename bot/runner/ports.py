@@ -14,8 +14,8 @@ LoadRules = Callable[[], Awaitable[RuleSet]]
 class Writer(Protocol):
     """Writes to one thread. Both methods may raise `GitHubError`."""
 
-    async def prepare(self) -> None:
-        """Get a token, and a turn if writes are paced. Without a turn, raises `RateLimited`."""
+    async def prepare(self, writes: int) -> None:
+        """Get a token, and turns for this many writes. It never waits, but raises `RateLimited`."""
 
     async def send(self, action: Action) -> int:
         """Send the action once. Returns the id of a new comment, and otherwise 0."""

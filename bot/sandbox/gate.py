@@ -113,7 +113,8 @@ async def gate(request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.headers.get("If-None-Match") == etag:
             response, reply = web.Response(status=304, headers={"ETag": etag}), None
     sent = json.loads(body) if body else None
-    github.calls.append(Call(request.method, path, sent, response.status, reply, github.now()))
+    call = Call(request.method, path, sent, response.status, reply, github.now(), {**request.query})
+    github.calls.append(call)
     response.headers["Date"] = formatdate(github.now(), usegmt=True)
     response.headers.setdefault("x-ratelimit-limit", "5000")
     left = github.faults.requests_left or 4999 - len(github.calls) % 3000

@@ -115,3 +115,4 @@ class Call:
     status: int
     reply: Any
     at: float
+    query: dict[str, str]

@@ -35,8 +35,8 @@ async def _attempt(run: JobRun) -> Outcome:
     try:
         if journal.report is None and not run.context.settings.serves(work.repository.owner):
             return await _decline(run)
-        if journal.report and journal.report.is_ready_to_write:
-            await run.turn.take()  # first, so that a job that must wait reads nothing
+        if journal.report:  # first, so that a job that must wait reads nothing
+            await run.turn.take(journal.report.next_writes)
         if isinstance(work, ThreadWork):
             return await handle_thread(run, work)
         return await handle_rules_file(run, work)

@@ -34,6 +34,7 @@ class JobRun:
             now=context.now,
             received=job.received,
             number=job.attempts,
+            was_held_up=job.was_held_up,
             running_since=context.running_since,
             is_young=not isinstance(job.work, Wakeup) and context.now() - job.received < API_LAG,
             dry_run=context.settings.dry_run,

@@ -64,6 +64,8 @@ def _store(
     connection: Connection, run: JobRun, end_attempt: Callable[..., None], report: Report
 ) -> None:
     """A job whose plan was not committed is stored without one, and planned again."""
+    if run.job.was_held_up:
+        queue.note_held_up(connection, run.job, run.context.now())
     end_attempt(connection, report=report if run.journal.report is not None else None)
     if isinstance(event := run.job.work, ThreadWork):
         scorecard.record_delivered(connection, event, report.delivered, run.context.now())

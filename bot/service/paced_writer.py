@@ -17,34 +17,35 @@ def _account_of(work: Work) -> int:
 
 
 class Turn:
-    """One job's right to make its next write."""
+    """One job's right to make its next writes."""
 
     def __init__(self, context: ServiceContext, work: Work) -> None:
-        self.is_taken = False
+        self.writes_left = 0
         self._context = context
         self._repository = work.repository
         self._account = _account_of(work)
         self._is_from_sweep = isinstance(work, Wakeup) and work.is_from_sweep
 
-    async def take(self) -> None:
+    async def take(self, writes: int) -> None:
         """Raises `RateLimited` if the job must wait."""
         context = self._context
-        if self.is_taken or not context.settings.pacing:
+        if self.writes_left >= writes or not context.settings.pacing:
             return
         async with context.pacing:
-            wait = await context.database.run_brief(self._take, context.now())
+            wait = await context.database.run_brief(self._take, context.now(), writes)
         if wait and wait.is_own:
             who = "sweeps have" if self._is_from_sweep else "this person has"
             why = f"{who} had their share of the writes for now"
             raise RateLimited(why, wait.until, is_for_all=False)
         if wait:
             raise RateLimited("writes are being paced", wait.until)
-        self.is_taken = True
+        self.writes_left = writes
 
-    def _take(self, connection: Connection, now: float) -> pacing.NotYet | None:
-        installation = self._repository.installation
-        wait = pacing.wait_for_spare(connection, installation, now) if self._is_from_sweep else None
-        return wait or pacing.take_turn(connection, self._repository, self._account, now)
+    def _take(self, connection: Connection, now: float, writes: int) -> pacing.NotYet | None:
+        wait = None
+        if self._is_from_sweep:
+            wait = pacing.wait_for_spare(connection, self._repository.installation, now, writes)
+        return wait or pacing.take_turn(connection, self._repository, self._account, now, writes)
 
 
 class PacedWriter(GitHubWriter):
@@ -52,10 +53,10 @@ class PacedWriter(GitHubWriter):
         super().__init__(context.installation(work.repository), work.repository.name, work.number)
         self._turn = turn
 
-    async def prepare(self) -> None:
-        await super().prepare()
-        await self._turn.take()
+    async def prepare(self, writes: int) -> None:
+        await super().prepare(writes)
+        await self._turn.take(writes)
 
     async def send(self, action: Action) -> int:
-        self._turn.is_taken = False
+        self._turn.writes_left = max(0, self._turn.writes_left - 1)
         return await super().send(action)

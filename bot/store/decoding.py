@@ -32,6 +32,11 @@ def decode_report(stored: bytes) -> Report:
     for task in report.get("tasks", ()):
         if "kind" in task["action"]:
             task["action"] = _upgraded(task["action"])
+    if "grounds" not in report:  # up to 1.1
+        fired = (
+            step for step in report.get("trace", ()) if step["fired"] and not step.get("shadow")
+        )
+        report["grounds"] = {"fired": [{"rule": step["rule"]} for step in fired]}
     decoded: Report = decode(encode(report), Report)
     return decoded
 

@@ -20,11 +20,11 @@ class _Bucket:
     interval: float  # seconds per write
     burst: int
 
-    def next_turn(self, debt: float) -> float:
-        return debt - self.interval * (self.burst - 1)
+    def next_turn(self, debt: float, writes: int) -> float:
+        return debt - self.interval * (self.burst - writes)
 
-    def after_write(self, debt: float, now: float) -> float:
-        return max(debt, now) + self.interval
+    def after_write(self, debt: float, now: float, writes: int) -> float:
+        return max(debt, now) + self.interval * writes
 
 
 # 75 writes in any minute and 495 in any hour, of which one person can cause 277.
@@ -39,26 +39,30 @@ class NotYet:
 
 
 def take_turn(
-    connection: Connection, repository: Repository, account: int, now: float
+    connection: Connection, repository: Repository, account: int, now: float, writes: int = 1
 ) -> NotYet | None:
-    """Count one write that this account caused, or 0 for none. Or say how long it must wait."""
+    """Count the writes that this account caused, or 0 for none. Or say how long they must wait."""
     own = {"installation": repository.installation}
     person = own | {"kind": "person", "holder": account}
     row = _locked_row(connection, installations, own)
     share = _locked_row(connection, shares, person) if account else None
-    if share and (turn := _PERSON.next_turn(share["debt"])) > now:
+    if share and (turn := _PERSON.next_turn(share["debt"], writes)) > now:
         # Each of their waiting events gets a time of its own, so that they do not all wake at once.
         turn = max(turn, share["last_in_line"] + _PERSON.interval)
         _update(connection, shares, person, {"last_in_line": turn})
         return NotYet(turn, is_own=True)
-    turns = [bucket.next_turn(row[name]) for name, bucket in _INSTALLATION.items()]
+    turns = [bucket.next_turn(row[name], writes) for name, bucket in _INSTALLATION.items()]
     if (turn := max(row["parked_until"], *turns)) > now:
         _update(connection, installations, own, {"parked_until": turn})
         return NotYet(turn)
-    debts = {name: bucket.after_write(row[name], now) for name, bucket in _INSTALLATION.items()}
+    debts = {
+        name: bucket.after_write(row[name], now, writes) for name, bucket in _INSTALLATION.items()
+    }
     _update(connection, installations, own, debts)
     if share:
-        _update(connection, shares, person, {"debt": _PERSON.after_write(share["debt"], now)})
+        _update(
+            connection, shares, person, {"debt": _PERSON.after_write(share["debt"], now, writes)}
+        )
     # The repository that wrote last is the last in line. Unlike a time, this debt never repeats.
     place = own | {"kind": "repository", "holder": repository.id}
     _locked_row(connection, shares, place)
@@ -66,11 +70,13 @@ def take_turn(
     return None
 
 
-def wait_for_spare(connection: Connection, installation: int, now: float) -> NotYet | None:
+def wait_for_spare(
+    connection: Connection, installation: int, now: float, writes: int
+) -> NotYet | None:
     """A sweep writes only while half of each bucket is left for replies."""
     row = _locked_row(connection, installations, {"installation": installation})
     turn = max(
-        bucket.next_turn(row[name]) + bucket.interval * bucket.burst / 2
+        bucket.next_turn(row[name], writes) + bucket.interval * bucket.burst / 2
         for name, bucket in _INSTALLATION.items()
     )
     return NotYet(turn, is_own=True) if turn > now else None

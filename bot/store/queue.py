@@ -36,6 +36,7 @@ class Job:
     report: Report | None  # once it is planned
     ledger: Ledger
     rules_revision: str  # empty if the repository's rules must be fetched
+    was_held_up: bool  # it, its lane or its installation has had to wait
 
 
 _TAKE = jobs.update().where(jobs.c.id == bindparam("job")).values(attempts=jobs.c.attempts + 1)
@@ -65,6 +66,7 @@ def lease_jobs(connection: Connection, now: float, capacity: Capacity) -> list[J
             report=decode_report(row.report) if row.report else None,
             ledger=thread_records.load(connection, work),
             rules_revision=row.revision if (row.fresh_until or 0) > now else "",
+            was_held_up=max(row.not_before, row.parked_until or 0) > row.received,
         )
         for row, work in zip(rows, works, strict=True)
     ]
@@ -107,6 +109,12 @@ def conclude(
     lanes.advance(connection, [lanes.lane_of(job.work)])
 
 
+def note_held_up(connection: Connection, job: Job, now: float) -> None:
+    """The jobs behind one that has had to wait have waited too."""
+    behind = jobs.c.lane == lanes.lane_of(job.work), jobs.c.not_before < now, jobs.c.holds.is_(None)
+    connection.execute(jobs.update().where(*behind), {"not_before": now})
+
+
 def _if_still_leased(connection: Connection, statement: Any, job: Job, **columns: object) -> None:
     if not connection.execute(statement, {"job": job.id, "mine": job.lease, **columns}).rowcount:
         raise LeaseLost
@@ -116,7 +124,7 @@ def _update_event(
     connection: Connection, job: Job, outcome: str, error: str, report: Report | None
 ) -> None:
     """Copy the job's state to its event, which is what the console shows."""
-    shown = replace((report or Report()).without_text(), error=error, attributions=[])
+    shown = replace((report or Report()).without_text(), error=error)
     values = {"outcome": outcome, "rules": f" {' '.join(shown.rules)} ", "report": encode(shown)}
     connection.execute(_UPDATE_EVENT, {"event": job.work.key, **values})
 

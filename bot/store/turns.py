@@ -54,8 +54,9 @@ def _waiting_repositories() -> Any:
 
 _WAITING = _waiting_repositories()
 _READY = (
-    select(jobs, rulebooks.c.revision, rulebooks.c.fresh_until)
+    select(jobs, rulebooks.c.revision, rulebooks.c.fresh_until, installations.c.parked_until)
     .outerjoin(rulebooks, rulebooks.c.repository_id == jobs.c.repository_id)
+    .outerjoin(installations, installations.c.installation == jobs.c.installation)
     .where(_HOLDS_LANE, jobs.c.repository_id == bindparam("repo"), jobs.c.not_before <= _NOW)
     .order_by(jobs.c.not_before, jobs.c.id)
     .limit(bindparam("most"))

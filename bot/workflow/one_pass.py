@@ -42,14 +42,18 @@ async def run_job(
 ) -> Results:
     """`tell` is given a line for the job's log."""
     client = WorkflowClient(server, job.token, job.former_login, tell)
-    return await _Pass(job, client, await job_rules.load(job, client, rules)).run()
+    return await _Pass(job, client, await job_rules.load(job, client, rules), tell).run()
 
 
 class _Pass:
-    def __init__(self, job: Job, client: WorkflowClient, rules: RuleSet) -> None:
+    def __init__(
+        self, job: Job, client: WorkflowClient, rules: RuleSet, tell: Callable[[str], None]
+    ) -> None:
+        self._tell = tell
         self.results = Results()
         self._job = job
         self._client = client
+        self._thread_client = client.without_waiting()
         self._rules = rules
 
     async def run(self) -> Results:
@@ -93,18 +97,20 @@ class _Pass:
             outcome = await self._try(event, journal, attempt)
             if not (wait := outcome.wait):
                 break
-            failures += wait.counts or wait.rate_limited
+            failures += wait.counts or wait.is_for_all
             if wait.rate_limited and (
                 wait.until - server.now() > LONGEST_WAIT or failures >= ATTEMPTS
             ):
                 outcome = Outcome(outcome.report, error=wait.why)
                 break
-            await server.sleep(wait.until - server.now())
+            seconds = wait.until - server.now()
+            self._tell(f"#{event.number}: {wait.why}; waiting {seconds:.0f} s.")
+            await server.sleep(seconds)
         self.results.outcomes.append((event, outcome))
         return outcome
 
     async def _try(self, event: ThreadWork, journal: UnsavedJournal, attempt: Attempt) -> Outcome:
-        name, client = self._job.repository.name, self._client
+        name, client = self._job.repository.name, self._thread_client
         sources = Sources(GitHubSource(client, event, may_lag=attempt.is_young))
         if self._job.dry_run:
             try:

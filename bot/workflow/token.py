@@ -2,9 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable
+from copy import copy
 
 from bot.github import wire
-from bot.github.api import ETags
+from bot.github.api import Api, ETags
 from bot.github.client import Client
 from bot.github.reads import unless_gone
 from bot.github.retrying import RetryingTransport
@@ -12,7 +13,7 @@ from bot.github.transport import Server, Transport
 from bot.github.writer import GitHubWriter
 from bot.model import MINUTE, Person
 from bot.model.actions import Action, React
-from bot.model.errors import PermanentError
+from bot.model.errors import PermanentError, RateLimited
 
 LOGIN = "github-actions[bot]"
 LONGEST_WAIT = 2 * MINUTE  # for a rate limit to end
@@ -27,7 +28,7 @@ class WorkflowClient(Client):
         self._token = token
         self._tell = tell
         self._may_be_personal = token.startswith(_PERSONAL)
-        self._writes: deque[float] = deque(maxlen=_WRITES_PER_MINUTE)
+        self.written: deque[float] = deque(maxlen=_WRITES_PER_MINUTE)
         super().__init__(server, former_login)
 
     def _transport(self, cache: ETags | None) -> Transport:
@@ -58,10 +59,21 @@ class WorkflowClient(Client):
         fix = "use the workflow's own token, or --dry-run"
         raise PermanentError(f"GITHUB_TOKEN would write in the name of {user.login}; {fix}")
 
-    async def wait_for_turn(self) -> None:
-        if len(self._writes) == _WRITES_PER_MINUTE:
-            await self.server.sleep(self._writes[0] + MINUTE - self.server.now())
-        self._writes.append(self.server.now())
+    def without_waiting(self) -> "WorkflowClient":
+        """For threads. After a rate limit they are read anew, so their reads do not wait it out."""
+        other = copy(self)
+        other.api, other.uncached_api = (
+            Api(RetryingTransport(self.server, self, self._tell, cache, self.quota, longest_wait=0))
+            for cache in (ETags(), None)
+        )
+        return other
+
+    def check_pace(self, writes: int) -> None:
+        """Raises `RateLimited` unless this many more writes stay within the minute's limit."""
+        recent = [at for at in self.written if at + MINUTE > self.server.now()]
+        if (excess := len(recent) + writes - _WRITES_PER_MINUTE) > 0:
+            until = recent[excess - 1] + MINUTE
+            raise RateLimited("writes are being paced", until, is_for_all=False)
 
 
 class WorkflowWriter(GitHubWriter):
@@ -72,14 +84,15 @@ class WorkflowWriter(GitHubWriter):
         self._workflow = client
         self._paced = paced
 
-    async def prepare(self) -> None:
+    async def prepare(self, writes: int) -> None:
         await self._workflow.refuse_personal_token()
         if self._paced:
-            await self._workflow.wait_for_turn()
+            self._workflow.check_pace(writes)
 
     async def send(self, action: Action) -> int:
         if isinstance(action, React) and await unless_gone(self._has_reacted(action)):
             return 0
+        self._workflow.written.append(self._workflow.server.now())
         return await super().send(action)
 
     async def _has_reacted(self, action: React) -> bool:

@@ -4,6 +4,7 @@ from bot.engine import Context, Lookups, revalidate
 from bot.model import (
     Access,
     Change,
+    Clock,
     Comment,
     DueClock,
     Event,
@@ -15,11 +16,13 @@ from bot.model import (
     Thread,
 )
 from bot.model.actions import AddLabels, Assign, Close, Lock, PostComment, RemoveLabel
+from bot.model.entries import Fired
+from bot.model.plans import Grounds
 from bot.model.queries import Comments, CurrentThread, Role, Timeline
 from bot.replay.memory_thread import APP
 from bot.replay.simulation import REPOSITORY
-from bot.rules.ruleset import NO_RULES
-from bot.rules.verdicts import NotFetched
+from bot.rules import load_rules
+from tests.trying import rule
 
 ADA, BEN = Person("ada"), Person("ben")
 BUG, DOCS = Label("bug"), Label("docs")
@@ -29,18 +32,19 @@ PLANNED = 100
 
 def revalidated(*actions, kind="open", timeline=(), comments=()):
     """What would still be sent."""
-    event = Event("k", kind, REPOSITORY, THREAD, ADA, PLANNED)
+    event, clock = Event("k", kind, REPOSITORY, THREAD, ADA, PLANNED), None
     if kind == "clock":
-        event = DueClock("k", REPOSITORY, THREAD, PLANNED)
-    report = Report(tasks=[Task(action) for action in actions], since=PLANNED)
+        event, clock = DueClock("k", REPOSITORY, THREAD, PLANNED), Clock("r", 1, 2, "open", ADA)
+    tasks = [Task(action) for action in actions]
+    report = Report(tasks=tasks, since=PLANNED, grounds=Grounds([Fired("r", clock=clock)]))
     answers = {
         Timeline(): timeline,
         Comments(): comments,
         CurrentThread(): THREAD,
         Role("ben"): Access.READ,
     }
-    context = Context(event, NO_RULES, Ledger(), Lookups(answers), 200)
-    tasks = [revalidate(context, report, task) for task in report.tasks]
+    context = Context(event, load_rules(rule()), Ledger(), Lookups(answers), 200)
+    tasks = [revalidate(context, report, task) for task in tasks]
     return [str(task.action) for task in tasks if task.state == "pending"]
 
 
@@ -80,11 +84,3 @@ def test_a_reply_yields_to_a_mute_that_is_still_queued(author, sent):
 def test_a_reminder_yields_to_the_reporter(author, sent):
     comments = [Comment(1, author, "Still here", 150, 150)]
     assert revalidated(PostComment("Any news?"), kind="clock", comments=comments) == sent
-
-
-def test_only_what_is_needed_is_looked_up():
-    event = Event("k", "open", REPOSITORY, THREAD)
-    task = Task(Close(origin="request"))
-    with pytest.raises(NotFetched) as missing:
-        revalidate(Context(event, NO_RULES, Ledger(), Lookups(), 0), Report(tasks=[task]), task)
-    assert missing.value.query == Timeline()

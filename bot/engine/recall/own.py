@@ -7,7 +7,8 @@ from bot.engine.marker import Marker, marker_of
 from bot.engine.recall import causes
 from bot.engine.recall.past import Cause, Past
 from bot.engine.reducer import record
-from bot.model import Ask, Change, Comment, EventKind, Label
+from bot.engine.view import View
+from bot.model import Ask, Change, Comment, Label
 from bot.model.entries import ActedAfterWait, AskStopped, ClockEnded, OwnChange, Revised
 from bot.rules.effects import AskFor
 
@@ -80,8 +81,7 @@ def _record(past: Past, change: Change, match: Match | None, **traits: bool) -> 
     entry = OwnChange(change, match.rule.id if match else "", **traits)
     observation.own_change(past.context(), entry)
     if change.kind in ("label", "unlabel") and "self" in past.present.rules.labels_from:
-        kind: EventKind = "label" if change.kind == "label" else "unlabel"
-        past.causes.append(Cause(past.view(kind, change.actor, label=Label(change.subject))))
+        past.causes.append(Cause(View.of_own_change(past.context(), entry, ())))
 
 
 def _asks_with(past: Past, change: Change) -> list[Ask]:

@@ -1,4 +1,4 @@
-"""Before each task of a stored or delayed plan is sent, check it against the thread as it is."""
+"""Before a write that was delayed or is hard to undo, look at the thread as it is."""
 
 from functools import partial
 
@@ -13,7 +13,9 @@ from bot.runner.fetching import Fetcher
 from bot.runner.ports import LoadRules
 
 
-class Resumption:
+class Checker:
+    """It serves one attempt. No attempt waits, so what it has read stays good for that long."""
+
     def __init__(
         self, work: ThreadWork, load_rules: LoadRules, ledger: Ledger, fetcher: Fetcher
     ) -> None:
@@ -24,8 +26,10 @@ class Resumption:
         self._attempt = fetcher.attempt
         self._lookups = Lookups(texts=fetcher.attempt.texts)
 
-    async def update(self, task: Task, report: Report) -> Task:
+    async def check(self, task: Task, report: Report) -> Task:
         """The task as it should be now: unchanged, reduced, skipped, or found to be done."""
+        if task.action.is_hard_to_undo:
+            self._lookups.answers.clear()
         rules = await self._load_rules()
         context = await context_of(self._work, rules, self._ledger, self._lookups, self._fetcher)
         if task.is_comment:
