@@ -20,6 +20,7 @@ class Form:
     def __init__(self, world):
         self.world, self.github, self.repo = world, world.github, world.repo
         self.last = None  # the webhook of the latest thing that someone did
+        self.shadow_actions = []
         self._meanwhile = []
         self.github.hooks.held = True
 
@@ -86,6 +87,8 @@ class AppForm(Form):
             if hooks.outbox:
                 continue
             if not (await service.context.database.run(queue.backlog)).waiting:
+                events = await self.world.events(outcome="shadow")
+                self.shadow_actions = [a for event in events for a in event.report.shadow_actions]
                 return
             await self._sleep(20)
 
@@ -115,4 +118,7 @@ class WorkflowForm(Form):
         variables |= self.github.workflow_environment(self.repo) | self._variables
         job = Job.read(Environment(variables), dry_run=False)
         server = Server(self.world.http, job.api_url, self.world.clock, sleep=self._sleep)
-        assert (await run_job(job, server, None, print)).errors == []
+        results = await run_job(job, server, None, print)
+        assert results.errors == []
+        for _, outcome in results.outcomes:
+            self.shadow_actions += outcome.report.shadow_actions

@@ -10,6 +10,7 @@ from bot.model import (
     Ask,
     Change,
     DueClock,
+    Edit,
     Event,
     EventKind,
     Label,
@@ -84,6 +85,13 @@ class Context(Struct, frozen=True):
         """Another event at the same moment, to be answered by the same reply."""
         event = self.event
         return Event(event.key, kind, event.repository, event.thread, actor, event.at, **details)
+
+    def edit_of_opening(self) -> Event:
+        """GitHub's lists do not show one. If there was one, it is taken to be the reporter's."""
+        thread = self.thread
+        return self.event_like(
+            "open", thread.reporter, edit=Edit(thread.reporter, thread.title, "")
+        )
 
     def get(self, query: Query[Answer]) -> Answer:
         return self.lookups.get(query)

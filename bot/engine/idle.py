@@ -1,7 +1,7 @@
 """Rules with `on: {idle: …}`. Their clocks are not stored, but follow from the last update."""
 
 from bot.engine.context import Context, RuleSkipped
-from bot.model import MINUTE, Clock, RuleState, Thread
+from bot.model import MINUTE, Clock, Person, RuleState, Thread
 from bot.model.queries import Comments, Timeline
 from bot.rules import Rule, RuleSet
 
@@ -27,9 +27,15 @@ def check_armed(context: Context, rule_id: str) -> None:
 
 def was_active_since(context: Context, moment: float, own_write: float = 0) -> bool:
     """Whether a person has done anything. `own_write` is when the App made one not listed yet."""
-    activity = [(comment.updated, comment.author) for comment in context.get(Comments())]
-    activity += [(change.at, change.actor) for change in context.get(Timeline())]
-    if any(at > moment and not who.bot for at, who in activity):
-        return True
-    # An update that neither list explains was an edit of the opening post, or a push.
-    return context.thread.updated > max([moment, own_write, *(at for at, _ in activity)]) + MINUTE
+    is_listed = any(at > moment and not who.bot for at, who in _activity(context))
+    return is_listed or has_unexplained_update(context, max(moment, own_write))
+
+
+def has_unexplained_update(context: Context, since: float = 0) -> bool:
+    """An update that neither list explains was an edit of the opening post, or a push."""
+    return context.thread.updated > max([since, *(at for at, _ in _activity(context))]) + MINUTE
+
+
+def _activity(context: Context) -> list[tuple[float, Person]]:
+    comments = [(comment.updated, comment.author) for comment in context.get(Comments())]
+    return comments + [(change.at, change.actor) for change in context.get(Timeline())]

@@ -39,6 +39,10 @@ class Lookups:
             raise NoAnswer(f"{query.answered_by} gave no answer: {answer}")
         return answer
 
+    def for_the_past(self) -> "Lookups":
+        """A copy with which to judge earlier events. It makes no costly lookup."""
+        return Lookups(dict(self.answers), self.texts, allows_costly=False)
+
     def get_if_fetched(self, query: Query[Answer]) -> Answer | None:
         return self.answers.get(query)
 

@@ -1,17 +1,19 @@
 """Evaluate the rules whose waits are over, shortest first, until one of them acts."""
 
-from bot.engine import assembly, clocks, handover, idle
+from bot.engine import assembly, clocks, handover, idle, missed
 from bot.engine.context import Context
 from bot.engine.draft import Draft
 from bot.engine.evaluate import evaluate
 from bot.engine.reducer import record
 from bot.engine.view import View
-from bot.model import Clock
+from bot.model import Clock, Label
 from bot.model.entries import ActedAfterWait, ClockEnded
 
 
 def run(draft: Draft) -> None:
     context, wait_of = draft.context, draft.context.rules.wait_of
+    if any(_was_missed(draft, label) for label in context.thread.labels):
+        return
     for rule in context.rules.clock_rules:
         if any(clock.rule == rule.id for clock in due_clocks(context)):
             clocks.settle_tentative(context, rule)
@@ -20,6 +22,17 @@ def run(draft: Draft) -> None:
         equally_long = [clock for clock in due_clocks(context) if wait_of(clock.rule) == wait]
         if _run_together(draft, equally_long):
             return
+
+
+def _was_missed(draft: Draft, label: Label) -> bool:
+    """Whether waits on this label are over, though it should have come off. They end."""
+    context, rules = draft.context, draft.context.rules.rules
+    waiting = [c for c in due_clocks(context) if c.rule in rules and rules[c.rule].watches(label)]
+    if not (waiting and missed.catch_up(draft, label)):
+        return False
+    for clock in waiting:
+        record(ClockEnded(clock.rule), context)
+    return True
 
 
 def due_clocks(context: Context) -> list[Clock]:

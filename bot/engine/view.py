@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine.context import Context
 from bot.engine.posts import Posts, text_of
-from bot.model import Change, Clock, Comment, Event, EventKind, Label, Person, Thread
+from bot.model import Change, Clock, Comment, Event, Label, Person, Thread
 from bot.model.conversation import THIS_APP
 from bot.model.entries import OwnChange
 from bot.model.queries import Answer, Comments, LatestRelease, Query
@@ -43,8 +43,8 @@ class View:
         cls, context: Context, cause: OwnChange, changes: tuple[Change, ...]
     ) -> "View":
         """The App's own change to a label, on the thread as all of these changes leave it."""
-        kind: EventKind = "label" if cause.change.kind == "label" else "unlabel"
-        event = context.event_like(kind, THIS_APP, label=Label(cause.change.subject))
+        kind, label = cause.change.event_kind or "label", Label(cause.change.subject)
+        event = context.event_like(kind, THIS_APP, label=label)
         view = cls(context, replace(event, thread=context.thread.with_changes(changes)))
         view.cause, view.changes = cause, changes
         return view

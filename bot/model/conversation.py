@@ -99,6 +99,12 @@ class Change(Struct, frozen=True, omit_defaults=True):
     def opposite(self) -> "Change":
         return replace(self, kind=_OPPOSITES.get(self.kind, self.kind))
 
+    @property
+    def event_kind(self) -> Literal["label", "unlabel", "close", "reopen"] | None:
+        """The kind of event by which rules learn of it, if they do."""
+        kind = self.kind
+        return kind if kind in ("label", "unlabel", "close", "reopen") else None
+
     def is_like(self, other: "Change") -> bool:
         """The same change, whoever made it and when."""
         return self.kind == other.kind and Label(self.subject) == other.subject

@@ -53,6 +53,12 @@ class RequestedActions:
     user_picks_labels: bool = False
     actions: list[Action] = field(default_factory=list)  # all but replies, asks and labels
 
+    def puts_on(self, label: Label) -> bool:
+        return label in self.ask_labels or any(other.name == label for other in self.labels)
+
+    def takes_off(self, label: Label) -> bool:
+        return any(unlabel.names(label) for unlabel in self.unlabels) and not self.puts_on(label)
+
 
 class Effect(ABC):
     schema: ClassVar[Schema] = TEXTS

@@ -63,9 +63,8 @@ def _commented(past: Past, comment: Comment) -> None:
 
 def _changed(past: Past, change: Change) -> None:
     past.add(change)
-    match change.kind:
-        case "label" | "unlabel" | "close" | "reopen":
-            _someone_acted(past, past.view(change.kind, change.actor, label=Label(change.subject)))
+    if kind := change.event_kind:
+        _someone_acted(past, past.view(kind, change.actor, label=Label(change.subject)))
 
 
 def _someone_acted(past: Past, view: View) -> None:

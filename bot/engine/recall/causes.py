@@ -54,11 +54,10 @@ def _matches(cause: Cause) -> Iterator[Match]:
 
 
 def _includes(requested: RequestedActions, change: Change) -> bool:
-    label = Label(change.subject)
     if change.kind == "label":
-        return label in requested.ask_labels or any(r.name == label for r in requested.labels)
+        return requested.puts_on(Label(change.subject))
     if change.kind == "unlabel":
-        return any(unlabel.names(label) for unlabel in requested.unlabels)
+        return requested.takes_off(Label(change.subject))
     return any(action.leaves == change.kind for action in requested.actions)
 
 

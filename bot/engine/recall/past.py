@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from bot.engine.clocks import RECALLED_FOR
 from bot.engine.context import Context
-from bot.engine.lookups import Lookups
 from bot.engine.marker import Marker
 from bot.engine.view import View
 from bot.model import (
@@ -81,8 +80,7 @@ class Past:
         self.latest_clocks: dict[str, Clock] = {}  # by rule, even if they have lapsed
         self.found_due: set[Clock] = set()
         self._timeline: list[Change] = []
-        self._lookups = Lookups(dict(present.lookups.answers), present.lookups.texts)
-        self._lookups.allows_costly = False
+        self._lookups = present.lookups.for_the_past()
         self._lookups.put(Comments(whole=True), self.comments)
         self._lookups.put(Timeline(whole=True), self._timeline)
 
