@@ -1,6 +1,7 @@
 """Rules with `on: {idle: …}`. Their clocks are not stored, but follow from the last update."""
 
 from bot.engine.context import Context, RuleSkipped
+from bot.engine.marker import marker_of
 from bot.model import MINUTE, Clock, Person, RuleState, Thread
 from bot.model.queries import Comments, Timeline
 from bot.rules import Rule, RuleSet
@@ -21,7 +22,11 @@ def clocks_of(thread: Thread, state: RuleState, rules: RuleSet) -> list[Clock]:
 def check_armed(context: Context, rule_id: str) -> None:
     """Raises `RuleSkipped` if the rule has fired, and no person has done anything since."""
     fired = context.state.idle.get(rule_id)
-    if fired is not None and not was_active_since(context, fired):
+    if fired is None or was_active_since(context, fired):
+        return
+    # A later write hides an edit of the opening post. The rule's reply tells what that said then.
+    markers = (marker_of(c) for c in context.get(Comments()) if c.created > fired - MINUTE)
+    if all(m.details.opening in ("", context.thread.digest) for m in markers if m):
         raise RuleSkipped("it has fired already, and nobody has done anything since")
 
 

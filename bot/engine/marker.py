@@ -24,6 +24,7 @@ class Details(Struct, frozen=True, omit_defaults=True):
     requested: bool = False  # a maintainer asked for it
     closes: Literal["unanswered", "other"] | None = None
     ask: Ask | None = None
+    opening: str = ""  # for an idle rule, a digest of the opening post, by which to recall an edit
 
 
 NO_DETAILS = Details()

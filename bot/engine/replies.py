@@ -53,10 +53,12 @@ def _details(draft: Draft) -> Details:
     per_author, per_event = by_once.get("author"), by_once.get("event")
     ask = draft.context.state.ask_under(draft.context.event.key)
     close = next((r for r in draft.requests if isinstance(r.action, Close)), None)
+    is_idle = any(match.event.kind == "idle" for match in draft.speakers)
     return Details(
         account=per_author.event.actor.id if per_author else 0,
         post=once.post_of(per_event.rule, per_event.event) if per_event else None,
         requested=any(match.by_maintainer for match in draft.speakers),
         closes=("unanswered" if close.wants_answer else "other") if close else None,
         ask=ask.for_marker() if ask else None,
+        opening=draft.context.thread.digest if is_idle else "",
     )

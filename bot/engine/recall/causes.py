@@ -8,7 +8,7 @@ from bot.engine.matching import possible_match
 from bot.engine.recall.past import Cause, Past
 from bot.engine.reducer import record
 from bot.engine.view import View
-from bot.model import Change, Event, Label
+from bot.model import Change, Label
 from bot.model.entries import ActedAfterWait, ClockEnded
 from bot.rules.effects import RequestedActions
 
@@ -26,20 +26,23 @@ def add_due_clocks(past: Past) -> None:
 
 def explain(past: Past, change: Change) -> Match | None:
     """The rule that made this change. The ledger notes that it fired."""
-    for cause in _newest_first(past):
+    for cause in _newest_first(past, change):
         matches = [match for match in _matches(cause) if _includes(match.requested, change)]
         for match in matches:
             _note_fired(past, cause, match)
+        if matches and cause.trigger.event.edit:
+            record(cause.trigger.event, past.context())
         if matches:
             return matches[0]
     return None
 
 
-def _newest_first(past: Past) -> Iterator[Cause]:
+def _newest_first(past: Past, change: Change) -> Iterator[Cause]:
+    """An edit of the opening post leaves no trace, so it is assumed if nothing else fits."""
     yield from reversed(past.causes)
-    event = past.present.event
-    if not (isinstance(event, Event) and event.kind == "open"):
-        yield Cause(past.view("open", past.thread.reporter))  # an edit of it leaves no trace
+    event, context = past.present.event, past.context()
+    if not (event.kind == "open" and change.at >= event.at):  # else the present one is the cause
+        yield Cause(View(context, context.edit_of_opening()))
 
 
 def _matches(cause: Cause) -> Iterator[Match]:
