@@ -5,7 +5,7 @@ from bot.engine.context import Context
 from bot.engine.draft import Draft, Match
 from bot.model import Label
 from bot.model.actions import AddLabels, RemoveLabel
-from bot.model.queries import ExistingLabels
+from bot.model.queries import ExistingLabels, Timeline
 from bot.rules.effects import RequestedActions, RequestedLabel
 
 
@@ -17,7 +17,7 @@ def resolve_names(draft: Draft, match: Match) -> None:
     if requested.user_picks_labels and (unknown or barred or not requested.labels):
         requested.unlabels = []  # a typo in a command that replaces all labels must remove none
     if match.is_command and (unknown or barred):
-        requested.paragraphs.append(wording.labels_refused(unknown, barred))
+        _refuse(draft.context, requested, unknown, barred)
     if requested.unlabels:
         requested.unlabels = list(map(RequestedLabel, _to_remove(draft.context, match)))
 
@@ -42,6 +42,19 @@ def _barred(draft: Draft, match: Match) -> list[Label]:
         if policy.is_overruled(draft.context, draft.request_of(AddLabels((label,)), match))
         and label not in draft.context.thread_now().labels
     ]
+
+
+def _refuse(
+    context: Context, requested: RequestedActions, unknown: list[Label], barred: list[Label]
+) -> None:
+    """A command may be handled late, or again. It is not refused for what has changed since."""
+    changed = {Label(c.subject) for c in context.own_changes_since_event()}
+    changed |= {Label(c.subject) for c in context.get(Timeline()) if c.at > context.event.at}
+    unknown, barred = (
+        [name for name in names if name not in changed] for names in (unknown, barred)
+    )
+    if unknown or barred:
+        requested.paragraphs.append(wording.labels_refused(unknown, barred))
 
 
 def _to_remove(context: Context, match: Match) -> list[Label]:
