@@ -1,14 +1,16 @@
 """What the engine has been told about a thread, beyond the event."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from bot.engine.marker import find_reply
 from bot.engine.text_cache import TextCache
-from bot.model import Change, Comment, Person
+from bot.model import Access, Change, Comment, Person
 from bot.model.errors import Unavailable
 from bot.model.queries import (
+    CROWD,
     EXCERPT_END,
     Answer,
     CommentById,
@@ -19,6 +21,8 @@ from bot.model.queries import (
     Timeline,
 )
 from bot.rules.verdicts import NoAnswer, NotFetched
+
+_COMMAND = re.compile(r"^ *+/\w", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -40,8 +44,18 @@ class Lookups:
         return answer
 
     def for_the_past(self) -> "Lookups":
-        """A copy with which to judge earlier events. It makes no costly lookup."""
-        return Lookups(dict(self.answers), self.texts, allows_costly=False)
+        """A copy with which to judge earlier events. It makes no costly lookup.
+
+        In a crowd, strangers who gave no command are taken not to be maintainers.
+        """
+        comments = self.get(Comments())
+        people = {comment.author.login for comment in comments}
+        in_doubt = {
+            c.author.login for c in comments if not c.is_by_stranger or _COMMAND.search(c.body)
+        }
+        strangers = people - in_doubt if len(people) > CROWD else ()
+        guessed: dict[Query[Any], Any] = {Role(login): Access.READ for login in strangers}
+        return Lookups(guessed | self.answers, self.texts, allows_costly=False)
 
     def get_if_fetched(self, query: Query[Answer]) -> Answer | None:
         return self.answers.get(query)

@@ -124,7 +124,9 @@ class Comment(Struct):
     def comment(self, *, this_app: bool = False) -> model.Comment:
         author = person(self.user, this_app=this_app)
         updated = seconds(self.updated_at or self.created_at)
-        return model.Comment(self.id, author, text(self.body), seconds(self.created_at), updated)
+        is_stranger = self.author_association in ("NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR")
+        created = seconds(self.created_at)
+        return model.Comment(self.id, author, text(self.body), created, updated, is_stranger)
 
 
 class Reaction(Struct):

@@ -67,6 +67,7 @@ class Comment(Struct, frozen=True, omit_defaults=True):
     body: str = ""
     created: float = 0
     updated: float = 0
+    is_by_stranger: bool = False  # GitHub shows no tie between its author and the repository
 
     def is_after(self, moment: float, comment_id: int) -> bool:
         """GitHub's times are whole seconds. Within the same second, the ids tell the order."""

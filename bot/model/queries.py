@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 
 REGULAR_AFTER = 2  # threads
 LONG_THREAD = 300  # comments
+CROWD = 30  # people; in a thread with more, their roles are not looked up one by one
 EXCERPT_END = 100  # items
 
 

@@ -7,6 +7,9 @@ from datetime import UTC, datetime
 
 from bot.sandbox.state import App, Comment, Entry, Issue, Json, Repo
 
+# By role. Only an administrator shows as a member: the others keep their membership private.
+ASSOCIATIONS = {"admin": "MEMBER", None: "NONE"}
+
 _USER_LINKS = (
     "avatar events followers following gists organizations received_events repos starred "
     "subscriptions"
@@ -203,12 +206,11 @@ class Shapes:
         return f"{self._site}/{issue.repo.name}/{'pull' if issue.head else 'issues'}/{issue.number}"
 
     def _post(self, post: Issue | Comment, repo: Repo) -> Json:
-        # Only an administrator shows as a member here: the others keep their membership private.
         role = repo.roles.get(post.author or "")
         return {
             "user": self.user(post.author),
             "body": post.body,
-            "author_association": {"admin": "MEMBER", None: "NONE"}.get(role, "CONTRIBUTOR"),
+            "author_association": ASSOCIATIONS.get(role, "CONTRIBUTOR"),
             "created_at": stamp(post.created),
             "updated_at": stamp(post.updated),
             "performed_via_github_app": self.app() if post.author == self._app.login else None,

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any
 
 from msgspec.structs import replace
@@ -79,6 +80,10 @@ class Past:
         self.last_marker: Marker | None = None
         self.latest_clocks: dict[str, Clock] = {}  # by rule, even if they have lapsed
         self.found_due: set[Clock] = set()
+        # A workflow keeps no clock, so for an event they only explain what the App has done.
+        last_own = max((change.at for change in timeline if change.actor.this_app), default=0)
+        is_workflows_event = present.lookups.repeats and isinstance(present.event, Event)
+        self._clocks_until = last_own if is_workflows_event else inf
         self._timeline: list[Change] = []
         self._lookups = present.lookups.for_the_past()
         self._lookups.put(Comments(whole=True), self.comments)
@@ -105,11 +110,11 @@ class Past:
         return View(context, context.event_like(kind, actor, **details))
 
     def rules_with_clocks(self, event: Event) -> list[Rule]:
-        """An old comment's clocks would be dropped anyway, and its author's role is a lookup."""
+        """A comment's clocks may need its author's role, so they start only if they can matter."""
         rules = self.present.rules.clock_rules
         longest = max((rule.wait for rule in rules), default=0)
-        is_old = event.at + longest + RECALLED_FOR < self.present.now
-        return [] if event.kind == "comment" and is_old else rules
+        may_matter = self.present.now - longest - RECALLED_FOR <= event.at <= self._clocks_until
+        return rules if may_matter or event.kind != "comment" else []
 
 
 def _as_opened(thread: Thread, timeline: Iterable[Change]) -> Thread:

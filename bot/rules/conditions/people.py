@@ -1,7 +1,7 @@
 """Conditions on who acted, and on who has commented."""
 
 from bot.model import Access, Person
-from bot.model.queries import IsRegular, Role
+from bot.model.queries import CROWD, IsRegular, Role
 from bot.reading.document import Scope
 from bot.rules.conditions.base import Leaf, condition
 from bot.rules.grammar import LoadContext, enum, one_or_many
@@ -66,7 +66,6 @@ class Replied(Leaf):
     """The reporter, a maintainer or a bystander has commented already, or during the wait."""
 
     ROLES = ("reporter", "maintainer", "bystander")
-    CROWD = 30  # beyond that many people, their roles are not looked up one by one
     cost = 2
     schema = one_or_many(enum(ROLES))
 
@@ -77,8 +76,8 @@ class Replied(Leaf):
     def check(self, view: EventView) -> Verdict:
         wanted = " or ".join(self._roles)
         people = view.earlier_commenters()
-        if len(people) > self.CROWD and set(self._roles) != {"reporter"}:
-            return Verdict(True, f"replied: over {self.CROWD} people have commented")
+        if len(people) > CROWD and set(self._roles) != {"reporter"}:
+            return Verdict(True, f"replied: over {CROWD} people have commented")
         if any(self._counts(person, view) for person in people):
             return Verdict(True, f"replied: a {wanted} has commented")
         return Verdict(False, f"replied: no {wanted} has commented")
