@@ -10,9 +10,17 @@ from bot.engine.context import Context
 from bot.engine.marker import Marker, marker_of
 from bot.engine.reducer import record
 from bot.engine.view import View
-from bot.model import Ask, Comment, Event, Label
+from bot.model import Ask, Change, Comment, Event, Label
 from bot.model.conversation import THIS_APP
-from bot.model.entries import ActedAfterWait, Asked, Muted, OwnChange, Replied, ReporterWrote
+from bot.model.entries import (
+    ActedAfterWait,
+    Asked,
+    LabelRenamed,
+    Muted,
+    OwnChange,
+    Replied,
+    ReporterWrote,
+)
 from bot.rules import Rule
 
 
@@ -73,3 +81,8 @@ def unknown_replies(context: Context) -> None:
         marker = marker_of(comment)
         if marker and marker.key not in context.state.answered_events:
             own_reply(context, marker, comment)
+
+
+def renamed_labels(context: Context, timeline: Iterable[Change]) -> None:
+    for change in (change for change in timeline if change.former_name):
+        record(LabelRenamed(Label(change.former_name), Label(change.subject)), context)

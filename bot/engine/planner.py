@@ -26,10 +26,10 @@ from bot.engine.evaluate import evaluate
 from bot.engine.reducer import record
 from bot.engine.relevance import why_passed_over
 from bot.engine.view import View
-from bot.model import Attribution, Event, Grounds, Plan, Tally
+from bot.model import Attribution, DueClock, Event, Grounds, Plan, Tally
 from bot.model.actions import React
 from bot.model.entries import ClockEnded, Muted, ReporterWrote
-from bot.model.queries import Comments
+from bot.model.queries import Comments, Timeline
 from bot.rules import Rule
 
 
@@ -40,6 +40,8 @@ def plan(given: Context, *, thorough: bool = False) -> Plan:
     `NotFetched` if a lookup is needed first, and with an unread ledger perhaps `NeedsRecall`.
     """
     context, event = given.on_trial(), given.event
+    if isinstance(event, DueClock) or event.brings_text:
+        _note_renamed_labels(context)
     if isinstance(event, Event):
         view = View(context, event)
         rules = list(context.rules.rules.values()) if thorough else view.candidates()
@@ -124,6 +126,15 @@ def _follow_up(draft: Draft, event: Event) -> None:
     closing.reopen_for_reply(draft, event)
     if unanswered := context.open_ask(event.actor):
         handover.if_no_clock_will(draft, unanswered)
+
+
+def _note_renamed_labels(context: Context) -> None:
+    """No event tells of a rename, but a label that is being waited on is then not on the thread."""
+    state = context.state
+    awaited = {clock.label for clock in state.clocks if clock.kind == "label"}
+    awaited |= {label for ask in state.asks if ask.is_waiting for label in ask.labels}
+    if awaited.difference(context.thread.labels):
+        observation.renamed_labels(context, context.get(Timeline()))
 
 
 def _note_missed_reply(context: Context) -> None:

@@ -19,6 +19,7 @@ from bot.model.entries import (
     AskStopped,
     ClockEnded,
     Fired,
+    LabelRenamed,
     Muted,
     OwnChange,
     PostEdited,
@@ -91,6 +92,16 @@ def _unlabelled(event: Event, context: Context) -> None:
     for ask in state.open_asks:
         if label in ask.labels:
             _stop_ask(AskStopped(ask, "ended", "its label was removed"), context, until=event.at)
+
+
+@record.register
+def _label_renamed(entry: LabelRenamed, real: Context) -> None:
+    old, new = entry.old, entry.new
+    _change_clocks([old], real, lambda clock: replace(clock, label=new))
+    for state in (context.state for context in _affected(real)):
+        state.asks = [ask.with_label_renamed(old, new) for ask in state.asks]
+        state.labelled = {new if name == old else name: by for name, by in state.labelled.items()}
+        state.commanded = {new if name == old else name for name in state.commanded}
 
 
 @record.register

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from bot.github import wire
 from bot.github.client import Client
 from bot.github.reads import Reads, unless_gone
-from bot.model import Access, Change, Comment, Event, Label, Thread, ThreadWork
+from bot.github.renamed_labels import with_current_names
+from bot.model import MINUTE, Access, Change, Comment, Event, Label, Thread, ThreadWork
 from bot.model.conversation import ChangeKind
 from bot.model.queries import LONG_THREAD, REGULAR_AFTER, Excerpt
 
@@ -29,6 +30,7 @@ class GitHubSource:
 
     def __init__(self, client: Client, work: ThreadWork, *, may_lag: bool = False) -> None:
         self._may_lag = may_lag
+        self._is_wakeup = not isinstance(work, Event)
         self._client = client
         self._repository = work.repository.name
         self._number = work.number
@@ -67,7 +69,11 @@ class GitHubSource:
                 subject = entry.label.name if entry.label else wire.person(entry.assignee).login
                 changes.append(Change(kind, actor, wire.seconds(entry.created_at), subject))
         changes.sort(key=lambda change: change.at)
-        return Excerpt(changes) if isinstance(listed, Excerpt) else changes
+        if isinstance(listed, Excerpt):
+            return Excerpt(changes)
+        # A label that the timeline does not show yet would look like a renamed one, set long ago.
+        may_lag = self._is_wakeup and self._client.server.now() - self.latest.updated < MINUTE
+        return changes if may_lag else with_current_names(changes, self.latest)
 
     async def existing_labels(self, names: Sequence[Label]) -> dict[Label, Label]:
         return {label: label for label in await self._reads.labels() if label in names}

@@ -154,5 +154,8 @@ class Ask(Struct, frozen=True, omit_defaults=True):
     def stopped(self, how: Stop) -> "Ask":
         return replace(self, handed_over=True) if how == "handed over" else replace(self, state=how)
 
+    def with_label_renamed(self, old: Label, new: Label) -> "Ask":
+        return replace(self, labels=tuple(new if label == old else label for label in self.labels))
+
     def in_new_round(self) -> "Ask":
         return replace(self, earlier_round=not self.is_open)

@@ -95,6 +95,7 @@ class Change(Struct, frozen=True, omit_defaults=True):
     actor: Person
     at: float
     subject: str = ""  # the label or the assignee
+    former_name: str = ""  # of a label that has been renamed since
 
     @property
     def opposite(self) -> "Change":

@@ -6,6 +6,7 @@ are defined elsewhere: an `Event` is what someone else did, and a `Clock` is one
 
 from msgspec import Struct
 
+from bot.model import Label
 from bot.model.ask import Ask, Stop
 from bot.model.conversation import Change
 from bot.model.ledger import Clock
@@ -82,3 +83,8 @@ class PostEdited(Struct, frozen=True):
 
     ask: Ask
     at: float
+
+
+class LabelRenamed(Struct, frozen=True):
+    old: Label
+    new: Label

@@ -91,6 +91,11 @@ class GitHub:
         repo.name = name
         self.repos[name.lower()] = repo
 
+    def rename_label(self, repo: Repo, old: str, new: str) -> None:
+        """As on GitHub, the threads' timelines keep the old name."""
+        for labels in (repo.labels, *(issue.labels for issue in repo.issues.values())):
+            labels[:] = [new if name == old else name for name in labels]
+
     def rename_account(self, old: str, new: str) -> None:
         """Its posts show the new login, and the old one is free for someone else."""
         self.account_ids |= {new: self.shapes.account_id(old), old: next(self.ids)}

@@ -10,6 +10,7 @@ from bot.engine.reducer import record
 from bot.engine.view import View
 from bot.model import Ask, Change, Comment, Label
 from bot.model.entries import ActedAfterWait, AskStopped, ClockEnded, OwnChange, Revised
+from bot.model.queries import Timeline
 from bot.rules.effects import AskFor
 
 
@@ -25,6 +26,7 @@ def commented(past: Past, comment: Comment) -> None:
         observation.own_reply(context, marker, comment)
         if ask := marker.details.ask or _ask_of_version_1_0(past, marker, comment):
             _asked(context, ask.posted(comment.id))
+            observation.renamed_labels(context, past.present.get(Timeline()))
     past.add(comment)
 
 

@@ -1,0 +1,53 @@
+"""A label is renamed, and the rules are changed to match. Timelines keep the old name."""
+
+import pytest
+
+from bot.model import DAY
+
+RULES = """
+rules:
+  - {id: ask, when: {words: crash}, then: {ask: {for: os, label: needs-info}}}
+  - {id: remind, on: {label: needs-info}, after: 7d, then: {reply: Any news?}}
+"""
+
+
+async def rename(form, names):
+    for old, new in names.items():
+        form.github.rename_label(form.repo, old, new)
+    await form.start(RULES.replace("needs-info", names["needs-info"]))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [{"needs-info": "waiting"}, {"needs-info": "status/needs-info", "Bug": "defect"}],
+    ids=["alone", "with another"],
+)
+@pytest.mark.parametrize("set_by", ["ask", "maintainer"])
+async def test_its_clocks_run_on(form, names, set_by):
+    await form.start(RULES)
+    issue = await form.open("A crash" if set_by == "ask" else "", labels=["Bug"])
+    await form.wait(DAY)
+    await form.do("label", issue, "needs-info", "mae")
+    await rename(form, names)
+    await form.wait(5.5 * DAY)
+    assert not any("Any news?" in reply for reply in form.replies(issue))
+    await form.wait(2 * DAY)
+    assert form.replies(issue)[-1].startswith("Any news?")
+
+
+async def test_an_answer_takes_it_off(form):
+    await form.start(RULES)
+    issue = await form.open("A crash")
+    await rename(form, {"needs-info": "waiting"})
+    await form.say(issue, "ada", "On Debian 12")
+    assert issue.labels == []
+
+
+async def test_where_the_names_do_not_tell_no_wait_ends_early(form):
+    await form.start(RULES)
+    issue = await form.open(labels=["Bug"])
+    await form.wait(30 * DAY)
+    await form.do("label", issue, "needs-info", "mae")
+    await rename(form, {"needs-info": "waiting", "Bug": "defect"})
+    await form.wait(6 * DAY)
+    assert form.replies(issue) == []
