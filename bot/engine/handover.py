@@ -25,16 +25,16 @@ def instead_of(draft: Draft, rule: Rule, clock: Clock) -> bool:
     Returns whether it did, in which case the rule must not fire.
     """
     context = draft.context
-    asks = [ask for ask in context.known_asks if ask.is_open]
+    asks = [a for a in context.known_asks if a.is_open and _follows_up(context, rule, clock, a)]
     for ask in asks:
-        if _follows_up(context, rule, clock, ask) and _has_replied(context, ask, clock):
+        if _has_replied(context, ask, clock):
             context.note(f"the person asked {_MAY_BE_MISREAD}", rule.id)
             if ask in context.state.asks:  # a shadow rule may follow up a live ask
                 hand_over(draft, ask)
             return True
     was_asked = any(context.is_asked(context.thread.reporter, ask) for ask in asks)
     waits_for_facts = rule.awaited_facts and not rule.asks
-    if waits_for_facts and not was_asked and _answered_a_person(context, clock):
+    if waits_for_facts and not was_asked and _answered_someone(context, clock):
         context.note(f"the reporter {_MAY_BE_MISREAD}", rule.id)
         return True
     return False
@@ -72,10 +72,10 @@ def _has_replied(context: Context, ask: Ask, clock: Clock) -> bool:
     return bool(Posts(context, ask.person(context.thread)).replies_to(ask, since))
 
 
-def _answered_a_person(context: Context, clock: Clock) -> bool:
-    """A person asked by setting an ask's or a status label, and the reporter has written since."""
+def _answered_someone(context: Context, clock: Clock) -> bool:
+    """Someone asked by setting an ask's or a status label, and the reporter has written since."""
     is_question = clock.label in context.rules.ask_labels or context.rules.is_status(clock.label)
-    if not is_question or clock.kind != "label" or clock.actor.bot:
+    if not is_question or clock.kind != "label" or clock.actor.this_app:
         return False
     return any(
         comment.author.is_same(context.thread.reporter) and comment.created > clock.since

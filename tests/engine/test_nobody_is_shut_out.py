@@ -124,9 +124,11 @@ def test_a_reply_after_the_last_live_clock_takes_the_label_off_at_once():
     assert thread.labels == []
 
 
-def test_a_reply_to_a_persons_question_is_not_closed_on():
-    thread = Conversation(STEPS.replace("after: ", "when: {missing: steps}, after: "))
-    thread.label("needs-info")
+@pytest.mark.parametrize("by", ["mae", "triager[bot]"])
+def test_a_reply_to_someone_elses_question_is_not_closed_on(by):
+    rules = STEPS.replace("after: ", "when: {missing: steps}, after: ")
+    thread = Conversation(f"labels_from: triager{rules}")
+    thread.label("needs-info", by)
     thread.say("ada", "Click twice.")
     thread.wait(60 * DAY)
     assert (thread.replies, thread.state) == ([], "open")
@@ -167,3 +169,12 @@ def test_a_bystanders_ask_does_not_expose_a_reporter_who_answered_a_person():
     thread.say("ben", "I get the crash too")
     thread.wait(60 * DAY)
     assert thread.state == "open"
+
+
+def test_nor_does_the_reporters_own_ask_about_something_else():
+    rules = SYSTEM.replace("after: ", "when: {missing: os}, after: ")
+    thread = Conversation(rules + "  - {id: gpu, on: open, then: {ask: gpu}}")
+    thread.label("needs-info")
+    thread.say("ada", "It is the usual one")
+    thread.wait(60 * DAY)
+    assert (len(thread.replies), thread.state) == (1, "open")
