@@ -61,6 +61,10 @@ class Form:
         self.github.faults.add(Fault("secondary", request, status=429, seconds=51))
         self.during_next_delay(meanwhile)
 
+    def hold_up_nothing(self):
+        self.github.faults.armed.clear()
+        self._meanwhile.clear()
+
     def during_next_delay(self, meanwhile):
         self._meanwhile.append(meanwhile)
 
