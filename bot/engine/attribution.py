@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from bot.engine.draft import Draft
 from bot.engine.marker import read_marker
-from bot.model import Attribution, Event, Label
+from bot.model import Attribution, DueClock, Label
+from bot.model.entries import Muted
 
 
 def requested(draft: Draft) -> list[Attribution]:
@@ -20,10 +21,13 @@ def requested(draft: Draft) -> list[Attribution]:
     return list(dict.fromkeys(parts))
 
 
-def undone(draft: Draft, event: Event) -> Iterator[Attribution]:
+def undone(draft: Draft, muted: Muted | None) -> Iterator[Attribution]:
     """One without a rule stands for every rule's. Removing a status label is no complaint."""
-    if event.by_bot:
+    event = draft.context.event
+    if isinstance(event, DueClock) or event.by_bot:
         return
+    if muted and muted.is_muted:
+        yield Attribution("comment")
     if event.kind == "reopen":
         yield Attribution("close")
     if event.kind == "delete_comment" and event.writer.bot and (marker := read_marker(event.body)):

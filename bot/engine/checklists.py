@@ -8,7 +8,7 @@ from bot.engine.posts import Posts, text_of
 from bot.engine.reducer import record
 from bot.model import Ask, Comment, Label
 from bot.model.actions import RemoveLabel, ReviseComment
-from bot.model.entries import AskStopped, Revised
+from bot.model.entries import AskEnded, Revised
 from bot.model.queries import Timeline
 from bot.reading.facts import Fact, Finding
 from bot.reading.facts.answers import in_order
@@ -17,7 +17,7 @@ from bot.reading.facts.answers import in_order
 def read_answers(draft: Draft, ask: Ask) -> None:
     context = draft.context
     if reason := _why_withdrawn(context, ask):
-        record(AskStopped(ask, "ended", reason), context)
+        record(AskEnded(ask, reason), context)
         return
     given, comment = given_facts(context, ask), context.event.comment
     if newly_given := [fact for fact in given if fact not in ask.given]:

@@ -6,22 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.lookups import Lookups
-from bot.model import (
-    Ask,
-    Change,
-    DueClock,
-    Edit,
-    Event,
-    EventKind,
-    Label,
-    Ledger,
-    Person,
-    RuleState,
-    Span,
-    Step,
-    Thread,
-)
-from bot.model.queries import Answer, Query, Timeline
+from bot.model import Ask, DueClock, Edit, Event, EventKind, Label, Ledger, RuleState, Span, Step
+from bot.model.conversation import Change, Person, Thread
+from bot.model.queries import Answer, CurrentThread, Query, Timeline
 from bot.rules import Rule, RuleSet
 
 
@@ -30,10 +17,6 @@ class Mode(Struct, frozen=True):
 
     is_shadow: bool = False
     is_dry_run: bool = False  # then every rule is a shadow rule
-
-    @property
-    def is_in_use(self) -> bool:
-        return self.is_shadow or not self.is_dry_run
 
     def runs(self, rule: Rule) -> bool:
         return self.is_shadow == (self.is_dry_run or rule.mode == "shadow")
@@ -99,6 +82,13 @@ class Context(Struct, frozen=True):
     def thread_now(self) -> Thread:
         """The thread's labels and state, including changes made since the event."""
         return self.thread.after(self.get(Timeline()))
+
+    def current_thread(self) -> Thread:
+        """Read anew, though the API can lag behind a webhook. In one second, the timeline tells."""
+        current = self.get(CurrentThread()) or self.thread
+        if current.updated == self.thread.updated and current != self.thread:
+            return self.thread_now()
+        return max(self.thread, current, key=lambda thread: thread.updated)
 
     def own_changes_since_event(self) -> list[Change]:
         return [c for c in self.get(Timeline()) if c.actor.this_app and c.at >= self.event.at]

@@ -10,14 +10,14 @@ from bot.engine.text_cache import TooCostly
 from bot.engine.view import View
 from bot.model import Clock, Comment, Event, Label, Report, Thread
 from bot.model.entries import Fired
-from bot.model.queries import Comments, CurrentThread, Timeline
+from bot.model.queries import Comments, Timeline
 from bot.rules import Rule
 from bot.rules.verdicts import NoAnswer
 
 
 def gone(context: Context, report: Report) -> dict[str, str]:
     """The rules whose grounds have gone, each with the reason."""
-    thread = _without_own_writes(context, report, _as_it_is(context))
+    thread = _without_own_writes(context, report, context.current_thread())
     context = replace(context, event=replace(context.event, thread=thread))
     reasons: dict[str, str] = {}
     for fired in report.grounds.fired:
@@ -26,15 +26,6 @@ def gone(context: Context, report: Report) -> dict[str, str]:
         elif why := _why_gone(context, report, fired):
             reasons[fired.rule] = why
     return reasons
-
-
-def _as_it_is(context: Context) -> Thread:
-    """The API can lag behind a webhook. Within one second, the timeline tells which is newer."""
-    thread = context.thread
-    current = context.get(CurrentThread()) or thread
-    if current.updated == thread.updated and current != thread:
-        return context.thread_now()
-    return current if current.updated > thread.updated else thread
 
 
 def _without_own_writes(context: Context, report: Report, thread: Thread) -> Thread:

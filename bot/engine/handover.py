@@ -6,7 +6,7 @@ from bot.engine.draft import Draft
 from bot.engine.posts import Posts
 from bot.engine.reducer import record
 from bot.model import Ask, Clock
-from bot.model.entries import AskStopped
+from bot.model.entries import HandedOver
 from bot.model.queries import Comments
 from bot.rules import Rule
 
@@ -16,7 +16,7 @@ _MAY_BE_MISREAD = "has replied, and may have been misread"
 def hand_over(draft: Draft, ask: Ask) -> None:
     """The ask's label comes off, so that a person sees the thread."""
     checklists.take_labels_off(draft, ask)
-    record(AskStopped(ask, "handed over"), draft.context)
+    record(HandedOver(ask), draft.context)
 
 
 def instead_of(draft: Draft, rule: Rule, clock: Clock) -> bool:

@@ -33,9 +33,13 @@ def catch_up(draft: Draft, label: Label) -> bool:
 
 
 def _missed_removal(context: Context, label: Label) -> Match | None:
-    modes = ("live", "shadow") if context.mode.is_shadow else ("live",)
-    rules = [r for r in context.rules.rules.values() if r.mode in modes and r.writes(RemoveLabel)]
-    if not (rules := [rule for rule in rules if not rule.wait]):
+    rules = [
+        rule
+        for rule in context.rules.rules.values()
+        if rule.mode != "off" and (context.mode.is_shadow or context.mode.runs(rule))
+        if rule.writes(RemoveLabel) and not rule.wait
+    ]
+    if not rules:
         return None
     changes = [change for change in context.lookups.whole_timeline() if label == change.subject]
     if not changes or changes[-1].kind != "label":

@@ -10,7 +10,7 @@ from bot.engine.context import Context
 from bot.engine.marker import Marker, marker_of
 from bot.engine.reducer import record
 from bot.engine.view import View
-from bot.model import Ask, Change, Comment, Event, Label
+from bot.model import Ask, Change, Comment, DueClock, Event, Label
 from bot.model.conversation import THIS_APP
 from bot.model.entries import (
     ActedAfterWait,
@@ -21,6 +21,7 @@ from bot.model.entries import (
     Replied,
     ReporterWrote,
 )
+from bot.model.queries import Comments, Timeline
 from bot.rules import Rule
 
 
@@ -86,3 +87,17 @@ def unknown_replies(context: Context) -> None:
 def renamed_labels(context: Context, timeline: Iterable[Change]) -> None:
     for change in (change for change in timeline if change.former_name):
         record(LabelRenamed(Label(change.former_name), Label(change.subject)), context)
+
+
+def unannounced_changes(context: Context) -> None:
+    """No webhook tells of a renamed label, and the one for a comment may not have arrived yet."""
+    state, thread = context.state, context.thread
+    is_due = isinstance(context.event, DueClock)
+    awaited = {clock.label for clock in state.clocks if clock.kind == "label"}
+    awaited |= {label for ask in state.asks if ask.is_waiting for label in ask.labels}
+    if (is_due or context.event.brings_text) and awaited.difference(thread.labels):
+        renamed_labels(context, context.get(Timeline()))
+    running, ask_labels = state.clocks + context.ledger.shadow.clocks, context.ask_labels()
+    if is_due and any(clock.was_started_by(ask_labels) for clock in running):
+        theirs = (c.created for c in context.get(Comments()) if c.author.is_same(thread.reporter))
+        record(ReporterWrote(max(theirs, default=0)), context)

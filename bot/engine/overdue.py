@@ -1,6 +1,6 @@
 """Evaluate the rules whose waits are over, shortest first, until one of them acts."""
 
-from bot.engine import assembly, clocks, handover, idle, missed
+from bot.engine import assembly, clocks, handover, idle, missed, policy
 from bot.engine.context import Context
 from bot.engine.draft import Draft
 from bot.engine.evaluate import evaluate
@@ -12,6 +12,11 @@ from bot.model.entries import ActedAfterWait, ClockEnded
 
 def run(draft: Draft) -> None:
     context, wait_of = draft.context, draft.context.rules.wait_of
+    if why := policy.why_read_only(context.event):
+        for clock in (clock for clock in context.state.clocks if clock.due <= context.now):
+            record(ClockEnded(clock.rule), context)
+            context.note(why, clock.rule)
+        return
     if any(_was_missed(draft, label) for label in context.thread.labels):
         return
     for rule in context.rules.clock_rules:

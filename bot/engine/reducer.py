@@ -12,22 +12,7 @@ from msgspec.structs import replace
 from bot.engine.context import Context
 from bot.engine.marker import marker_of
 from bot.engine.text_cache import is_bare_command
-from bot.model import Ask, Clock, Event, Label, Report, RuleState
-from bot.model.entries import (
-    ActedAfterWait,
-    Asked,
-    AskStopped,
-    ClockEnded,
-    Fired,
-    LabelRenamed,
-    Muted,
-    OwnChange,
-    PostEdited,
-    Replied,
-    ReporterWrote,
-    Revised,
-    Warned,
-)
+from bot.model import Ask, Clock, Event, Label, Report, RuleState, entries
 
 TIMELINE_LAG = 1  # GitHub's timeline can date an event a second later than its webhook does
 MAX_TENTATIVE = 10  # clocks of one rule
@@ -66,11 +51,11 @@ def _someone_acted(event: Event, real: Context) -> None:
                 marker = marker_of(event.comment)
                 for ask in state.open_asks:
                     if ask.comment_id == event.comment_id or (marker and marker.key == ask.key):
-                        record(AskStopped(ask, "ended", "its checklist was deleted"), context)
+                        _end(ask, "its checklist was deleted", context)
             case "gone":
                 state.clocks = []
                 for ask in state.open_asks:
-                    record(AskStopped(ask, "ended", "the thread was moved or deleted"), context)
+                    _end(ask, "the thread was moved or deleted", context)
 
 
 def _posted(event: Event, context: Context) -> None:
@@ -91,11 +76,11 @@ def _unlabelled(event: Event, context: Context) -> None:
     _forget_label(label, context, until=event.at)
     for ask in state.open_asks:
         if label in ask.labels:
-            _stop_ask(AskStopped(ask, "ended", "its label was removed"), context, until=event.at)
+            _end(ask, "its label was removed", context, until=event.at)
 
 
 @record.register
-def _label_renamed(entry: LabelRenamed, real: Context) -> None:
+def _label_renamed(entry: entries.LabelRenamed, real: Context) -> None:
     old, new = entry.old, entry.new
     _change_clocks([old], real, lambda clock: replace(clock, label=new))
     for state in (context.state for context in _affected(real)):
@@ -105,14 +90,14 @@ def _label_renamed(entry: LabelRenamed, real: Context) -> None:
 
 
 @record.register
-def _muted(entry: Muted, context: Context) -> None:
+def _muted(entry: entries.Muted, context: Context) -> None:
     ledger = context.ledger
     ledger.muted, ledger.muted_by_maintainer = entry.is_muted, entry.by_maintainer
     ledger.muting_changed = entry.at
 
 
 @record.register
-def _reporter_wrote(entry: ReporterWrote, real: Context) -> None:
+def _reporter_wrote(entry: entries.ReporterWrote, real: Context) -> None:
     """Each wait that an ask's label began starts again."""
     for context in _affected(real):
         labels = context.ask_labels()
@@ -139,12 +124,12 @@ def _clock_started(clock: Clock, context: Context) -> None:
 
 
 @record.register
-def _clock_ended(entry: ClockEnded, context: Context) -> None:
+def _clock_ended(entry: entries.ClockEnded, context: Context) -> None:
     context.state.clocks = [clock for clock in context.state.clocks if clock.rule != entry.rule]
 
 
 @record.register
-def _acted_after_wait(entry: ActedAfterWait, context: Context) -> None:
+def _acted_after_wait(entry: entries.ActedAfterWait, context: Context) -> None:
     """Longer waits are put back, so that a late reminder is still followed by its full notice."""
     state, acted, wait_of = context.state, entry.clock, context.rules.wait_of
     if acted.kind == "idle":
@@ -173,24 +158,24 @@ def _stop_clocks(labels: Collection[Label], context: Context, until: float = inf
 
 
 @record.register
-def _fired(entry: Fired, context: Context) -> None:
+def _fired(entry: entries.Fired, context: Context) -> None:
     context.state.claims |= entry.claims
 
 
 @record.register
-def _warned(entry: Warned, context: Context) -> None:
+def _warned(entry: entries.Warned, context: Context) -> None:
     context.state.warning = context.event.key
 
 
 @record.register
-def _replied(entry: Replied, context: Context) -> None:
+def _replied(entry: entries.Replied, context: Context) -> None:
     context.state.answered_events.add(entry.key)
     if entry.is_requested:
         context.state.requested_events.add(entry.key)
 
 
 @record.register
-def _changed(entry: OwnChange, context: Context) -> None:
+def _changed(entry: entries.OwnChange, context: Context) -> None:
     state, label = context.state, Label(entry.change.subject)
     match entry.change.kind:
         case "label":
@@ -208,7 +193,7 @@ def _changed(entry: OwnChange, context: Context) -> None:
                 _forget_label(label, each)
                 for ask in each.state.open_asks:
                     if ask.is_waiting and label in ask.labels:
-                        record(AskStopped(ask, "ended", "a rule removed its label"), each)
+                        _end(ask, "a rule removed its label", each)
         case "close":
             state.closed, state.closed_unanswered = True, entry.wants_answer
         case "reopen":
@@ -237,7 +222,7 @@ def _start_round(label: Label, at: float, context: Context) -> None:
 
 
 @record.register
-def _asked(entry: Asked, context: Context) -> None:
+def _asked(entry: entries.Asked, context: Context) -> None:
     """It replaces the person's open ask. The new questions get the full wait."""
     state, ask = context.state, entry.ask
 
@@ -254,22 +239,31 @@ def _asked(entry: Asked, context: Context) -> None:
 
 
 @record.register
-def _revised(entry: Revised, context: Context) -> None:
+def _revised(entry: entries.Revised, context: Context) -> None:
     _store(ask := entry.ask.revised(), context.state)
     if not ask.is_open:
         _stop_clocks(ask.labels, context)
 
 
-@record.register(AskStopped)
-def _stop_ask(entry: AskStopped, context: Context, until: float = inf) -> None:
-    _store(entry.ask.stopped(entry.how), context.state)
-    _stop_clocks(entry.ask.labels, context, until)
-    if entry.why:
-        context.note(f"the ask has {entry.how}: {entry.why}")
+@record.register
+def _handed_over(entry: entries.HandedOver, context: Context) -> None:
+    _store(entry.ask.stopped("handed over"), context.state)
+    _stop_clocks(entry.ask.labels, context)
 
 
 @record.register
-def _post_edited(entry: PostEdited, context: Context) -> None:
+def _ask_ended(entry: entries.AskEnded, context: Context) -> None:
+    _end(entry.ask, entry.why, context)
+
+
+def _end(ask: Ask, why: str, context: Context, until: float = inf) -> None:
+    _store(ask.stopped("ended"), context.state)
+    _stop_clocks(ask.labels, context, until)
+    context.note(f"the ask has ended: {why}")
+
+
+@record.register
+def _post_edited(entry: entries.PostEdited, context: Context) -> None:
     _store(entry.ask.edited_at(entry.at), context.state)
 
 

@@ -20,8 +20,6 @@ from bot.model.label import Label
 
 T = TypeVar("T")
 
-Stop = Literal["handed over", "ended", "replaced"]
-
 _ANSWERS_KEPT = 10
 
 
@@ -151,7 +149,7 @@ class Ask(Struct, frozen=True, omit_defaults=True):
     def revised(self) -> "Ask":
         return replace(self, state="answered") if self.is_complete else self
 
-    def stopped(self, how: Stop) -> "Ask":
+    def stopped(self, how: Literal["handed over", "ended", "replaced"]) -> "Ask":
         return replace(self, handed_over=True) if how == "handed over" else replace(self, state=how)
 
     def with_label_renamed(self, old: Label, new: Label) -> "Ask":

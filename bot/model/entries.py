@@ -7,7 +7,7 @@ are defined elsewhere: an `Event` is what someone else did, and a `Clock` is one
 from msgspec import Struct
 
 from bot.model import Label
-from bot.model.ask import Ask, Stop
+from bot.model.ask import Ask
 from bot.model.conversation import Change
 from bot.model.ledger import Clock
 
@@ -72,10 +72,13 @@ class Revised(Struct, frozen=True):
     ask: Ask
 
 
-class AskStopped(Struct, frozen=True):
+class HandedOver(Struct, frozen=True):
     ask: Ask
-    how: Stop
-    why: str = ""
+
+
+class AskEnded(Struct, frozen=True):
+    ask: Ask
+    why: str
 
 
 class PostEdited(Struct, frozen=True):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.engine import Context, Lookups, Mode, NeedsRecall, plan, recall
 from bot.engine.relevance import has_ask_label
 from bot.model import MINUTE, DueClock, Event, Ledger, Plan, Thread, ThreadWork
-from bot.model.queries import CommentById, Comments, CurrentThread, Timeline
+from bot.model.queries import Comments, CurrentThread, Timeline
 from bot.rules import RuleSet
 from bot.rules.verdicts import NotFetched
 from bot.runner.attempts import Attempt
@@ -97,24 +97,11 @@ async def _plan(context: Context, fetcher: Fetcher) -> Plan:
         with suppress(NeedsRecall, NotFetched):
             if not (first := await fetcher.call(planner, context)).actions:
                 return first
-        if await _was_deleted(event, context.lookups, fetcher):
-            return Plan.nothing("the comment was deleted meanwhile")
-        thread = _with_state_of(await fetcher.get(CurrentThread(), context.lookups), event.thread)
-        if event.kind == "label" and event.label not in thread.labels:
+        # It is judged by its own text, but by the thread's present labels and state.
+        current = await fetcher.resolve(Context.current_thread, context)
+        if event.kind == "label" and event.label not in current.labels:
             return Plan.nothing("the label was removed meanwhile")
+        own = event.thread
+        thread = replace(current, title=own.title, body=own.body, updated=own.updated)
         context = replace(context, event=replace(event, thread=thread))
     return await fetcher.resolve(planner, context)
-
-
-async def _was_deleted(event: Event, lookups: Lookups, fetcher: Fetcher) -> bool:
-    listed = lookups.get_if_fetched(Comments()) or ()
-    if event.kind != "comment" or any(comment.id == event.comment_id for comment in listed):
-        return False
-    return await fetcher.get(CommentById(event.comment_id), lookups) is None
-
-
-def _with_state_of(current: Thread | None, thread: Thread) -> Thread:
-    """A late event is judged by its own text, but by the thread's present labels and state."""
-    if current is None or current.updated <= thread.updated:
-        return thread
-    return replace(current, title=thread.title, body=thread.body, updated=thread.updated)

@@ -29,28 +29,28 @@ class Fetcher:
             try:
                 return await self.call(engine, context)
             except NotFetched as missing:
-                await self.fetch(missing.query, context.lookups)
+                context.lookups.put(missing.query, await self._fetch(missing.query))
 
     async def call(self, engine: Callable[[Context], T], context: Context) -> T:
         return await self.attempt.compute(partial(engine, context), _length(context))
 
     async def get(self, query: Query[T], lookups: Lookups) -> T:
         if query not in lookups.answers:
-            await self.fetch(query, lookups)
+            lookups.put(query, await self._fetch(query))
         return lookups.get(query)
 
-    async def fetch(self, query: Query[T], lookups: Lookups) -> None:
-        if query.is_costly and repr(query) in self.kept:
-            lookups.put(query, convert(self.kept[repr(query)], query.answer_type))
-            return
+    async def _fetch(self, query: Query[Any]) -> Any:
+        if repr(query) in self.kept:
+            return convert(self.kept[repr(query)], query.answer_type)
         try:
-            lookups.put(query, answer := await query.fetch(self.sources))
-            if query.is_costly:
-                self.kept[repr(query)] = to_builtins(answer)
+            answer = await query.fetch(self.sources)
         except GitHubError as error:
-            if not query.may_be_unavailable:
-                raise
-            lookups.put(query, Unavailable(str(error)))
+            if query.may_be_unavailable:
+                return Unavailable(str(error))
+            raise
+        if query.is_costly:
+            self.kept[repr(query)] = to_builtins(answer)
+        return answer
 
 
 def _length(context: Context) -> int:

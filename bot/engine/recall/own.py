@@ -9,7 +9,7 @@ from bot.engine.recall.past import Cause, Past
 from bot.engine.reducer import record
 from bot.engine.view import View
 from bot.model import Ask, Change, Comment, Label
-from bot.model.entries import ActedAfterWait, AskStopped, ClockEnded, OwnChange, Revised
+from bot.model.entries import ActedAfterWait, AskEnded, ClockEnded, HandedOver, OwnChange, Revised
 from bot.model.queries import Timeline
 from bot.rules.effects import AskFor
 
@@ -110,7 +110,7 @@ def _checklist_was_deleted(context: Context, match: Match) -> None:
     requested, key = match.requested, context.event.key
     ask = Ask.of(asking.person_asked(match), context.thread, key, context.now)
     ask = ask.with_questions(match.rule.id, requested.facts, requested.optional_facts)
-    record(AskStopped(ask.with_labels(requested.ask_labels), "ended"), context)
+    record(AskEnded(ask.with_labels(requested.ask_labels), "its checklist was deleted"), context)
 
 
 def _unlabelled(past: Past, change: Change) -> None:
@@ -121,7 +121,7 @@ def _unlabelled(past: Past, change: Change) -> None:
         if ask.is_complete and revised_at <= change.at:
             record(Revised(ask), past.context())
         elif not match:
-            record(AskStopped(ask, "handed over"), past.context())
+            record(HandedOver(ask), past.context())
     _record(past, change, match, is_commanded=bool(match and match.is_command))
 
 
@@ -138,5 +138,5 @@ def _closed(past: Past, change: Change) -> None:
 def _reopened(past: Past, change: Change) -> None:
     context, match = past.context(), causes.explain(past, change)
     if context.state.closed_unanswered and (ask := context.open_ask(past.thread.reporter)):
-        record(AskStopped(ask, "handed over"), context)
+        record(HandedOver(ask), context)
     _record(past, change, match)

@@ -12,19 +12,8 @@ from bot.engine.clocks import RECALLED_FOR
 from bot.engine.context import Context
 from bot.engine.marker import Marker
 from bot.engine.view import View
-from bot.model import (
-    Change,
-    Clock,
-    Comment,
-    DueClock,
-    Event,
-    EventKind,
-    Label,
-    Ledger,
-    Person,
-    RuleState,
-    Thread,
-)
+from bot.model import Clock, DueClock, Event, EventKind, Label, Ledger, RuleState
+from bot.model.conversation import Change, Comment, Person, Thread
 from bot.model.queries import Comments, CurrentThread, Timeline
 from bot.rules import Rule
 

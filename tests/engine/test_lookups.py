@@ -1,0 +1,41 @@
+"""A lookup's traits, and what a kind of thread does not tell."""
+
+import pytest
+from msgspec.structs import replace
+
+from bot.model import Ledger, Person
+from bot.model.errors import TransientError
+from bot.model.queries import IsRegular
+from bot.replay.memory_thread import MemoryThread
+from bot.rules import load_rules
+from tests.engine.conversation import Conversation, reasons
+
+
+@pytest.mark.parametrize("place", ["when", "unless"])
+def test_without_an_answer_a_rule_does_not_fire_either_way_and_others_do(monkeypatch, place):
+    async def fail(thread, login):
+        raise TransientError("it is down")
+
+    monkeypatch.setattr(IsRegular, "may_be_unavailable", True)
+    monkeypatch.setattr(MemoryThread, "is_regular", fail)
+    simulation = Conversation("rules: []").simulation
+    simulation.rules = load_rules(f"""
+        rules:
+          - {{id: unknown, {place}: {{author: regular}}, then: {{label: a}}}}
+          - {{id: decided, when: [{{author: regular}}, {{state: open}}], then: {{label: b}}}}
+    """)
+    plan = simulation.run(simulation.event("open", Person("ada"), 2000), thorough=True)
+    assert (plan.labels, reasons(plan)[0]) == (["b"], "GitHub gave no answer: it is down")
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "labels"),
+    [("issue", "slow", ["perf"]), ("discussion", "slow", []), ("discussion", "/perf", ["perf"])],
+)
+def test_recalled_without_a_timeline_only_a_command_sets_a_label(kind, text, labels):
+    talk = Conversation(
+        "rules: {id: r, when: [{words: slow}, {command: /perf}], then: {label: perf}}"
+    )
+    talk.memory.current = replace(talk.memory.current, kind=kind)
+    talk.simulation.ledger = Ledger(is_unread=True)
+    assert talk.say("ben", text).labels == labels
