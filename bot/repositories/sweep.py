@@ -19,7 +19,7 @@ from bot.rules import Rule, RuleSet
 from bot.runner.attempts import Compute, call_directly
 
 MOST_ACTED = 30  # threads
-MOST_EXAMINED = 80  # threads, at about three requests each
+MOST_EXAMINED = 80  # threads, at three requests each, and about six more if one is closed
 MOST_PAGES = 140
 SPARE_QUOTA = 200  # requests that are left for events
 _MOST_LABELS = 10  # for a glob that fits more, threads are listed whatever their labels
