@@ -35,7 +35,9 @@ def keep_only_missing(context: Context, match: Match) -> None:
     names_are_known = _resolve_fact_names(context.rules, requested)
     if not requested.facts:
         return
-    requested.facts = _missing(context, person, requested.facts, by_order=_is_order(match))
+    requested.facts = _missing(
+        context, person, requested.facts, by_command=_is_maintainers_command(match)
+    )
     if requested.facts:
         _check_may_ask(context, match, person)
         optional = [fact for fact in requested.optional_facts if fact not in requested.facts]
@@ -60,7 +62,7 @@ def _check_may_ask(context: Context, match: Match, person: Person) -> None:
         raise RuleSkipped(f"the thread has had its {MAX_ASKS} asks")
 
 
-def _is_order(match: Match) -> bool:
+def _is_maintainers_command(match: Match) -> bool:
     """A maintainer's command also asks for what was waived, or answered only vaguely."""
     return match.by_maintainer and match.is_command
 
@@ -84,12 +86,12 @@ def _resolve_fact_names(rules: RuleSet, requested: RequestedActions) -> bool:
 
 
 def _missing(
-    context: Context, person: Person, facts: list[str], *, by_order: bool = False
+    context: Context, person: Person, facts: list[str], *, by_command: bool = False
 ) -> list[str]:
     posts = Posts(context, person)
     theirs = [ask for ask in context.state.asks if context.is_asked(person, ask)]
     settled = {fact for ask in theirs for fact in ask.settled_facts}
-    if by_order:
+    if by_command:
         missing = [fact for fact in dict.fromkeys(facts) if not posts.state_clearly(fact)]
     else:
         missing = [f for f in dict.fromkeys(facts) if f not in settled and not posts.fact(f)]
@@ -103,13 +105,13 @@ def add(draft: Draft, match: Match) -> None:
     context, requested, person = draft.context, match.requested, person_asked(match)
     event, ask = context.event, context.open_ask(person)
     # Editing a comment notifies nobody, so a maintainer's question gets a new one.
-    if ask is None or (_is_order(match) and ask.key != event.key):
+    if ask is None or (_is_maintainers_command(match) and ask.key != event.key):
         ask = _new_ask(draft, person, ask)
     is_posted = ask.key != event.key
     joined = event.at if is_posted else 0
     ask = ask.with_questions(match.rule.id, requested.facts, requested.optional_facts, joined)
-    if _is_order(match):
-        ask = ask.by_maintainer()
+    if _is_maintainers_command(match):
+        ask = ask.needing_clear_answer()
     if person.is_same(context.thread.reporter):
         ask = ask.with_labels(requested.ask_labels)
         for label in requested.ask_labels:

@@ -70,7 +70,7 @@ def given_facts(context: Context, ask: Ask) -> dict[str, Finding]:
 
 
 def _assign_versions(ask: Ask, facts: list[Fact], versions: list[str]) -> dict[str, Finding]:
-    """One for each fact; or for each one that was asked for last; or for each required one."""
+    """Match bare versions to all facts, else to the newest questions, else to the required."""
     required = [fact for fact in facts if fact.id not in ask.optional]
     optional = [fact for fact in facts if fact.id in ask.optional]
     latest = [fact for fact in facts if fact.id not in ask.inherited]

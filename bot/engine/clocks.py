@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from bot.engine.context import Context, RuleSkipped
-from bot.engine.matching import check_conditions
+from bot.engine.matching import check_conditions, verdict_of
 from bot.engine.reducer import TIMELINE_LAG, record
 from bot.engine.text_cache import TooCostly
 from bot.engine.view import View, ViewBeforeWait
@@ -52,6 +52,16 @@ def _start(trigger: View, rule: Rule) -> None:
     context.note("its clock has started", rule.id)
 
 
+def restarts(context: Context, event: Event, rule: Rule) -> bool:
+    """Whether the event is sure to start the rule's clock anew, once it is handled."""
+    if not (rule.after and rule.is_set_off_anew_by(event)):
+        return False
+    try:
+        return verdict_of(rule, ViewBeforeWait(context, event)).holds
+    except (NoAnswer, TooCostly):
+        return False
+
+
 def _last_comment_id(context: Context, event: Event) -> int:
     """The comment that `replied` counts from."""
     if event.brings_text:
@@ -70,7 +80,7 @@ def settle_tentative(context: Context, rule: Rule) -> None:
 def _starts(context: Context, rule: Rule, clock: Clock) -> bool:
     trigger = ViewBeforeWait.of_clock(context, clock)
     try:
-        return not trigger.why_gone(rule) and check_conditions(rule, trigger).holds
+        return not trigger.why_undone(rule) and check_conditions(rule, trigger).holds
     except (RuleSkipped, TooCostly):
         return False
     except NoAnswer:

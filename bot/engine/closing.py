@@ -19,7 +19,7 @@ def check_may_close(draft: Draft, match: Match) -> None:
 
 
 def _lacks_warning(draft: Draft) -> bool:
-    """It failed, it was over the thread's cap, or a maintainer deleted it."""
+    """It failed, it was dropped, or it was over the thread's cap."""
     context, key = draft.context, draft.context.state.warning
     if not key or context.mode.is_shadow:
         return False

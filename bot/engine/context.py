@@ -57,10 +57,10 @@ class Context(Struct, frozen=True):
         return replace(self, mode=Mode(True, self.mode.is_dry_run))
 
     def for_rule(self, rule: Rule) -> "Context":
-        """Where the rule runs if it is set off here."""
+        """The live or shadow context in which this rule runs."""
         return self if self.mode.runs(rule) else self.in_shadow()
 
-    def on_trial(self) -> "Context":
+    def scratch_copy(self) -> "Context":
         """With a ledger and a trace of its own, which can be thrown away."""
         return replace(self, ledger=self.ledger.copy(), trace=[])
 
@@ -84,7 +84,7 @@ class Context(Struct, frozen=True):
         return self.thread.after(self.get(Timeline()))
 
     def current_thread(self) -> Thread:
-        """Read anew, though the API can lag behind a webhook. In one second, the timeline tells."""
+        """The newer of the event's copy and the API's. If they tie, the timeline decides."""
         current = self.get(CurrentThread()) or self.thread
         if current.updated == self.thread.updated and current != self.thread:
             return self.thread_now()
@@ -92,6 +92,10 @@ class Context(Struct, frozen=True):
 
     def own_changes_since_event(self) -> list[Change]:
         return [c for c in self.get(Timeline()) if c.actor.this_app and c.at >= self.event.at]
+
+    def has_made(self, change: Change) -> bool:
+        """Whether the timeline shows that the App has made this change since the event."""
+        return any(map(change.is_like, self.own_changes_since_event()))
 
     def was_closed_meanwhile(self, thread: Thread) -> bool:
         """Whether the thread, as it is given, was closed by something later than the event."""

@@ -59,8 +59,8 @@ def _match(rule: Rule, trigger: View, verdict: Verdict) -> Match:
     requested = matching.render(rule, trigger, verdict)
     # Who gave a command matters only if there is something to say.
     may_speak = requested.paragraphs or requested.facts or requested.fact_names is not None
-    is_order = bool(verdict.is_command and (may_speak or requested.user_picks_labels))
-    by_maintainer = matching.is_set_off_by_maintainer(trigger, is_command=is_order)
+    is_spoken_command = bool(verdict.is_command and (may_speak or requested.user_picks_labels))
+    by_maintainer = matching.is_set_off_by_maintainer(trigger, is_command=is_spoken_command)
     return Match(rule, trigger, requested, verdict.is_command, by_maintainer)
 
 

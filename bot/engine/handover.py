@@ -19,7 +19,7 @@ def hand_over(draft: Draft, ask: Ask) -> None:
     record(HandedOver(ask), draft.context)
 
 
-def instead_of(draft: Draft, rule: Rule, clock: Clock) -> bool:
+def replace_rule_if_replied(draft: Draft, rule: Rule, clock: Clock) -> bool:
     """If this due clock would chase a person who has replied, leave the thread to people.
 
     Returns whether it did, in which case the rule must not fire.
@@ -40,7 +40,7 @@ def instead_of(draft: Draft, rule: Rule, clock: Clock) -> bool:
     return False
 
 
-def if_no_clock_will(draft: Draft, ask: Ask) -> None:
+def hand_over_unless_a_clock_will(draft: Draft, ask: Ask) -> None:
     """If a reply was not understood and the ask's clocks have all run, hand it over now."""
     context = draft.context
     is_timed = any(clock.was_started_by(ask.labels) for clock in context.state.clocks)

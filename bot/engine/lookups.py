@@ -29,7 +29,7 @@ _COMMAND = re.compile(r"^ *+/\w", re.MULTILINE)
 class Lookups:
     answers: dict[Query[Any], Any] = field(default_factory=dict)
     texts: TextCache = field(default_factory=TextCache)
-    repeats: str = ""  # the key of an event to plan as if its reply had not been posted
+    replanned_key: str = ""  # the key of an event to plan as if its reply had not been posted
     allows_costly: bool = True
 
     def get(self, query: Query[Answer]) -> Answer:
@@ -86,7 +86,7 @@ class Lookups:
 
     def own_comments(self) -> list[Comment]:
         own = [comment for comment in self.get(Comments()) if comment.author.this_app]
-        repeated = find_reply(self.repeats, own) if self.repeats else None
+        repeated = find_reply(self.replanned_key, own) if self.replanned_key else None
         return [comment for comment in own if comment is not repeated]
 
     def is_maintainer(self, person: Person) -> bool:

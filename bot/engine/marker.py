@@ -12,6 +12,7 @@ from bot.model import Ask, Comment
 from bot.model.codec import decode, encode
 from bot.reading.regions import Region, classify
 
+FOOTER = re.compile(r"^<sub>Automatic reply [^\n]*</sub>", re.MULTILINE)
 _MARKER = re.compile(r"^ {0,3}<!-- followup:1 key=(\S+) to=(\S*) rules=(\S*) -->", re.MULTILINE)
 _DETAILS = re.compile(r"^ {0,3}<!-- followup-details (\{.*\}) -->(?:\r?\n)?", re.MULTILINE)
 
@@ -46,12 +47,14 @@ class Marker:
 
 
 def _locate(body: str) -> re.Match[str] | None:
-    """The first marker outside quotes and code. A maintainer may have written below it."""
+    """The first marker after the footer, outside code. A maintainer may have written below it."""
     found = list(_MARKER.finditer(body))
     last_line = [marker for marker in found if not body[marker.end() :].strip()]
     if found != last_line:
         regions = classify(body, may_be_mail=False)
-        found = [marker for marker in found if regions[marker.end() - 1] != Region.CODE]
+        footers = (f.end() for f in FOOTER.finditer(body) if regions[f.start()] != Region.CODE)
+        start = next(footers, 0)
+        found = [m for m in found if m.start() >= start and regions[m.end() - 1] != Region.CODE]
     return next(iter(found or last_line), None)  # a reply may leave its code block open
 
 
@@ -78,8 +81,13 @@ def without_markers(text: str) -> str:
 
 
 def marker_of(comment: Comment) -> Marker | None:
-    """Anyone can copy a marker, so it counts only in this App's own comment."""
-    return read_marker(comment.body) if comment.author.this_app else None
+    """Anyone can copy a marker, so it counts only in this App's own comment.
+
+    Workflows share one account, and another may repeat what someone wrote. But ours has a footer.
+    """
+    body, is_edited = comment.body, comment.updated > comment.created
+    may_be_ours = is_edited or body.rstrip().endswith("-->") or FOOTER.search(body)
+    return read_marker(body) if comment.author.this_app and may_be_ours else None
 
 
 def find_reply(key: str, comments: Iterable[Comment]) -> Comment | None:

@@ -14,7 +14,7 @@ from bot.rules.verdicts import NoAnswer, NotDueYet, NotFetched, Verdict
 def check_conditions(rule: Rule, trigger: View) -> Verdict:
     """Raises `RuleSkipped` unless the conditions hold and the rule may still fire here."""
     try:
-        verdict = _verdict(rule, trigger)
+        verdict = verdict_of(rule, trigger)
     except (NotFetched, NoAnswer):
         # Save the lookup if the rule cannot fire. Whether a command matched is not known yet.
         _check_may_fire(rule, trigger, is_command=rule.condition.has_command)
@@ -26,7 +26,7 @@ def check_conditions(rule: Rule, trigger: View) -> Verdict:
         raise RuleSkipped(why, nearly=bool(elsewhere or verdict.is_exception), spans=spans)
     _check_may_fire(rule, trigger, is_command=verdict.is_command)
     earlier = None if rule.takes_as_edit(trigger.event) else trigger.before_edit()
-    if earlier and _verdict(rule, earlier).holds:
+    if earlier and verdict_of(rule, earlier).holds:
         raise RuleSkipped("it matched before the edit too")
     return verdict
 
@@ -68,7 +68,7 @@ def _check_may_fire(rule: Rule, trigger: View, *, is_command: bool) -> None:
     once.check(trigger.context, rule, trigger.event, is_command)
 
 
-def _verdict(rule: Rule, trigger: View) -> Verdict:
+def verdict_of(rule: Rule, trigger: View) -> Verdict:
     try:
         return rule.condition.check(trigger)
     except NotDueYet:

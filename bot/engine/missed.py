@@ -4,29 +4,30 @@ Their events may never have been handled: the App was not installed yet, or a ru
 would have taken the label off for one of them, it does so now, without its reply.
 """
 
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
 from bot.engine import idle, labels
 from bot.engine.context import Context
 from bot.engine.draft import Draft, Match
+from bot.engine.marker import marker_of
 from bot.engine.matching import possible_match
 from bot.engine.view import View
-from bot.model import Edit, Event, Label, Step
+from bot.model import MINUTE, Edit, Event, Label, Step
 from bot.model.actions import RemoveLabel
+from bot.model.queries import Comments
+from bot.rules import Rule
 
 
 def catch_up(draft: Draft, label: Label) -> bool:
     """Returns whether the label should have come off."""
     context = draft.context
-    if context.ledger.muted or not (match := _missed_removal(context, label)):
+    if not (match := _missed_removal(context, label)):
         return False
-    why = f"someone has written or acted since {label} was set, and that was missed"
-    context.trace.append(
-        Step(match.rule.id, not context.mode.is_shadow, why, context.mode.is_shadow)
-    )
-    if not context.mode.is_shadow:  # there the label would stay on, and each sweep would report it
+    # In shadow mode the label would stay on, and so each sweep would report its removal.
+    acts = not (context.mode.is_shadow or context.ledger.muted)
+    why = f"someone has written or acted since {label} was set"
+    context.trace.append(Step(match.rule.id, acts, why, context.mode.is_shadow))
+    if acts:
         labels.resolve_names(draft, match)
         labels.request_changes(draft, match)
     return True
@@ -44,25 +45,46 @@ def _missed_removal(context: Context, label: Label) -> Match | None:
     changes = [change for change in context.lookups.whole_timeline() if label == change.subject]
     if not changes or changes[-1].kind != "label":
         return None
-    events = list(_events_since(context, changes[-1].at))
+    since = changes[-1].at
+    events = events_since(context, since)
+    if _was_opening_edited(context, since):
+        events.append(context.edit_of_opening())
     past = replace(context, lookups=context.lookups.for_the_past())
     for event in events:
-        for rule in rules:
-            is_set_off = rule.takes_as_edit(event) if event.edit else rule.is_triggered_by(event)
-            match = possible_match(rule, View(past, event)) if is_set_off else None
-            if match and match.requested.takes_off(label) and not match.trigger.why_gone(rule):
+        for rule in (rule for rule in rules if rule.is_set_off_anew_by(event)):
+            match = _holding_then_and_now(rule, View(past, event))
+            if match and match.requested.takes_off(label):
                 return match
     return None
 
 
-def _events_since(context: Context, moment: float) -> Iterator[Event]:
-    thread = context.thread
+def _holding_then_and_now(rule: Rule, trigger: View) -> Match | None:
+    event = trigger.event
+    later = [change for change in trigger.context.lookups.whole_timeline() if change.at > event.at]
+    then = event.thread.with_changes(change.opposite for change in reversed(later))
+    if not possible_match(rule, View(trigger.context, replace(event, thread=then))):
+        return None
+    return None if trigger.why_undone(rule) else possible_match(rule, trigger)
+
+
+def events_since(context: Context, moment: float) -> list[Event]:
+    """What people have done, as far as the comments and the timeline show it."""
+    events = []
     for comment in context.lookups.comments_since(moment):
         if comment.updated > moment and not comment.author.bot:
-            edit = Edit(comment.author, thread.title, "") if comment.created <= moment else None
-            yield context.event_like("comment", comment.author, comment=comment, edit=edit)
+            is_edit = comment.created <= moment
+            edit = Edit(comment.author, context.thread.title, "") if is_edit else None
+            event = context.event_like("comment", comment.author, comment=comment, edit=edit)
+            events.append(replace(event, at=comment.updated if is_edit else comment.created))
     for change in context.lookups.whole_timeline():
         if change.at > moment and not change.actor.bot and (kind := change.event_kind):
-            yield context.event_like(kind, change.actor, label=Label(change.subject))
-    if idle.has_unexplained_update(context):
-        yield context.edit_of_opening()
+            event = context.event_like(kind, change.actor, label=Label(change.subject))
+            events.append(replace(event, at=change.at))
+    return events
+
+
+def _was_opening_edited(context: Context, since: float) -> bool:
+    """An idle rule's reply tells what the post said. Without one, an unexplained update counts."""
+    markers = (marker_of(c) for c in context.get(Comments()) if c.created > since - MINUTE)
+    digests = [marker.details.opening for marker in markers if marker and marker.details.opening]
+    return digests[0] != context.thread.digest if digests else idle.has_unexplained_update(context)

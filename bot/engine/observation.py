@@ -25,7 +25,7 @@ from bot.model.queries import Comments, Timeline
 from bot.rules import Rule
 
 
-def is_heeded(context: Context, event: Event) -> bool:
+def is_seen_by_rules(context: Context, event: Event) -> bool:
     """Whether the rules see this event. The ledger takes note of the others too."""
     return not (policy.why_read_only(event) or policy.is_by_ignored_bot(event, context.rules))
 
@@ -35,7 +35,7 @@ def someone_acted(view: View, rules: Iterable[Rule]) -> Muted | None:
     context, event = view.context, view.event
     if not event.actor.this_app:
         record(event, context)
-    if not is_heeded(context, event):
+    if not is_seen_by_rules(context, event):
         return None
     if muted := muting.command_in(view):
         record(muted, context)

@@ -48,7 +48,7 @@ def due_clocks(context: Context) -> list[Clock]:
 
 
 def _run_together(draft: Draft, group: list[Clock]) -> bool:
-    """Returns whether anything was done that the longer waits must keep their distance from."""
+    """Returns whether a rule wrote something, which postpones the longer waits."""
     context = draft.context
     moved = [clock for clock in group if _has_moved_to_shadow(context, clock)]
     for clock in group:
@@ -77,10 +77,10 @@ def evaluate_due(draft: Draft, clock: Clock) -> None:
         context.note("the rule no longer waits for a clock", clock.rule)
         return
     trigger = View.of_clock(context, clock)
-    if why := trigger.why_gone(rule):
+    if why := trigger.why_undone(rule):
         context.note(why, rule.id)
         return
     if rule.closes or rule.reads_replies:
         context.lookups.comments_since(clock.since)
-    if not handover.instead_of(draft, rule, clock):
+    if not handover.replace_rule_if_replied(draft, rule, clock):
         evaluate(draft, rule, trigger)

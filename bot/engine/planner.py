@@ -34,7 +34,7 @@ def plan(given: Context, *, thorough: bool = False) -> Plan:
     With `thorough`, the trace also covers the rules that the pattern index ruled out. Raises
     `NotFetched` if a lookup is needed first, and with an unread ledger perhaps `NeedsRecall`.
     """
-    context, event, rules, muted = given.on_trial(), given.event, [], None
+    context, event, rules, muted = given.scratch_copy(), given.event, [], None
     observation.unannounced_changes(context)
     if isinstance(event, Event):
         view = View(context, event)
@@ -92,7 +92,7 @@ def _respond(draft: Draft, rules: list[Rule], muted: Muted | None) -> None:
         for ask in () if policy.why_read_only(event) else context.state.open_asks:
             checklists.read_answers(draft, ask)
         overdue.run(draft)
-    elif observation.is_heeded(context, event):
+    elif observation.is_seen_by_rules(context, event):
         if event.brings_text:
             _follow_up(draft, event)
         _apply_rules(draft, View(context, event), rules)
@@ -106,7 +106,7 @@ def _follow_up(draft: Draft, event: Event) -> None:
             checklists.read_answers(draft, ask)
     closing.reopen_for_reply(draft, event)
     if unanswered := context.open_ask(event.actor):
-        handover.if_no_clock_will(draft, unanswered)
+        handover.hand_over_unless_a_clock_will(draft, unanswered)
 
 
 def _apply_rules(draft: Draft, trigger: View, rules: list[Rule]) -> None:

@@ -25,8 +25,8 @@ def is_by_ignored_bot(event: Event, rules: RuleSet) -> bool:
 def is_overruled(context: Context, request: Request) -> bool:
     action = request.action
     # The timeline can lag behind the webhook that told us of a label's removal.
-    is_verdict = isinstance(action, AddLabels) and not action.are_statuses
-    if is_verdict and context.state.removed_by_person.issuperset(action.subjects):
+    is_removal_final = isinstance(action, AddLabels) and not action.are_statuses
+    if is_removal_final and context.state.removed_by_person.issuperset(action.subjects):
         return True
     return action.remaining(context.get(Timeline()), request.since) is None
 

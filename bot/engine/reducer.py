@@ -1,6 +1,6 @@
 """Apply one entry of a thread's log to its ledger. No other code changes a ledger.
 
-It looks nothing up and reads no text, so the same entries always give the same ledger.
+It looks nothing up and matches no rule, so the same entries always give the same ledger.
 """
 
 from collections.abc import Callable, Collection
@@ -9,10 +9,11 @@ from math import inf
 
 from msgspec.structs import replace
 
+from bot.engine import wording
 from bot.engine.context import Context
 from bot.engine.marker import marker_of
 from bot.engine.text_cache import is_bare_command
-from bot.model import Ask, Clock, Event, Label, Report, RuleState, entries
+from bot.model import Ask, Clock, Event, Label, Ledger, Report, RuleState, entries
 
 TIMELINE_LAG = 1  # GitHub's timeline can date an event a second later than its webhook does
 MAX_TENTATIVE = 10  # clocks of one rule
@@ -62,7 +63,7 @@ def _posted(event: Event, context: Context) -> None:
     for ask in context.state.open_asks:
         if context.is_asked(event.actor, ask):
             is_reply = not (event.edit or is_bare_command(event.body))
-            changed = ask.replied_to(event.actor, event.comment_id if is_reply else 0)
+            changed = ask.with_reply(event.actor, event.comment_id if is_reply else 0)
             is_own_edit = event.edit and event.edit.editor.is_same(event.actor)
             _store(changed.edited_at(event.at) if is_own_edit else changed, context.state)
 
@@ -82,7 +83,8 @@ def _unlabelled(event: Event, context: Context) -> None:
 @record.register
 def _label_renamed(entry: entries.LabelRenamed, real: Context) -> None:
     old, new = entry.old, entry.new
-    _change_clocks([old], real, lambda clock: replace(clock, label=new))
+    listening = {rule.id for rule in real.rules.clock_rules if rule.listens_to("label", new)}
+    _change_clocks([old], real, lambda c: replace(c, label=new) if c.rule in listening else c)
     for state in (context.state for context in _affected(real)):
         state.asks = [ask.with_label_renamed(old, new) for ask in state.asks]
         state.labelled = {new if name == old else name: by for name, by in state.labelled.items()}
@@ -138,6 +140,11 @@ def _acted_after_wait(entry: entries.ActedAfterWait, context: Context) -> None:
         if clock.due <= entry.at or clock.started == acted.started:
             earliest = entry.at + wait_of(clock.rule) - wait_of(acted.rule)
             state.clocks[position] = replace(clock, due=max(clock.due, earliest))
+
+
+def stop_every_clock(ledger: Ledger) -> None:
+    """For a thread that is no longer served, so that there are no rules to give a context."""
+    ledger.live.clocks, ledger.shadow.clocks = [], []
 
 
 def _change_clocks(
@@ -270,7 +277,7 @@ def _post_edited(entry: entries.PostEdited, context: Context) -> None:
 def record_delivery(state: RuleState, key: str, report: Report) -> None:
     """A plan's entries are recorded before it is sent. This corrects them by what was delivered."""
     reply, ask = report.comment, state.ask_under(key)
-    if reply and reply.comment_id and ask:
+    if ask and reply and reply.comment_id and wording.shows_checklist(reply.action):
         _store(ask.posted(reply.comment_id), state)
     if any(task.state not in ("done", "skipped") for task in report.tasks):
         return

@@ -17,16 +17,18 @@ class _Outdated(Exception):
 
 def revalidate(given: Context, report: Report, task: Task) -> Task:
     """The pending task, skipped or reduced if need be. Raises `NotFetched` for a lookup."""
-    context = given.on_trial()
+    context = given.scratch_copy()
     if _was_sent_and_undone(context, task.action):
         return task.skipped("it was done already, and a later event has undone it")
     try:
         if task.action.origin != "upkeep":
             _check_still_wanted(context, task.action)
-            task = _without_rules(task, report, grounds.gone(context, report))
+            task = _without_rules(task, report, grounds.lost_by_rule(context, report))
         action = _not_overruled(context, report, task.action)
         return replace(task, action=_for_ask(context, action) if _is_of_ask(action) else action)
     except _Outdated as reason:
+        if task.action.is_hard_to_undo and all(map(context.has_made, task.action.changes())):
+            return task.done(context.now, 0)  # an earlier attempt arrived, but got no answer
         rules = report.rules_behind(task.action)
         return replace(task.skipped(str(reason)), withdrawn=tuple(rules))
 
@@ -84,11 +86,10 @@ def _not_overruled(context: Context, report: Report, action: Action) -> Action:
 
 
 def _is_of_ask(action: Action) -> bool:
-    if isinstance(action, PostComment):
-        return wording.has_checklist(action.body)
     if isinstance(action, ReviseComment):
         return wording.moved() not in action.body
-    return isinstance(action, AddLabels) and action.needs_comment
+    is_asks_label = isinstance(action, AddLabels) and action.needs_comment
+    return is_asks_label or wording.shows_checklist(action)
 
 
 def _for_ask(context: Context, action: Action) -> Action:

@@ -49,7 +49,7 @@ class View:
         view.cause, view.changes = cause, changes
         return view
 
-    def why_gone(self, rule: Rule) -> str | None:
+    def why_undone(self, rule: Rule) -> str | None:
         """If what set the rule off has been taken back since, the reason for the trace."""
         event, state = self.event, self.thread.state
         if event.kind == "comment" and not event.comment:

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from bot.engine.marker import Marker, read_marker, with_marker, without_markers
+from bot.engine.marker import FOOTER, Marker, read_marker, with_marker, without_markers
 from bot.model import Ask
+from bot.model.actions import Action, PostComment
 from bot.model.entries import Fired
 from bot.reading.facts import Fact, Finding
 from bot.rules.quoting import as_code, as_prose
@@ -15,7 +16,6 @@ from bot.rules.quoting import as_code, as_prose
 _OPEN, _CLOSE = "<!-- checklist -->", "<!-- /checklist -->"
 _CHECKLIST = re.compile(f"{_OPEN}.*{_CLOSE}", re.DOTALL)
 _ITEM = re.compile(r"(?P<start>- \[[ x]\] |asked for\. |; )\*\*(?P<title>.+?)\*\*[.:]")
-_FOOTER = re.compile(r"^<sub>Automatic reply [^\n]*</sub>", re.MULTILINE)
 
 
 def comment(paragraphs: Sequence[str], marker: Marker) -> str:
@@ -37,7 +37,7 @@ def with_only(body: str, rules: Sequence[Fired]) -> str | None:
 
 
 def without_footer(reply: str) -> str:
-    return _FOOTER.sub("", with_marker(reply, None)).rstrip()
+    return FOOTER.sub("", with_marker(reply, None)).rstrip()
 
 
 def _footer(marker: Marker) -> str:
@@ -84,7 +84,7 @@ def revised(body: str, new_checklist: str, ask: Ask) -> str | None:
         return None
     details = structs.replace(marker.details, ask=ask.for_marker())
     marker = replace(marker, rules=rules, details=details)
-    return with_marker(_FOOTER.sub(lambda _: _footer(marker), listed), marker)
+    return with_marker(FOOTER.sub(lambda _: _footer(marker), listed), marker)
 
 
 def read_checklist(body: str) -> tuple[str, dict[str, bool]]:
@@ -95,8 +95,8 @@ def read_checklist(body: str) -> tuple[str, dict[str, bool]]:
     return login[1], {item["title"]: item["start"] != "- [ ] " for item in _ITEM.finditer(found[0])}
 
 
-def has_checklist(body: str) -> bool:
-    return _OPEN in body
+def shows_checklist(action: Action) -> bool:
+    return isinstance(action, PostComment) and _OPEN in action.body
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 """Follow a label that was renamed. GitHub's timeline keeps its old name, and tells of no change."""
 
-from difflib import get_close_matches
+from collections import Counter
 
 from msgspec.structs import replace
 
@@ -8,7 +8,7 @@ from bot.model import Change, Label, Thread
 
 
 def with_current_names(timeline: list[Change], thread: Thread) -> list[Change]:
-    """A label that was set and never removed but is not on has become one that was never set.
+    """A rename shows as a label that vanished with no removal, and another that was never set.
 
     If it cannot be told which has become which, each counts as set when the latest of them was.
     """
@@ -37,13 +37,16 @@ def with_current_names(timeline: list[Change], thread: Thread) -> list[Change]:
 
 
 def _paired(old_names: list[Label], new_names: list[Label]) -> dict[Label, Label]:
-    """Names that are alike, and the last two if just one of each is left."""
-    pairs: dict[Label, Label] = {}
-    left = {name.casefold(): name for name in new_names}
-    for old in old_names:
-        if len(alike := get_close_matches(old.casefold(), left)) == 1:
-            pairs[old] = left.pop(alike[0])
-    unpaired = [old for old in old_names if old not in pairs]
-    if len(unpaired) == len(left) == 1:
-        pairs[unpaired[0]] = left.popitem()[1]
+    """Names of which one holds the other and that fit no third, and then the last two left."""
+    alike = [(old, new) for old in old_names for new in new_names if _overlap(old, new)]
+    uses = Counter(name for pair in alike for name in pair)
+    pairs = {old: new for old, new in alike if uses[old] == uses[new] == 1}
+    old_left = [old for old in old_names if old not in pairs]
+    new_left = [new for new in new_names if new not in pairs.values()]
+    if len(old_left) == len(new_left) == 1:
+        pairs[old_left[0]] = new_left[0]
     return pairs
+
+
+def _overlap(old: Label, new: Label) -> bool:
+    return old.casefold() in new.casefold() or new.casefold() in old.casefold()

@@ -106,7 +106,7 @@ class Ask(Struct, frozen=True, omit_defaults=True):
     def with_labels(self, labels: Iterable[Label]) -> "Ask":
         return replace(self, labels=_distinct(self.labels, labels))
 
-    def by_maintainer(self) -> "Ask":
+    def needing_clear_answer(self) -> "Ask":
         return replace(self, needs_clear_answer=True)
 
     def taking_over(self, earlier: "Ask", defined: Collection[str]) -> "Ask":
@@ -138,7 +138,7 @@ class Ask(Struct, frozen=True, omit_defaults=True):
     def posted(self, comment_id: int) -> "Ask":
         return replace(self, comment_id=comment_id)
 
-    def replied_to(self, person: Person, comment_id: int) -> "Ask":
+    def with_reply(self, person: Person, comment_id: int) -> "Ask":
         """Its person has written, perhaps under a new login. With 0, that was no reply."""
         last_reply = comment_id or self.last_reply
         return replace(self, login=person.login, account=person.id, last_reply=last_reply)

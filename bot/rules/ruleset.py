@@ -132,6 +132,10 @@ class Rule:
     def is_triggered_by(self, event: Event) -> bool:
         return self.listens_to(event.kind, event.label) or self.takes_as_edit(event)
 
+    def is_set_off_anew_by(self, event: Event) -> bool:
+        """For an event that is read from the thread, where an edit's earlier text is unknown."""
+        return self.takes_as_edit(event) if event.edit else self.is_triggered_by(event)
+
     def once_for(self, is_command: bool) -> Once:
         return self.once_as_command if is_command else self.once
 

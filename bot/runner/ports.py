@@ -8,7 +8,7 @@ from bot.model.actions import Action
 from bot.rules import RuleSet
 
 LoadRules = Callable[[], Awaitable[RuleSet]]
-"""Returns the rules in force. A stored plan is usually finished without them."""
+"""Returns the rules in force."""
 
 
 class Writer(Protocol):

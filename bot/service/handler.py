@@ -2,6 +2,7 @@
 
 from structlog.contextvars import bind_contextvars
 
+from bot.engine.reducer import stop_every_clock
 from bot.model import Plan, Report, ThreadWork
 from bot.model.errors import GitHubError, StoreError
 from bot.runner import Outcome
@@ -55,5 +56,5 @@ async def _decline(run: JobRun) -> Outcome:
     plan = Plan.nothing("the account is not in FOLLOWUP_OWNERS")
     if run.journal.ledger.watching:
         plan.ledger = run.journal.ledger.copy()
-        plan.ledger.live.clocks, plan.ledger.shadow.clocks = [], []
+        stop_every_clock(plan.ledger)
     return Outcome(await run.journal.commit(plan))

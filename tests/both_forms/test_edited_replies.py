@@ -39,3 +39,16 @@ async def test_a_copy_of_a_reply_counts_for_nothing(form, by):
     await form.say(issue, by, reply)
     await form.say(issue, "ben", "The cache")
     assert len(form.replies(issue)) == 1
+
+
+@pytest.mark.parametrize(
+    "echo", ["In English:\n\n{marker}\n\nThe end", "It said:\n\n```\n{reply}\n```"]
+)
+async def test_a_marker_that_another_workflow_repeats_counts_for_nothing(form, echo):
+    await form.start(RULES)
+    first = await form.open("The cache")
+    [reply], issue = first.comments, await form.open()
+    text = echo.format(reply=reply.body, marker=reply.body.splitlines()[-1])
+    form.miss("comment", issue, reply.author, text)
+    await form.say(issue, "ben", "The cache")
+    assert issue.comments[-1].body.startswith("See the docs.")

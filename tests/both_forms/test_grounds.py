@@ -190,3 +190,78 @@ async def test_a_delayed_reply_yields_to_a_maintainer_who_has_replied_since(form
     await form.start("rules: {id: r, on: open, unless: {replied: maintainer}, then: {reply: Hi}}")
     form.hold_up(POST_COMMENT, lambda: form.act("comment", form.repo.issues[1], "mae", "On it."))
     assert form.replies(await form.open()) == []
+
+
+async def test_a_checklist_that_was_left_out_of_its_comment_is_not_waited_on(form):
+    await form.start("""
+        rules:
+          - {id: hi, on: open, then: {reply: Thanks.}}
+          - {id: ask, on: open, unless: {label: triaged}, then: {ask: {for: os, label: needs-info}}}
+          - {id: again, on: {label: bug}, then: {ask: {for: os, label: needs-info}}}
+    """)
+    form.hold_up(POST_COMMENT, lambda: form.act("label", form.repo.issues[1], "triaged", "mae"))
+    issue = await form.open()
+    await form.do("label", issue, "bug", "mae")
+    assert ["- [ ]" in reply for reply in form.replies(issue)] == [False, True]
+
+
+async def test_an_answer_reopens_a_close_that_arrived_without_being_confirmed(form):
+    await form.start(ASKS)
+    issue = await form.open("A crash")
+    form.github.faults.add(Fault("status", CLOSE, lands=True))
+    form.during_next_delay(lambda: form.act("comment", issue, "ada", "I am on Ubuntu 22.04"))
+    await form.wait(22 * DAY)
+    assert [entry.event for entry in issue.timeline].count("closed") == 1
+    assert issue.state == "open"
+
+
+async def test_a_label_that_github_dates_a_second_late_is_no_activity(form):
+    await form.start(STALE)
+    issue = await form.open()
+    await form.do("label", issue, "stale", "mae")
+    issue.timeline[-1].at += 1
+    await form.wait(15 * DAY)
+    assert issue.state == "closed"
+
+
+async def test_a_comment_that_github_dates_a_second_late_is_no_new_answer(form):
+    await form.start("rules: {id: lock, on: close, after: 1d, then: {lock: yes}}")
+    issue = await form.open()
+    await form.do("close", issue, "mae")
+    comment = await form.say(issue, "ada", "Thanks")
+    comment.created = comment.updated = comment.created + 1
+    await form.wait(2 * DAY)
+    assert issue.locked
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "role"),
+    [("mae", "mae", "maintainer"), ("ada", "ada", "reporter"), ("ben", "cal", "bystander")],
+)
+async def test_a_first_reply_stays_the_first_though_a_second_follows(form, first, second, role):
+    await form.start(
+        f"rules: {{id: r, on: comment, unless: {{replied: {role}}}, then: {{label: seen}}}}"
+    )
+    issue = await form.open()
+    form.hold_up("POST .*/labels", lambda: form.act("comment", issue, second, "And also"))
+    await form.say(issue, first, "Hello")
+    assert issue.labels == ["seen"]
+
+
+@pytest.mark.parametrize(
+    ("trigger", "steps"),
+    [
+        ("on: {label: waiting}", [("unlabel", "waiting", "mae"), ("label", "waiting", "mae")]),
+        ("on: comment, when: {author: maintainer}", [("comment", "mae", "And this?")]),
+    ],
+    ids=["label", "comment"],
+)
+async def test_a_trigger_that_is_repeated_during_a_delay_gets_its_whole_wait(form, trigger, steps):
+    await form.start(f"rules: {{id: r, {trigger}, after: 7d, then: {{reply: Bye, close: yes}}}}")
+    issue = await form.open()
+    await form.say(issue, "mae", "Which version?")
+    await form.do("label", issue, "waiting", "mae")
+    form.hold_up(POST_COMMENT, lambda: [form.act(name, issue, *rest) for name, *rest in steps])
+    for days, state in [(8, "open"), (6, "open"), (2, "closed")]:
+        await form.wait(days * DAY)
+        assert (issue.state, len(form.replies(issue))) == (state, state == "closed")

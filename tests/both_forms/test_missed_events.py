@@ -103,3 +103,54 @@ async def test_a_shadow_rule_reports_no_close_there_and_takes_nothing_off(form):
     await form.start(re.sub(r"(id: \S+)", r"\1\n    mode: shadow", RECIPE))
     await form.wait(15 * DAY)
     assert (form.world.writes(), form.shadow_actions) == ([], [])
+
+
+async def test_a_comment_is_judged_by_the_labels_of_its_own_time(form):
+    await form.start("""
+        rules:
+          - {id: triaged, on: comment, when: {label: confirmed}, then: {unlabel: new}}
+          - {id: ping, on: {label: new}, after: 7d, then: {reply: Ping}}
+    """)
+    issue = await form.open()
+    await form.do("label", issue, "new", "mae")
+    await form.say(issue, "ben", "+1")
+    await form.do("label", issue, "confirmed", "mae")
+    await form.wait(8 * DAY)
+    assert (issue.labels, len(form.replies(issue))) == (["new", "confirmed"], 1)
+
+
+async def test_an_edit_counts_though_a_later_update_hides_it(form):
+    await form.start(RECIPE)
+    issue = await form.open()
+    await form.wait(61 * DAY)
+    form.miss("edit", issue, "Still happens")
+    await form.wait(DAY)
+    await form.say(issue, "other[bot]", "Beep")
+    await form.wait(15 * DAY)
+    assert (issue.state, issue.labels) == ("open", [])
+
+
+async def test_deleting_spam_does_not_pass_for_an_edit(form):
+    await form.start(RECIPE)
+    issue = await form.open()
+    spam = await form.say(issue, "ben", "Buy now")
+    await form.wait(61 * DAY)
+    await form.wait(DAY)
+    await form.do("delete", spam, "mae")
+    await form.wait(15 * DAY)
+    assert issue.state == "closed"
+
+
+async def test_a_reporter_who_answered_in_a_muted_thread_is_not_closed_on(form):
+    await form.start("""
+        status_labels: [waiting]
+        rules:
+          - {id: answered, on: comment, when: {author: reporter}, then: {unlabel: waiting}}
+          - {id: give-up, on: {label: waiting}, after: 7d, then: {close: not_planned}}
+    """)
+    issue = await form.open()
+    await form.say(issue, "ada", "/followup mute")
+    await form.do("label", issue, "waiting", "mae")
+    await form.say(issue, "ada", "Here you are")
+    await form.wait(8 * DAY)
+    assert (issue.state, issue.labels) == ("open", ["waiting"])

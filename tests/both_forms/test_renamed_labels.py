@@ -51,3 +51,22 @@ async def test_where_the_names_do_not_tell_no_wait_ends_early(form):
     await rename(form, {"needs-info": "waiting", "Bug": "defect"})
     await form.wait(6 * DAY)
     assert form.replies(issue) == []
+
+
+async def test_names_that_merely_look_alike_are_not_paired(form):
+    await form.start(RULES)
+    issue = await form.open(labels=["awaiting-triage"])
+    await form.wait(30 * DAY)
+    await form.do("label", issue, "needs-info", "mae")
+    await rename(form, {"awaiting-triage": "new", "needs-info": "awaiting-reply"})
+    await form.wait(6 * DAY)
+    assert form.replies(issue) == []
+
+
+async def test_no_clock_moves_to_a_name_that_its_rule_does_not_wait_for(form):
+    await form.start(RULES)
+    issue = await form.open()
+    await form.do("label", issue, "needs-info", "mae")
+    form.github.rename_label(form.repo, "needs-info", "needs-review")
+    await form.wait(8 * DAY)
+    assert form.replies(issue) == []

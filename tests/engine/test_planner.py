@@ -80,7 +80,7 @@ MARKER = "<!-- followup:1 key=abc to=ada rules=a,b -->"
 )
 def test_a_marker_counts_only_in_the_apps_own_words(author, body, counts):
     expected = Marker("abc", "ada", ("a", "b")) if counts else None
-    assert marker_of(Comment(1, author, body)) == expected
+    assert marker_of(Comment(1, author, body, created=1, updated=2)) == expected
 
 
 def test_a_marker_that_was_copied_into_a_rule_is_not_posted():

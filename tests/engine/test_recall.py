@@ -148,3 +148,9 @@ def test_a_marker_survives_an_edit_that_breaks_its_details_and_line_ends():
     reply = Conversation("rules: [{id: a, then: {ask: os}}]").replies[0]
     marker = read_marker(reply.replace('"ask"', "ask").replace("\n", "\r\n"))
     assert (marker.rules, marker.details.ask) == (("a",), None)
+
+
+def test_a_reply_of_1_1_whose_text_holds_a_copied_marker_is_read_by_its_own():
+    marker = "<!-- followup:1 key={} to=ada rules=a -->".format
+    footer = "<sub>Automatic reply from the rule `a`.</sub>"
+    assert read_marker(f"Hi\n\n{marker('copied')}\n\n{footer}\n\n{marker('own')}").key == "own"

@@ -69,7 +69,7 @@ def _changed(past: Past, change: Change) -> None:
 
 def _someone_acted(past: Past, view: View) -> None:
     observation.someone_acted(view, past.rules_with_clocks(view.event))
-    if observation.is_heeded(view.context, view.event):
+    if observation.is_seen_by_rules(view.context, view.event):
         past.causes.append(Cause(view))
 
 
@@ -83,7 +83,7 @@ def _end_lapsed_clocks(past: Past, until: float) -> None:
                 continue
             past.now = max(past.now, clock.due)
             context = past.context().in_shadow() if in_shadow else past.context()
-            overdue.evaluate_due(trial := Draft(context.on_trial()), clock)
+            overdue.evaluate_due(trial := Draft(context.scratch_copy()), clock)
             if trial.is_undecided or rules_that_write(trial):
                 past.found_due.add(clock)
             else:

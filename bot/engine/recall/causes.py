@@ -20,7 +20,7 @@ def add_due_clocks(past: Past) -> None:
     context = past.context()
     for clock in context.state.clocks + idle.clocks_of(past.thread, context.state, context.rules):
         trigger = View.of_clock(context, clock) if clock.due <= past.now + _CLOCK_SKEW else None
-        if trigger and not trigger.why_gone(context.rules.rules[clock.rule]):
+        if trigger and not trigger.why_undone(context.rules.rules[clock.rule]):
             past.causes.append(Cause(trigger))
 
 

@@ -16,7 +16,7 @@ from bot.rules.effects import AskFor
 
 def commented(past: Past, comment: Comment) -> None:
     marker = marker_of(comment)
-    if marker and marker.key != past.present.lookups.repeats:
+    if marker and marker.key != past.present.lookups.replanned_key:
         causes.add_due_clocks(past)
         context, past.last_marker = past.context(), marker
         for rule_id in marker.rules:

@@ -71,7 +71,7 @@ class Past:
         self.found_due: set[Clock] = set()
         # A workflow keeps no clock, so for an event they only explain what the App has done.
         last_own = max((change.at for change in timeline if change.actor.this_app), default=0)
-        is_workflows_event = present.lookups.repeats and isinstance(present.event, Event)
+        is_workflows_event = present.lookups.replanned_key and isinstance(present.event, Event)
         self._clocks_until = last_own if is_workflows_event else inf
         self._timeline: list[Change] = []
         self._lookups = present.lookups.for_the_past()

@@ -117,7 +117,8 @@ class _Stale:
         added = self._labels("labels-to-add-when-unstale")
         self.result.statuses(*self.step.inputs.names("labels-to-add-when-unstale"))
         self.result.differs(
-            "A comment, an edit or a reopening takes a stale label off. A push or a label does not."
+            "A comment, an edit or a reopening takes a stale label off. A label does not, and a "
+            "push does not where Followup has posted the stale message."
         )
         then = {"unlabel": one_or_many(removed), "label": added}
         rule = {"on": ["comment", "edit", "reopen"], "once": "event", "then": then}
