@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from bot.model.conversation import Access, Change, Comment, Thread
+from bot.model.hits import NO_HITS, Finder, Hits, Search
 from bot.model.label import Label
 
 Answer = TypeVar("Answer")
@@ -54,6 +55,7 @@ class Sources(Struct, frozen=True):
     """Whoever may answer a lookup about one thread."""
 
     github: Source
+    index: Finder = NO_HITS
 
 
 class Query(Struct, Generic[Answer], frozen=True):
@@ -71,7 +73,7 @@ class Query(Struct, Generic[Answer], frozen=True):
     """In a rule with `after`, it is made when the wait is over, and not when it begins."""
 
     may_be_unavailable: ClassVar[bool] = False
-    """If it fails, the event goes on without the rules that it would decide."""
+    """If it raises `Unavailable`, the event goes on without the rules that it would decide."""
 
     @abstractmethod
     async def fetch(self, sources: Sources) -> Answer: ...
@@ -147,3 +149,27 @@ class IsRegular(Query[bool], frozen=True):
 
     async def fetch(self, sources: Sources) -> bool:
         return await sources.github.is_regular(self.login)
+
+
+class _Similar(Query[Hits], frozen=True):
+    answered_by = "the search index"
+    is_costly = True
+    answer_type = Hits
+    is_read_when_due = True
+    may_be_unavailable = True
+
+    search: Search
+
+
+class SimilarThreads(_Similar, frozen=True):
+    """The ten earlier threads that a maintainer is likeliest to point to."""
+
+    async def fetch(self, sources: Sources) -> Hits:
+        return await sources.index.threads(self.search)
+
+
+class SimilarDocs(_Similar, frozen=True):
+    """The same for five sections of the docs."""
+
+    async def fetch(self, sources: Sources) -> Hits:
+        return await sources.index.docs(self.search)

@@ -1,0 +1,62 @@
+"""What a search of a repository is asked, and what it finds."""
+
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+
+class DocsRoot(Struct, frozen=True):
+    """A file or a folder of docs. `url` has `{{ page }}` and `{{ anchor }}` in it, or is blank."""
+
+    path: str
+    url: str = ""
+
+
+class Search(Struct, frozen=True):
+    """Look for what is like this text, among what came before the thread."""
+
+    title: str
+    body: str
+    number: int
+    created: float
+    docs: tuple[DocsRoot, ...] = ()  # with none, the usual places
+    is_commanded: bool = False  # then it waits longer for an index that is being built
+
+
+class Hit(Struct, frozen=True, omit_defaults=True):
+    """An earlier thread, or a section of the docs."""
+
+    name: str  # "#12", or "docs/cache.md#limits"
+    title: str
+    url: str = ""  # blank if the repository's address is not known
+    number: int = 0
+    state: Literal["open", "closed"] = "open"
+
+
+class Hits(Struct, frozen=True, omit_defaults=True):
+    best_first: tuple[Hit, ...] = ()
+    is_partial: bool = False  # the index was not complete yet
+
+
+class Finder(Protocol):
+    """Searches one repository. It may raise `Unavailable`, or a `GitHubError` to be tried again."""
+
+    async def threads(self, search: Search) -> Hits: ...
+
+    async def docs(self, search: Search) -> Hits: ...
+
+
+class StatedHits(Struct, frozen=True):
+    """A `Finder` that finds what an example says, and by default nothing."""
+
+    similar: tuple[Hit, ...] = ()
+    similar_docs: tuple[Hit, ...] = ()
+
+    async def threads(self, search: Search) -> Hits:
+        return Hits(self.similar)
+
+    async def docs(self, search: Search) -> Hits:
+        return Hits(self.similar_docs)
+
+
+NO_HITS = StatedHits()
