@@ -70,10 +70,14 @@ def caller(request: web.Request) -> str:
     return WORKFLOW if _credential(request).startswith(WORKFLOW_TOKEN) else github.app.login
 
 
+def page_size(request: web.Request) -> int:
+    return min(int(request.query.get("per_page", 30)), 100)
+
+
 def page(
     request: web.Request, items: Sequence[T], shape: Callable[[T], Json], under: str = ""
 ) -> web.Response:
-    size = min(int(request.query.get("per_page", 30)), 100)
+    size = page_size(request)
     number = int(request.query.get("page", 1))
     shown = [shape(item) for item in items[(number - 1) * size : number * size]]
     response = web.json_response({under: shown, "total_count": len(items)} if under else shown)

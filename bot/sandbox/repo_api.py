@@ -1,6 +1,5 @@
 """The endpoints under a repository."""
 
-from datetime import datetime
 from functools import partial
 
 from aiohttp import web
@@ -11,13 +10,13 @@ from bot.sandbox.state import Comment, Issue, Repo
 
 routes = web.RouteTableDef()
 
-_REPO = "/repos/{owner}/{repo}"
-_ISSUE = _REPO + r"/issues/{number:\d+}"
-_COMMENT = _REPO + r"/issues/comments/{comment:\d+}"
+REPO = "/repos/{owner}/{repo}"
+_ISSUE = REPO + r"/issues/{number:\d+}"
+_COMMENT = REPO + r"/issues/comments/{comment:\d+}"
 _LEGACY_ROLES = {"maintain": "write", "triage": "read"}
 
 
-def _repo(request: web.Request, permission: str = "issues") -> tuple[GitHub, Repo]:
+def repo_of(request: web.Request, permission: str = "issues") -> tuple[GitHub, Repo]:
     github, installation = request.config_dict[GITHUB], installation_of(request)
     name = "{owner}/{repo}".format(**request.match_info)
     repo = github.repos.get(name.lower())
@@ -38,7 +37,7 @@ def _repo(request: web.Request, permission: str = "issues") -> tuple[GitHub, Rep
 
 
 def _issue(request: web.Request) -> tuple[GitHub, Issue]:
-    github, repo = _repo(request)
+    github, repo = repo_of(request)
     issue = repo.issues.get(int(request.match_info["number"]))
     if not issue or github.now() < issue.known_from:
         raise Denied(404, "Not Found")
@@ -52,7 +51,7 @@ def _issue(request: web.Request) -> tuple[GitHub, Issue]:
 
 
 def _comment(request: web.Request) -> tuple[GitHub, Comment]:
-    github, repo = _repo(request)
+    github, repo = repo_of(request)
     comment = github.comments.get(int(request.match_info["comment"]))
     if not comment or comment.issue.repo is not repo or github.now() < comment.known_from:
         raise Denied(404, "Not Found")
@@ -65,29 +64,29 @@ async def _comment_body(request: web.Request) -> str:
     return str(body)
 
 
-@routes.get(_REPO)
+@routes.get(REPO)
 async def get_repo(request: web.Request) -> web.Response:
-    github, repo = _repo(request, "metadata")
+    github, repo = repo_of(request, "metadata")
     return web.json_response(github.shapes.repo(repo))
 
 
-@routes.get(_REPO + "/releases/latest")
+@routes.get(REPO + "/releases/latest")
 async def get_latest_release(request: web.Request) -> web.Response:
-    _, repo = _repo(request, "contents")
+    _, repo = repo_of(request, "contents")
     if not repo.latest_tag:
         raise Denied(404, "Not Found")
     return web.json_response({"tag_name": repo.latest_tag})
 
 
-@routes.get(_REPO + "/labels")
+@routes.get(REPO + "/labels")
 async def list_labels(request: web.Request) -> web.Response:
-    github, repo = _repo(request)
+    github, repo = repo_of(request)
     return page(request, repo.labels, github.shapes.label)
 
 
-@routes.get(_REPO + "/collaborators/{login}/permission")
+@routes.get(REPO + "/collaborators/{login}/permission")
 async def get_permission(request: web.Request) -> web.Response:
-    github, repo = _repo(request, "metadata")
+    github, repo = repo_of(request, "metadata")
     login = request.match_info["login"]
     role = repo.roles.get(login, "read")
     base = repo.custom_roles.get(role, role)
@@ -99,9 +98,9 @@ async def get_permission(request: web.Request) -> web.Response:
     return web.json_response({"permission": permission, "role_name": role, "user": user})
 
 
-@routes.get(_REPO + "/contents/{path:.+}")
+@routes.get(REPO + "/contents/{path:.+}")
 async def get_file(request: web.Request) -> web.Response:
-    github, repo = _repo(request, "contents")
+    github, repo = repo_of(request, "contents")
     tree = repo.commits.get(request.query.get("ref", repo.head), {})
     path = request.match_info["path"]
     if path in tree:
@@ -111,38 +110,20 @@ async def get_file(request: web.Request) -> web.Response:
     raise Denied(404, "Not Found")
 
 
-@routes.get(_REPO + r"/pulls/{number:\d+}/files")
+@routes.get(REPO + r"/pulls/{number:\d+}/files")
 async def list_files(request: web.Request) -> web.Response:
     github, issue = _issue(request)
     return page(request, issue.changed_files, github.shapes.changed_file)
 
 
-@routes.post(_REPO + "/check-runs")
+@routes.post(REPO + "/check-runs")
 async def create_check_run(request: web.Request) -> web.Response:
-    github, repo = _repo(request, "checks")
+    github, repo = repo_of(request, "checks")
     run = await request.json()
     if len(run["output"].get("annotations", [])) > 50 or len(run["output"]["summary"]) > 65535:
         raise Denied(422, "Invalid request")
     repo.check_runs.append(run)
     return web.json_response(github.shapes.check_run(next(github.ids), run), status=201)
-
-
-@routes.get(_REPO + "/issues")
-async def list_issues(request: web.Request) -> web.Response:
-    github, repo = _repo(request)
-    state = request.query.get("state", "open")
-    issues = [i for i in reversed(repo.issues.values()) if state in ("all", i.state)]
-    if creator := request.query.get("creator"):
-        issues = [i for i in issues if (i.author or "").lower() == creator.lower()]
-    for name in filter(None, request.query.get("labels", "").split(",")):
-        issues = [i for i in issues if repo.spelling(name) in i.labels]
-    if since := request.query.get("since"):
-        issues = [i for i in issues if i.updated >= datetime.fromisoformat(since).timestamp()]
-    if request.query.get("sort") == "updated":
-        issues.sort(key=lambda issue: issue.updated, reverse=True)
-    if request.query.get("direction") == "asc":
-        issues.reverse()
-    return page(request, [i for i in issues if not (i.deleted or i.moved_to)], github.shapes.issue)
 
 
 @routes.get(_ISSUE)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 from aiohttp import web
 
-from bot.sandbox import app_api, repo_api, site
+from bot.sandbox import app_api, git_api, listing_api, repo_api, site
 from bot.sandbox.fake_github import API_PATH, GitHub
 from bot.sandbox.gate import GITHUB, gate
 
@@ -15,7 +15,7 @@ from bot.sandbox.gate import GITHUB, gate
 async def serving(github: GitHub, port: int = 0) -> AsyncIterator[GitHub]:
     """The API lies under a path, as on Enterprise Server."""
     api = web.Application(middlewares=[gate])
-    api.add_routes([*app_api.routes, *repo_api.routes])
+    api.add_routes([*app_api.routes, *repo_api.routes, *listing_api.routes, *git_api.routes])
     root = web.Application()
     root[GITHUB] = github
     root.add_subapp(API_PATH, api)
