@@ -2,10 +2,21 @@
 
 import dataclasses
 
-from bot.engine import asking, closing, idle, labels, matching, observation, once, replies
+from bot.engine import (
+    asking,
+    closing,
+    idle,
+    labels,
+    matching,
+    observation,
+    once,
+    replies,
+    searching,
+)
 from bot.engine.context import RuleSkipped
 from bot.engine.draft import Draft, Match
 from bot.engine.reducer import record
+from bot.engine.searching import Found
 from bot.engine.text_cache import TooCostly
 from bot.engine.view import View
 from bot.model import Step
@@ -27,13 +38,11 @@ def evaluate(draft: Draft, rule: Rule, trigger: View) -> None:
         if trigger.event.kind == "idle":
             observation.unknown_replies(context)
             idle.check_armed(context, rule.id)
-        match = _match(rule, trigger, verdict)
-        labels.resolve_names(draft, match)
-        closing.check_may_close(draft, match)
-        asking.keep_only_missing(context, match)
-        if context.ledger.is_unread:
-            raise NeedsRecall
-        _check_reply(draft, match)
+        if rule.shown_hits:  # no search is made for a rule that is stopped whatever it finds
+            trial = Draft(context.scratch_copy())
+            _allowed_match(trial, rule, trigger, verdict, searching.samples(rule))
+        found = searching.look_up(rule, trigger, verdict)
+        match = _allowed_match(draft, rule, trigger, verdict, found)
     except (RuleSkipped, RenderError, TooCostly, NoAnswer) as reason:
         context.note_skipped(rule.id, reason)
         draft.is_undecided |= isinstance(reason, NoAnswer)
@@ -55,8 +64,22 @@ def _check_with_fewest_lookups(draft: Draft, rule: Rule, trigger: View) -> Verdi
         raise
 
 
-def _match(rule: Rule, trigger: View, verdict: Verdict) -> Match:
-    requested = matching.render(rule, trigger, verdict)
+def _allowed_match(
+    draft: Draft, rule: Rule, trigger: View, verdict: Verdict, found: Found
+) -> Match:
+    """What the rule asks for, within the restraints. Raises `RuleSkipped` if they stop it."""
+    match = _match(rule, trigger, verdict, found)
+    labels.resolve_names(draft, match)
+    closing.check_may_close(draft, match)
+    asking.keep_only_missing(draft.context, match)
+    if draft.context.ledger.is_unread:
+        raise NeedsRecall
+    _check_reply(draft, match)
+    return match
+
+
+def _match(rule: Rule, trigger: View, verdict: Verdict, found: Found) -> Match:
+    requested = matching.render(rule, trigger, verdict, found)
     # Who gave a command matters only if there is something to say.
     may_speak = requested.paragraphs or requested.facts or requested.fact_names is not None
     is_spoken_command = bool(verdict.is_command and (may_speak or requested.user_picks_labels))

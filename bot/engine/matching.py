@@ -1,12 +1,13 @@
 """Check a rule's conditions, and whether it may still fire in this thread."""
 
-from bot.engine import once
+from bot.engine import once, searching, wording
 from bot.engine.context import RuleSkipped
 from bot.engine.draft import Match
 from bot.engine.text_cache import TooCostly
 from bot.engine.view import View
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
+from bot.rules.hit_values import values_of
 from bot.rules.templates import RenderError
 from bot.rules.verdicts import NoAnswer, NotDueYet, NotFetched, Verdict
 
@@ -40,16 +41,20 @@ def possible_match(rule: Rule, trigger: View) -> Match | None:
             verdict = _may_hold(rule)
         if not verdict.holds:
             return None
-        return Match(rule, trigger, render(rule, trigger, verdict), verdict.is_command)
+        requested = render(rule, trigger, verdict, searching.samples(rule))
+        return Match(rule, trigger, requested, verdict.is_command)
     except (RenderError, TooCostly):
         return None
 
 
-def render(rule: Rule, trigger: View, verdict: Verdict) -> RequestedActions:
+def render(rule: Rule, trigger: View, verdict: Verdict, found: searching.Found) -> RequestedActions:
     requested = RequestedActions(comment_id=trigger.event.comment_id)
     variables = trigger.variables(rule, verdict)
+    variables |= {name: values_of(name, hits.best_first) for name, hits in found.items()}
     for effect in rule.effects:
         effect.add_to(requested, variables)
+    if verdict.is_command and rule.speaks and any(hits.is_partial for hits in found.values()):
+        requested.paragraphs.append(wording.partly_searched())
     return requested
 
 

@@ -113,3 +113,7 @@ def labels_refused(unknown: Sequence[str], barred: Sequence[str]) -> str:
     if barred:
         sentences.append(f"I don't put back {_listed(barred)}, as a person took that off here.")
     return " ".join(sentences)
+
+
+def partly_searched() -> str:
+    return "I have not read all of this repository yet, so I searched only a part of it."

@@ -1,8 +1,12 @@
 """Read a rule's `examples`."""
 
+import re
 from functools import partial
 from typing import Any
 
+from msgspec import convert
+
+from bot.model.hits import Hit
 from bot.rules.conditions.people import Author, HasRole, Replied
 from bot.rules.conditions.thread import Kind, State
 from bot.rules.grammar import (
@@ -15,8 +19,9 @@ from bot.rules.grammar import (
     one_or_many,
     read_keys,
     reference,
+    schema_of,
 )
-from bot.rules.nodes import Node, Scalar
+from bot.rules.nodes import Mapping, Node, Scalar
 from bot.rules.ruleset import Trigger
 from bot.rules.triggers import TRIGGER, read_triggers
 
@@ -48,6 +53,33 @@ def _read_facts(node: Node, context: LoadContext) -> tuple[str, ...]:
     return tuple(context.fact_ids(node)) if node.each() else ()
 
 
+HIT_KEYS = {
+    "title": Key(TEXT, _read_text),
+    "url": Key(TEXT, _read_text),
+    "number": Key({"type": "integer"}, lambda node, _: _read_number(node)),
+    "state": Key(enum(State.STATES), lambda node, _: node.choice("state", State.STATES)),
+}
+_HITS = one_or_many({"anyOf": [TEXT, schema_of(HIT_KEYS)]})
+
+
+def _read_number(node: Node) -> int:
+    if not re.fullmatch("[0-9]{1,9}", node.text()):
+        raise node.invalid("expected a thread's number here, such as 12")
+    return int(node.text())
+
+
+def _read_hits(node: Node, context: LoadContext, *, are_threads: bool) -> tuple[Hit, ...]:
+    """Each is a title, or a mapping. Threads are numbered from 2, after the example's own."""
+    hits = []
+    for number, item in enumerate(node.each(), 2):
+        keys = item if isinstance(item, Mapping) else Mapping(item.at, {"title": item})
+        fields = {"title": "", "number": number if are_threads else 0}
+        fields |= read_keys(keys, "key of a hit", HIT_KEYS, context)
+        name = f"#{fields['number']}" if are_threads else fields["title"]
+        hits.append(convert(fields | {"name": name}, Hit))
+    return tuple(hits)
+
+
 EXAMPLE_KEYS = {
     "text": Key(TEXT, _read_text),
     "on": Key(TRIGGER, _read_trigger),
@@ -61,6 +93,8 @@ EXAMPLE_KEYS = {
     "assignees": Key(TEXTS, lambda node, _: tuple(node.texts())),
     "milestone": Key(TEXT, _read_text),
     "latest": Key(TEXT, _read_text),
+    "similar": Key(_HITS, partial(_read_hits, are_threads=True)),
+    "similar_docs": Key(_HITS, partial(_read_hits, are_threads=False)),
     "missing": Key(TEXTS, _read_facts),
 }
 

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from bot.model.hits import DocsRoot
 from bot.reading.facts import Fact
 from bot.rules import nodes, rule_lint
+from bot.rules.docs_reader import DOCS, read_docs
 from bot.rules.fact_reader import FACT_KEYS, first_package, read_facts
 from bot.rules.faults import Fault, Faults, Position, RulesError
 from bot.rules.footprint import footprint
@@ -36,6 +38,7 @@ FILE_KEYS = {
     "ignore": TEXTS,
     "status_labels": TEXTS,
     "labels_from": TEXTS,
+    "docs": DOCS,
     "facts": {"type": "object", "additionalProperties": schema_of(FACT_KEYS)},
     "rules": one_or_many(reference("rule")),
 }
@@ -59,7 +62,7 @@ class RulesFile:
         root.values = {key: node for key, node in root.values.items() if not key.startswith("x-")}
         entries = root.entries("key", FILE_KEYS, self.faults)
         self.entries = {key: value for key, value in entries.items() if not _is_empty(value)}
-        if not root.values.keys() - {"version", "ignore", "facts", "status_labels", "labels_from"}:
+        if not root.values.keys() - (FILE_KEYS.keys() - {"rules", "extends"}):
             self.faults.add(root.at, "there is no `rules:` here; for no rules, write `rules: []`")
         with self.faults.collecting():
             if (version := entries.get("version")) and version.text() not in ("1", "1.0"):
@@ -150,8 +153,9 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
     }
     if max(len(statuses), len(apps)) > MAX_LISTED:
         faults.add(top, f"`status_labels` and `labels_from` take up to {MAX_LISTED} items each")
+    docs = _own_docs(files[0], faults)
     try:
-        rule_set = RuleSet(rules, facts, remover(ignored), statuses[:MAX_LISTED], apps)
+        rule_set = RuleSet(rules, facts, remover(ignored), statuses[:MAX_LISTED], apps, docs)
     except ValueError as error:
         faults.add(top, str(error))
         raise RulesError(faults) from None
@@ -166,6 +170,13 @@ def _joined(files: Sequence[RulesFile], key: str, faults: Faults) -> list[str]:
         with faults.collecting():
             texts += file.entries[key].texts() if key in file.entries else []
     return texts
+
+
+def _own_docs(file: RulesFile, faults: Faults) -> tuple[DocsRoot, ...]:
+    """They are not inherited, as another repository's paths say nothing of this one's."""
+    with faults.collecting():
+        return read_docs(file.entries["docs"], faults) if "docs" in file.entries else ()
+    return ()
 
 
 def _merged_facts(files: Sequence[RulesFile], faults: Faults) -> dict[str, Fact]:

@@ -106,5 +106,6 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
             frozenset((k, v.content()) for k, v in node.values.items() if k != "examples")
         ),
         shows_latest=any(text.shows_latest for text in context.templates),
+        shown_hits=frozenset(name for text in context.templates for name in text.hits),
         shown_facts=frozenset(fact for text in context.templates for fact in text.facts),
     )

@@ -7,6 +7,7 @@ from typing import Literal
 
 from bot.model import Event, EventKind, Label
 from bot.model.actions import BaseAction, Close, PostComment
+from bot.model.hits import DocsRoot, Hit
 from bot.reading.facts import Fact
 from bot.rules.conditions import Condition
 from bot.rules.effects import AskFor, Effect
@@ -44,6 +45,8 @@ class Example:
     assignees: tuple[str, ...] = ()
     milestone: str = ""
     latest: str = ""
+    similar: tuple[Hit, ...] = ()
+    similar_docs: tuple[Hit, ...] = ()
     missing: tuple[str, ...] | None = None
     fires: bool = True
     at: Position = field(default=Position(""))
@@ -64,6 +67,7 @@ class Rule:
     patterns: Sequence[Pattern] = ()
     labels: Sequence[tuple[Label, Position]] = ()
     shown_facts: frozenset[str] = frozenset()
+    shown_hits: frozenset[str] = frozenset()  # the template variables that need a search
     shows_latest: bool = False
     fingerprint: int = 0  # the same for rules that are written alike, apart from their examples
     watched_labels: Sequence[Label] = ()  # named in `on` or `when`, perhaps with wildcards
@@ -148,7 +152,9 @@ class RuleSet:
         ignore: Callable[[str], str] | None = None,
         status_labels: Sequence[str] = (),
         labels_from: Collection[str] = (),
+        docs: tuple[DocsRoot, ...] = (),
     ) -> None:
+        self.docs = docs
         self.rules = {rule.id: rule for rule in rules}
         self.facts = facts
         self.ignore = ignore
@@ -165,6 +171,7 @@ class RuleSet:
         }
         self.kinds = {trigger.kind for rule in active for trigger in rule.on}
         self.idle_rules = [rule for rule in active if rule.idle]
+        self.searching_rules = [rule for rule in active if rule.shown_hits]
         self.clock_rules = [rule for rule in active if rule.after]
         self._order = {rule: position for position, rule in enumerate(rules)}
         self._gated: dict[Pattern, list[Rule]] = defaultdict(list)
@@ -178,7 +185,8 @@ class RuleSet:
 
     def with_rules(self, rules: Sequence[Rule]) -> "RuleSet":
         """Other rules, with the same facts and settings."""
-        return RuleSet(rules, self.facts, self.ignore, self.status_labels, self.labels_from)
+        settings = self.ignore, self.status_labels, self.labels_from, self.docs
+        return RuleSet(rules, self.facts, *settings)
 
     @property
     def reads_regulars(self) -> bool:

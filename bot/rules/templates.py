@@ -11,6 +11,7 @@ from typing import Any
 
 from minijinja import Environment, TemplateError
 
+from bot.rules import hit_values
 from bot.rules.faults import Invalid, Position, unknown
 from bot.rules.nodes import Node, Scalar
 from bot.rules.quoting import as_prose, one_line, parts_of
@@ -28,12 +29,14 @@ VARIABLES = (
     "label",
     "assignees",
     "latest",
+    *hit_values.FIELDS,
 )
 _FROM_GITHUB = ("author", "reporter", "repo", "number")  # no user chooses what these say
 _FUEL = 3_000
 _MAX_TAGS = 100
 _MAX_TOKENS = 60
 _STRING = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
+_SLICE = r"\[ *(?:-?\d{1,4} *)?: *(?:-?\d{1,4} *)?\]"
 _TAG = re.compile(
     rf"""
     \{{\# .*? \#\}}                             # a comment
@@ -45,11 +48,18 @@ _TAG = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _TOKEN = re.compile(
-    rf"{_STRING}|[A-Za-z_]\w*|\d{{1,4}}(?!\w)|[=!<>]=|[.|()\[\],<>]|(\S)", re.DOTALL
+    rf"{_STRING}|{_SLICE}|[A-Za-z_]\w*|\d{{1,4}}(?!\w)|[=!<>]=|[.|()\[\],<>]|(\S)", re.DOTALL
 )
 _STATEMENTS = ("if", "elif", "else", "endif", "for", "endfor")
 _OPERATORS = ("and", "or", "not", "if", "elif", "else", "in")
-_LOOP = re.compile(r"\s*for\s+\w+\s+in\s+(?:args|facts|assignees)\s*")
+_LOOP = re.compile(
+    rf"""
+    \s* for \s+ (?P<item> \w+ ) \s+ in \s+
+    (?P<list> args | facts | assignees | similar | similar_docs )
+    (?-x:{_SLICE})? \s*  # for hit in similar[:5]
+    """,
+    re.VERBOSE,
+)
 _SLOT = re.compile("\x01(\\d+)\x02")
 
 
@@ -95,6 +105,7 @@ class Template:
         self.source = node.text().strip()
         self.facts: set[str] = set()  # those it shows: reading them may need the thread's history
         self.shows_latest = False  # which is a lookup
+        self.hits: set[str] = set()  # the variables that it shows and that need a search
         self.from_user = False  # whether a user can choose any of its output
         self._node = node
         if len(self.source) > MAX_LENGTH:
@@ -109,14 +120,19 @@ class Template:
         if tags:
             members = {"match": ["text", *groups], "facts": list(facts)}
             self._check_names(members)
+            self._check_fields_of_hits(tags)
             self._check_filters(members)
 
     def render(self, variables: Mapping[str, Any]) -> str:
         """Markdown in which a user's text is only text."""
         values: list[str] = []
+        hits = [hit for name in self.hits for hit in variables[name]]
+        links = {hit["link"] for hit in hits}  # Markdown, in which the title is quoted already
+        addresses = {str(hit[key]) for hit in hits for key in ("url", "number") if key in hit}
 
         def slot(value: object) -> str:
-            values.append(_text(value))
+            is_whole = isinstance(value, str) and (value in links or value in addresses)
+            values.append(str(value) if is_whole else _text(value))
             return f"\x01{len(values) - 1}\x02"
 
         if self._plain:
@@ -128,7 +144,8 @@ class Template:
         def fill(found: re.Match[str]) -> str:
             value = values[int(found[1])] if int(found[1]) < len(values) else ""
             quote = quotes.get(found[1], as_prose)
-            return value if value in trusted else quote(value, frame[: found.start()])
+            is_safe = value in trusted | addresses or (value in links and quote is as_prose)
+            return value if is_safe else quote(value, frame[: found.start()])
 
         return _SLOT.sub(fill, frame)[:MAX_LENGTH].strip()
 
@@ -150,8 +167,10 @@ class Template:
 
     def _check_names(self, members: dict[str, list[str]]) -> None:
         environment = _environment()
+        # MiniJinja does not report a variable that is sliced.
+        unsliced = re.sub(_SLICE, lambda found: " " * len(found[0]), self.source)
         try:
-            environment.add_template("template", self.source)
+            environment.add_template("template", unsliced)
         except TemplateError as error:
             offset = error.range[0] if error.range else 0
             raise self._invalid(offset, f"the template does not parse: {error.detail}") from None
@@ -166,8 +185,21 @@ class Template:
                 raise self._invalid(offset, unknown("template variable", path, choices))
             if name == "facts":
                 self.facts.update([member] if member else members["facts"])
+            self.hits |= {name} & hit_values.FIELDS.keys()
             self.shows_latest |= name == "latest"
             self.from_user |= name not in _FROM_GITHUB
+
+    def _check_fields_of_hits(self, tags: list[re.Match[str]]) -> None:
+        """A hit is named by a loop's variable, or as in `similar[0]`."""
+        lists = {name: name for name in hit_values.FIELDS}
+        for tag in tags:
+            if loop := _LOOP.fullmatch(tag["inside"] or ""):
+                lists[loop["item"]] = loop["list"]
+            code = re.sub(_STRING, "", tag["inside"] or "")
+            for name, field in re.findall(r"(\w+)(?:\[\d+\])?\.(\w+)", code):
+                fields = hit_values.FIELDS.get(lists.get(name, ""))
+                if self.hits and fields and field not in fields:
+                    raise self._invalid(tag.start(), unknown("field of a hit", field, fields))
 
     def _check_filters(self, members: dict[str, list[str]]) -> None:
         """A filter's arguments are checked only when it runs, so run it once."""
@@ -177,6 +209,7 @@ class Template:
             "assignees": ["x"],
         }
         sample |= {name: dict.fromkeys(known, "x") for name, known in members.items()}
+        sample |= {name: hit_values.values_of(name, hit_values.SAMPLES) for name in self.hits}
         try:
             with suppress(TemplateError):  # such as `args[1]`, which another event may have
                 _environment().render_str(self.source, **sample)
@@ -202,7 +235,8 @@ def _problem(tag: re.Match[str]) -> str | None:
     if tag["kind"] == "%" and words and words[0] not in _STATEMENTS:
         return unknown("template statement", words[0], _STATEMENTS)
     if tag["kind"] == "%" and words[:1] == ["for"] and not _LOOP.fullmatch(tag["inside"]):
-        return "a loop goes over `args`, `assignees` or `facts`, as in {% for name in args %}"
+        lists = "`args`, `assignees`, `facts`, `similar` or `similar_docs`"
+        return f"a loop goes over {lists}, as in {{% for name in args %}}"
     for earlier, before, token in zip(["", "", *words], ["", *words], tokens, strict=False):
         if token[1] == "-" and earlier == ".":
             return 'a name with a hyphen goes in brackets, as in facts["my-lib"]'

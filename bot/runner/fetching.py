@@ -8,7 +8,7 @@ from msgspec import convert, to_builtins
 
 from bot.engine import Context, Lookups
 from bot.model import Event
-from bot.model.errors import GitHubError, Unavailable
+from bot.model.errors import Unavailable
 from bot.model.queries import Comments, Query, Sources
 from bot.rules.verdicts import NotFetched
 from bot.runner.attempts import Attempt
@@ -44,9 +44,9 @@ class Fetcher:
             return convert(self.kept[repr(query)], query.answer_type)
         try:
             answer = await query.fetch(self.sources)
-        except GitHubError as error:
+        except Unavailable as error:
             if query.may_be_unavailable:
-                return Unavailable(str(error))
+                return error
             raise
         if query.is_costly:
             self.kept[repr(query)] = to_builtins(answer)

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.model import Ledger, Person
-from bot.model.errors import TransientError
+from bot.model.errors import Unavailable
 from bot.model.queries import IsRegular
 from bot.replay.memory_thread import MemoryThread
 from bot.rules import load_rules
@@ -14,7 +14,7 @@ from tests.engine.conversation import Conversation, reasons
 @pytest.mark.parametrize("place", ["when", "unless"])
 def test_without_an_answer_a_rule_does_not_fire_either_way_and_others_do(monkeypatch, place):
     async def fail(thread, login):
-        raise TransientError("it is down")
+        raise Unavailable("it is down")
 
     monkeypatch.setattr(IsRegular, "may_be_unavailable", True)
     monkeypatch.setattr(MemoryThread, "is_regular", fail)
