@@ -44,6 +44,12 @@ class Environment:
         return Path(self.get("FOLLOWUP_RULES", "rules.yaml"))
 
     @property
+    def cache(self) -> Path:
+        usual = Path(self.get("XDG_CACHE_HOME", "~/.cache"), "followup")
+        # Unlike Path's own method, this does not raise for a user without a home.
+        return Path(os.path.expanduser(self.get("FOLLOWUP_CACHE") or usual))  # noqa: PTH111
+
+    @property
     def former_login(self) -> str:
         """Every login that Followup can have had is a bot's, so "[bot]" may be left out."""
         login = self.get("FOLLOWUP_FORMER_LOGIN").lstrip("@")

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import msgspec
 from cachetools import LRUCache
+from yarl import URL
 
 from bot.github.transport import Transport
 from bot.model.errors import TransientError
@@ -51,11 +52,22 @@ class Api:
             async for item in self.transport.getiter(paged, variables):
                 yield convert(item, shape)
 
+    async def page(self, shape: type[T], url: str) -> tuple[list[T], str]:
+        """Its items, and the query of the next page or a blank. `url` is no template."""
+        with _reading_reply("GET"):
+            items, links = await self._page(shape, url)
+        return items, links["next"].raw_query_string if "next" in links else ""
+
+    async def _page(self, shape: type[T], url: str) -> tuple[list[T], dict[str, URL]]:
+        content, links = await self.transport.page(url)
+        items = msgspec.json.decode(content, type=list[msgspec.Raw])
+        return [msgspec.json.decode(item, type=shape) for item in items], links
+
     async def ends(self, shape: type[T], url: str, total: int = 0) -> list[T]:
         """A list's first page and its last two. `total` is about how many items it has."""
         with _reading_reply("GET"):
-            page, last_page = await self.transport.first_page(f"{url}?per_page={PER_PAGE}")
-        first = [convert(item, shape) for item in convert(page, list[object])]
+            first, links = await self._page(shape, f"{url}?per_page={PER_PAGE}")
+            last_page = int(links["last"].query.get("page", 0)) if "last" in links else 0
         if len(first) < PER_PAGE:
             return first
         start = max(2, (last_page or ceil(total / PER_PAGE)) - 1)
@@ -84,7 +96,7 @@ def _reading_reply(method: str) -> Iterator[None]:
     """gidgethub raises these if a reply's JSON or its rate limit headers are malformed."""
     try:
         yield
-    except (ValueError, LookupError) as error:
+    except (ValueError, LookupError, msgspec.DecodeError) as error:
         cause = f"{method} got a reply that cannot be read ({type(error).__name__})"
         raise TransientError(cause, unsure=True) from None
 

@@ -27,7 +27,7 @@ TIMEOUT = 12.0  # GitHub itself gives up on a request after 10 seconds
 
 _MAX_HOPS = 4
 _LIMIT = re.compile("rate limit|secondary rate|abuse", re.IGNORECASE)
-_LAST_PAGE = re.compile(r'[?&]page=(\d+)[^>]*>; *rel="last"')
+_LINK = re.compile(r'<([^>]*)>; *rel="(\w+)"')
 _THREAD = re.compile(r"(?P<root>.*?/(?:repos/[^/]+/[^/]+|repositories/\d+))/issues/(?P<number>\d+)")
 
 
@@ -69,6 +69,7 @@ class Quota:
     def __init__(self, now: Now) -> None:
         self._now = now
         self._remaining = 0
+        self._limit = 0
         self._renewed_at = 0.0
 
     @property
@@ -79,11 +80,16 @@ class Quota:
     def is_below(self, requests: int) -> bool:
         return self.remaining is not None and self.remaining < requests
 
+    @property
+    def has_spent_a_third(self) -> bool:
+        return self.is_below(self._limit * 2 // 3 + 2)
+
     def note(self, headers: Mapping[str, str], drift: float) -> None:
-        remaining, reset = (headers.get(f"x-ratelimit-{n}", "") for n in ("remaining", "reset"))
+        names = "remaining", "reset", "limit"
+        remaining, reset, limit = (headers.get(f"x-ratelimit-{name}", "") for name in names)
         if remaining.isdigit():
             within_hour = self._now() + HOUR
-            self._remaining = int(remaining)
+            self._remaining, self._limit = int(remaining), int(limit) if limit.isdigit() else 0
             self._renewed_at = min(int(reset) - drift if reset.isdigit() else inf, within_hour)
 
 
@@ -117,12 +123,12 @@ class Transport(GitHubAPI):
         """How far GitHub's clock is ahead of ours, to a second. 0 before its first answer."""
         return (self.date or self._answered) - self._answered
 
-    async def first_page(self, url: str) -> tuple[Any, int]:
-        """A listing's first page, and the number of its last if GitHub tells that."""
+    async def page(self, url: str) -> tuple[bytes, dict[str, URL]]:
+        """A page of a listing, and its links to others, such as "next" and "last"."""
         headers = {"user-agent": self.requester, "accept": accept_format()}
         _, received, content = await self._request("GET", self._server.url + url, headers)
-        last = _LAST_PAGE.search(received.get("link", ""))
-        return json.loads(content), int(last[1]) if last else 0
+        links = _LINK.findall(received.get("link", ""))
+        return content, {name: URL(target, encoded=True) for target, name in links}
 
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""

@@ -20,6 +20,7 @@ _ESCAPE = re.compile(
     )""",
     re.VERBOSE,
 )
+_THREAD_URL = re.compile(r"(https?://[\w.:/-]+)/(?:issues|pull)/\d+/?")
 _SUSPECT = re.compile(rb"\\u(?:0000|[dD])")
 
 
@@ -36,6 +37,11 @@ def text(body: str | None) -> str:
 
 def seconds(moment: datetime | None) -> float:
     return moment.timestamp() if moment else 0
+
+
+def repository_url(thread_url: str) -> str:
+    found = _THREAD_URL.fullmatch(thread_url)
+    return found[1] if found else ""
 
 
 class Identified(Struct):

@@ -1,0 +1,1 @@
+"""Keep a repository's search index up with GitHub, and search it. For the App and the workflow."""
