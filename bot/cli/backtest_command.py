@@ -2,33 +2,29 @@
 
 import asyncio
 import json
-import os
 import re
-import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from time import time
 from typing import Any
 
 import click
-from rich.progress import Progress
 
 from bot.cli import Failure, backtest_output
 from bot.cli.configuration import environment, load
-from bot.cli.options import PATH, parents_option, rules_option
+from bot.cli.export_file import histories_in, progress_bar, with_progress
+from bot.cli.options import PATH, docs_option, parents_option, rules_option
 from bot.cli.remote import api_url, reading
 from bot.cli.terminal import err, line, visible
 from bot.model import Repository
 from bot.replay import download
-from bot.replay.backtest import Backtest
+from bot.replay.backtest import Backtest, in_replay_order
 from bot.replay.differences import Difference
-from bot.replay.exports import read_export
-from bot.replay.history import History
-from bot.replay.json_records import ExportError
+from bot.replay.finders import archive_of
 from bot.replay.report import HtmlReport
 from bot.replay.simulation import REPOSITORY
-from bot.replay.stored_histories import StoredHistories
+from bot.rules import RuleSet
 from bot.rules.faults import unknown
 
 
@@ -46,6 +42,10 @@ from bot.rules.faults import unknown
 )
 @click.option("--refresh", is_flag=True, help="Download again.")
 @click.option("--bot", "bots", multiple=True, help="A bot that the export shows as a person.")
+@click.option(
+    "--last", type=click.IntRange(1), metavar="N", help="Replay only the newest N threads."
+)
+@docs_option
 @parents_option
 def run(
     source: str,
@@ -59,6 +59,8 @@ def run(
     limit: int,
     refresh: bool,
     bots: Sequence[str],
+    last: int | None,
+    docs: Path | None,
     parents: Sequence[Path],
 ) -> None:
     """Replay history through the rules. Nothing is written to GitHub.
@@ -73,23 +75,27 @@ def run(
     active = [found.id for found in new.rules.values() if found.mode != "off"]
     if rule and rule not in active:
         raise Failure(unknown("rule", rule, active))
+    if not docs and _searches_unasked(new, "similar_docs"):
+        err.print("No docs are searched; name a checkout with --docs.")
     hits: list[dict[str, Any]] = []
     comments: list[dict[str, Any]] = []
     export = _downloaded(source, limit, refresh) if remote else Path(source)
     with (
-        tempfile.TemporaryFile() as stored,
+        histories_in(export, source, bots) as histories,
+        archive_of(histories, docs) as archive,
         tempfile.TemporaryFile("w+", encoding="utf-8") as spool,
     ):
-        histories = StoredHistories(stored)
-        _read(export, source, bots, histories)
         regulars = histories.regulars
         test = Backtest(new, time(), repository, regulars, with_labels=labels)
         before = old and Backtest(old, time(), repository, regulars, with_labels=labels)
         change = Difference(before, test) if before else None
         report = HtmlReport(spool, test)
-        for history in _with_progress(histories, "Replaying"):
-            firings = test.add(history)
-            if change and (difference := change.add(history, firings)) and html:
+        searching = new.searching_rules + (old.searching_rules if old else [])
+        ordered = in_replay_order(histories, last, searching)
+        for history in with_progress(ordered, "Replaying", last or len(histories)):
+            finder = archive.finder(history.repository_url)
+            firings = test.add(history, finder)
+            if change and (difference := change.add(history, firings, finder)) and html:
                 report.add_difference(difference)
             for position, firing in enumerate(firings):
                 if rule in firing.excerpts:
@@ -101,7 +107,7 @@ def run(
         if html:
             report.write(html, source, change)
             err.print(f"Wrote {html}")
-    if remote and test.threads == limit:
+    if remote and len(histories) == limit:
         err.print(f"These are the newest {limit:,} threads; --limit takes more.")
     if as_json:
         listed = ({"hits": hits} if rule else {}) | ({"comments": comments} if replies else {})
@@ -113,17 +119,18 @@ def run(
         backtest_output.show(test, change, hits if rule else None)
 
 
+def _searches_unasked(rules: RuleSet, variable: str) -> bool:
+    unasked = (rule for rule in rules.searching_rules if not rule.condition.has_command)
+    return any(variable in rule.shown_hits for rule in unasked)
+
+
 def _is_repository(source: str) -> bool:
     is_file_name = source.endswith((".json", ".jsonl"))
     return not is_file_name and re.fullmatch(r"[\w-]+/[\w.-]+", source) is not None
 
 
-def _progress() -> Progress:
-    return Progress(console=err, transient=True, disable=not err.is_terminal)
-
-
 def _downloaded(repository: str, limit: int, refresh: bool) -> Path:
-    file = download.cache_file(api_url(), repository, limit)
+    file = download.cache_file(environment().cache, api_url(), repository, limit)
     if download.is_fresh(file, time()) and not refresh:
         err.print("Using the download from within the last day; --refresh renews it.")
         return file
@@ -134,23 +141,7 @@ def _downloaded(repository: str, limit: int, refresh: bool) -> Path:
         async with reading(repository) as reads:
             await download.download(reads, limit, file, lambda: progress.advance(task))
 
-    with _progress() as progress:
+    with progress_bar() as progress:
         task = progress.add_task("Downloading", total=limit)
         asyncio.run(fetch())
     return file
-
-
-def _read(export: Path, name: str, bots: Sequence[str], histories: StoredHistories) -> None:
-    with os.fdopen(sys.stdin.fileno(), "rb") if name == "-" else export.open("rb") as file:
-        if not file.peek(1):
-            raise Failure(f"{name}: there is nothing in it to replay")
-        try:
-            for history in _with_progress(read_export(file, bots), "Reading"):
-                histories.add(history)
-        except ExportError as error:
-            raise Failure(f"{name}: {error}") from None
-
-
-def _with_progress(histories: Iterable[History], doing: str) -> Iterator[History]:
-    with _progress() as progress:
-        yield from progress.track(histories, description=doing)

@@ -15,13 +15,16 @@ from bs4.dammit import UnicodeDammit
 
 from bot.cli import Failure, explain_output
 from bot.cli.configuration import load
-from bot.cli.options import parents_option, rules_option
+from bot.cli.export_file import histories_in
+from bot.cli.options import PATH, docs_option, parents_option, rules_option
 from bot.cli.remote import reading
+from bot.cli.terminal import err
 from bot.github import webhooks, wire
 from bot.model import Repository, Thread
 from bot.model.queries import REGULAR_AFTER
 from bot.model.releases import version_in
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
+from bot.replay.finders import Archive, archive_of
 from bot.replay.history import History
 from bot.replay.regulars import Regulars
 from bot.rules import Example, RuleSet, Trigger
@@ -51,11 +54,15 @@ _LARGEST_INPUT = 1_500_000  # bytes
 @click.option("--assignee", "assignees", multiple=True, help="An assignee of the thread.")
 @click.option("--milestone", default="", help="The thread's milestone.")
 @click.option("--latest", metavar="VERSION", default="", help="The latest release.")
+@click.option("--history", type=PATH, metavar="EXPORT", help="The threads that are searched.")
+@docs_option
 @parents_option
 def run(
     inputs: Sequence[str],
     rules: Path | None,
     as_json: bool,
+    history: Path | None,
+    docs: Path | None,
     parents: Sequence[Path],
     **setting: Any,
 ) -> None:
@@ -72,12 +79,19 @@ def run(
     if setting["latest"] and not version_in(setting["latest"]):
         raise click.BadParameter("give a version, such as 2.4.1", param_hint="--latest")
     loaded = load(rules, parents)
-    for source in inputs:
-        explained = _explain(loaded, source, setting)
-        if as_json:
-            click.echo(json.dumps({"input": source, **explained.as_json()}))
-        else:
-            explain_output.show(source, explained)
+    with histories_in(history) as histories, archive_of(histories, docs) as archive:
+        for source in inputs:
+            explained = _explain(loaded, source, setting, archive)
+            if as_json:
+                click.echo(json.dumps({"input": source, **explained.as_json()}))
+            else:
+                explain_output.show(source, explained)
+            fired = explained.plan.fired + explained.plan.shadow_fired
+            shown = {name for rule in fired for name in loaded.rules[rule].shown_hits}
+            if "similar" in shown and not history:
+                err.print("No threads were searched; name an export with --history.")
+            if "similar_docs" in shown and not docs:
+                err.print("No docs were searched; name a checkout with --docs.")
 
 
 def _trigger(text: str) -> Trigger:
@@ -91,12 +105,13 @@ def _trigger(text: str) -> Trigger:
     raise click.BadParameter(f"use {_TRIGGERS}", param_hint="--on")
 
 
-def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanation:
+def _explain(rules: RuleSet, source: str, setting: dict[str, Any], archive: Archive) -> Explanation:
     if url := _URL.fullmatch(source):
         comment_id = int(url[3] or 0)
         history, regulars = asyncio.run(_fetch(rules, url[1], int(url[2]), comment_id))
+        finder = archive.finder(history.repository_url)
         if explained := explain_post(
-            rules, history, Repository(0, url[1]), comment_id, regulars, setting["latest"]
+            rules, history, Repository(0, url[1]), comment_id, regulars, setting["latest"], finder
         ):
             return explained
         raise Failure(f"{source}: the thread has no such comment")
@@ -112,12 +127,15 @@ def _explain(rules: RuleSet, source: str, setting: dict[str, Any]) -> Explanatio
     if not re.match(r'\s*\{(?=.*"action"\s*:)(?=.*"(?:issue|pull_request)"\s*:)', text, re.DOTALL):
         if len(text) > wire.MAX_TEXT:
             raise Failure(f"{source}: a post on GitHub has at most {wire.MAX_TEXT:,} characters")
-        return explain_example(rules, Example(text=text, **setting))
+        return explain_example(
+            rules, Example(text=text, **setting), archive.finder_for_new_thread()
+        )
     try:
         event, by_maintainer = webhooks.parse_saved(text.encode())
     except webhooks.Malformed as error:
         raise Failure(f"{source}: this webhook payload cannot be explained: {error}") from None
-    return explain_event(rules, event, by_maintainer=by_maintainer, latest=setting["latest"])
+    finder, latest = archive.finder(wire.repository_url(event.thread.url)), setting["latest"]
+    return explain_event(rules, event, by_maintainer=by_maintainer, latest=latest, finder=finder)
 
 
 async def _fetch(

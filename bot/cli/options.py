@@ -16,6 +16,11 @@ parents_option = click.option(
     multiple=True,
     help="A copy of what the rules extend. Repeat it for a chain.",
 )
+docs_option = click.option(
+    "--docs",
+    type=click.Path(path_type=Path, exists=True, file_okay=False),
+    help="The checkout whose docs are searched.",
+)
 env_file_option = click.option(
     "--env-file", type=PATH, help="Variables for those that the environment lacks, if not .env."
 )

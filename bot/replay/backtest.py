@@ -1,15 +1,19 @@
 """Count what rules would have done, in memory that does not grow with the history."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 from bot.model import DueClock, Event, Label, Plan, Repository
+from bot.model.hits import NO_HITS, Finder
 from bot.reading.document import Document
 from bot.replay.history import History, Replay
 from bot.replay.regulars import Regulars
 from bot.replay.review import counted
 from bot.replay.simulation import REPOSITORY
-from bot.rules import RuleSet
+from bot.replay.stored_histories import StoredHistories
+from bot.rules import Rule, RuleSet
 
 SAMPLES = 3
 _CONTEXT = 40
@@ -88,10 +92,11 @@ class Backtest:
         self._now = now
         self._repository = repository
 
-    def add(self, history: History) -> list[Firing]:
+    def add(self, history: History, finder: Finder = NO_HITS) -> list[Firing]:
         replay = Replay(
             history, self.rules, self._repository, self._regulars, with_labels=self._with_labels
         )
+        replay.simulation.finder = finder
         firings = []
         for event, plan in replay.plans(self._now):
             self.events += event.brings_text
@@ -184,3 +189,19 @@ class Backtest:
                     text = whole[max(0, span.start - _CONTEXT // 2) : end]
                 excerpts[step.rule] = " ".join(text.split())
         return excerpts
+
+
+def in_replay_order(
+    histories: StoredHistories, last: int | None, searching: Sequence[Rule]
+) -> Iterator[History]:
+    """The export's order. But the index grows with time, so threads that may search go by age."""
+    words = {pattern.written.lower() for rule in searching for pattern in rule.patterns}
+    needs_command = all(rule.condition.has_command for rule in searching)
+
+    def may_search(history: History) -> bool:
+        texts = [history.thread.body, *(comment.body for comment in history.comments)]
+        return not needs_command or any(word in text.lower() for text in texts for word in words)
+
+    yield from filterfalse(may_search, histories.newest(last))
+    if searching:
+        yield from filter(may_search, histories.oldest_first(last))

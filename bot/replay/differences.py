@@ -6,6 +6,7 @@ from typing import Any
 from bot.engine.wording import without_footer
 from bot.model import Thread
 from bot.model.actions import PostComment
+from bot.model.hits import NO_HITS, Finder
 from bot.replay.backtest import Backtest, Firing
 from bot.replay.history import History
 
@@ -49,8 +50,10 @@ class Difference:
         )
         self._changed = {rule for rule, _ in before ^ after}
 
-    def add(self, history: History, firings: list[Firing]) -> DifferingThread | None:
-        old, new = _responses(self.old.add(history)), _responses(firings)
+    def add(
+        self, history: History, firings: list[Firing], finder: Finder = NO_HITS
+    ) -> DifferingThread | None:
+        old, new = _responses(self.old.add(history, finder)), _responses(firings)
         if not (kind := _kind(old, new, shadow=False) or _kind(old, new, shadow=True)):
             return None
         differing = [r for r in old if not _is_in(r, new)] + [r for r in new if not _is_in(r, old)]

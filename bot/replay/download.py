@@ -31,10 +31,9 @@ async def recent_threads(
             return
 
 
-def cache_file(api_url: str, repository: str, limit: int) -> Path:
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+def cache_file(cache: Path, api_url: str, repository: str, limit: int) -> Path:
     digest = hashlib.sha256(f"{api_url} {repository.lower()} {limit}".encode()).hexdigest()[:12]
-    return home / "followup" / f"{repository.lower().replace('/', '-')}-{digest}.jsonl"
+    return cache / f"{repository.lower().replace('/', '-')}-{digest}.jsonl"
 
 
 def is_fresh(file: Path, now: float) -> bool:

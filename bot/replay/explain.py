@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.model import DueClock, Event, Plan, Repository
+from bot.model.hits import NO_HITS, Finder
 from bot.model.releases import version_in
 from bot.reading.document import Document
 from bot.reading.facts import Fact, Finding, Reading
@@ -58,8 +59,9 @@ def _explanation(simulation: Simulation, event: Event | DueClock, plan: Plan) ->
     return Explanation(event, plan, document, readings)
 
 
-def explain_example(rules: RuleSet, example: Example) -> Explanation:
+def explain_example(rules: RuleSet, example: Example, finder: Finder | None = None) -> Explanation:
     simulation, event = stage(rules, example)
+    simulation.finder = finder or simulation.finder
     return _explanation(simulation, event, simulation.run(event, thorough=True))
 
 
@@ -73,10 +75,10 @@ def explain_wait(rules: RuleSet, example: Example, seconds: float) -> Explanatio
 
 
 def explain_event(
-    rules: RuleSet, event: Event, *, by_maintainer: bool, latest: str = ""
+    rules: RuleSet, event: Event, *, by_maintainer: bool, latest: str = "", finder: Finder = NO_HITS
 ) -> Explanation:
     maintainers = [event.actor.login] if by_maintainer else []
-    simulation = Simulation(rules, event.thread, maintainers=maintainers)
+    simulation = Simulation(rules, event.thread, maintainers=maintainers, finder=finder)
     simulation.thread.latest = version_in(latest)
     return _explanation(simulation, event, simulation.run(event, thorough=True))
 
@@ -88,9 +90,11 @@ def explain_post(
     comment_id: int,
     regulars: Regulars,
     latest: str = "",
+    finder: Finder = NO_HITS,
 ) -> Explanation | None:
     """A comment in the light of what came before it, or with id 0 the opening post."""
     replay = Replay(history, rules, repository, regulars)
+    replay.simulation.finder = finder
     replay.simulation.thread.latest = version_in(latest)
     for event, plan in replay.plans(now=0, thorough=True):
         if event.comment_id == comment_id:

@@ -28,6 +28,11 @@ class History:
     def is_dated(self) -> bool:
         return self.thread.created > 0
 
+    @property
+    def repository_url(self) -> str:
+        """Blank if the export does not tell it."""
+        return wire.repository_url(self.thread.url)
+
     @classmethod
     def of(cls, issue: wire.Issue, listed: Sequence[wire.Comment]) -> "History":
         posts: list[wire.Issue | wire.Comment] = [issue, *listed]

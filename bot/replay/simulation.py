@@ -29,6 +29,7 @@ from bot.model import (
     ThreadWork,
     Wakeup,
 )
+from bot.model.hits import NO_HITS, Finder, StatedHits
 from bot.model.queries import Comments, IsRegular, Query, Role, Sources
 from bot.model.releases import version_in
 from bot.reading.facts import Reading
@@ -50,8 +51,10 @@ class Simulation:
         maintainers: Iterable[str] = (),
         regulars: Iterable[str] = (),
         repository: Repository = REPOSITORY,
+        finder: Finder = NO_HITS,
     ) -> None:
         self.rules = rules
+        self.finder = finder
         self.thread = MemoryThread(thread, maintainers, regulars)
         self.ledger = Ledger()
         self._repository = repository
@@ -81,7 +84,7 @@ class Simulation:
         return Plan.nothing(why_passed_over(event, self.rules))
 
     def _process(self, work: ThreadWork, *, thorough: bool) -> Plan:
-        journal, sources = UnsavedJournal(self.ledger), Sources(self.thread)
+        journal, sources = UnsavedJournal(self.ledger), Sources(self.thread, self.finder)
         # These answers save planning again. But an explanation should show which are not needed.
         answers: dict[Query[Any], Any] = {}
         if isinstance(work, Event) and not thorough:
@@ -169,6 +172,7 @@ def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event | DueCloc
     )
     thread = thread.with_labels([label]) if kind == "label" else thread.without_label(label)
     simulation = Simulation(rules, thread, maintainers=["maintainer"], regulars=["regular"])
+    simulation.finder = StatedHits(example.similar, example.similar_docs)
     simulation.add_replies(example.replied, at=-1)
     simulation.thread.latest = version_in(example.latest)
     if example.role:
