@@ -16,6 +16,7 @@ COPY rules.yaml /app/rules.yaml
 ENV PATH=/opt/followup/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     HOST=0.0.0.0 \
+    FOLLOWUP_CACHE=/data/cache \
     DATABASE_URL=sqlite:////data/followup.db
 USER 10001
 WORKDIR /app

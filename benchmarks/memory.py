@@ -1,16 +1,21 @@
 """How much memory can strangers and large installations make the service take?"""
 
+import argparse
 import asyncio
 import json
 import random
 import string
 import tempfile
 from contextlib import asynccontextmanager, suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from benchmarks.processes import Server
-from bot.model import RULES_PATH
+from benchmarks.processes import Server, until
+from benchmarks.search_speed import read, repeated
+from bot.model import DAY, RULES_PATH
 from bot.sandbox import GitHub, serving
+from bot.sandbox.state import Comment, Issue
 
 ROOT = Path(__file__).parents[1]
 
@@ -20,9 +25,10 @@ async def measured(what):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "rules.yaml").write_bytes((ROOT / "rules.yaml").read_bytes())
+        variables = {"FOLLOWUP_PACING": "off", "FOLLOWUP_CACHE": name}
         async with (
             serving(GitHub()) as github,
-            Server(github.environment() | {"FOLLOWUP_PACING": "off"}, folder / "log") as server,
+            Server(github.environment() | variables, folder / "log") as server,
         ):
             github.app.webhook_url = f"http://127.0.0.1:{server.port}/webhook"
             await answered(github, github.create_repo("warm/up"))
@@ -76,7 +82,33 @@ async def repositories(what, file):
             await answered(github, repo)
 
 
-async def main():
+async def indexes(export, count=50, size=5000):
+    histories = list(islice(repeated(read(export)), size))
+    async with measured(f"{count} indexes of {size:,} threads, each searched") as (github, _):
+        for n in range(count):
+            repo = github.create_repo(f"owner{n}/net", roles={"mae": "write"})
+            add_threads(github, repo, histories)
+            issue = repo.issues[size]
+            github.comment(issue, "mae", "/similar")
+            await until(partial(github.replies, issue), "the command is answered", 180)
+            assert "only a part" not in github.replies(issue)[0]
+            github.calls.clear()
+
+
+def add_threads(github, repo, histories):
+    """As if they were written before the App was installed."""
+    for number, history in enumerate(histories, 1):
+        thread, at = history.thread, github.now() - DAY - len(histories) + number
+        issue = Issue(next(github.ids), repo, number, "ada", thread.title, thread.body, at, at)
+        for comment in history.comments[:1]:
+            issue.comments.append(Comment(next(github.ids), issue, "mae", comment.body, at, at))
+        repo.issues[number] = issue
+
+
+async def main(export):
+    if export:
+        await indexes(export)
+        return
     await uploads()
     await pull_request(2000)
     await pull_request(700)
@@ -85,4 +117,6 @@ async def main():
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--indexes", type=Path, metavar="EXPORT", help="measure search instead")
+    asyncio.run(main(parser.parse_args().indexes))

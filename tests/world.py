@@ -47,6 +47,7 @@ class World:
         self.variables = {
             "DATABASE_URL": f"sqlite:///{folder / 'followup.db'}",
             "FOLLOWUP_RULES": str(self.rules_file),
+            "FOLLOWUP_CACHE": str(folder / "cache"),
             "FOLLOWUP_PACING": "off",
             "PORT": "0",
         }

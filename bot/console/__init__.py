@@ -4,7 +4,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from bot.console import access, activity_page, playground_page, rules_page
+from bot.console import access, activity_page, indexes_page, playground_page, rules_page
 from bot.console.rendering import SERVICE
 from bot.replay.pages import STYLE
 from bot.rules.parsing import MAX_BYTES
@@ -17,9 +17,8 @@ def mount(service: Service, *, secret_door: str = "") -> None:
     """With a `secret_door`, a visit to `/console/login/SECRET` logs in. Only the demo has one."""
     console = web.Application(middlewares=[access.guard], client_max_size=4 * MAX_BYTES)
     console[SERVICE] = service
-    console.add_routes(
-        [*access.routes, *activity_page.routes, *rules_page.routes, *playground_page.routes]
-    )
+    for part in (access, activity_page, rules_page, indexes_page, playground_page):
+        console.add_routes(part.routes)
     console.router.add_get("/static/console.css", _style)
     console.router.add_get("/static/playground.js", _script)
     if secret_door:

@@ -53,7 +53,7 @@ async def repository_named(
 def own_page(address: str) -> URL:
     """The console's page at this address, or else its first. It never leads elsewhere."""
     path, _, query = address.partition("?")
-    is_page = path in ("/console/rules", "/console/playground")
+    is_page = path in ("/console/rules", "/console/indexes", "/console/playground")
     return URL(path if is_page else "/console/").with_query(parse_qsl(query))
 
 

@@ -16,6 +16,7 @@ from bot.model.errors import GitHubError, StoreError
 from bot.service import probes, recovery, timers
 from bot.service.receiver import Receiver
 from bot.service.repository_rules import RepositoryRules
+from bot.service.search_indexes import SearchIndexes
 from bot.service.server_rules import ServerRules
 from bot.service.service_context import ServiceContext
 from bot.service.settings import Settings
@@ -36,8 +37,9 @@ class Service:
     def __init__(self, context: ServiceContext, server_rules: ServerRules) -> None:
         self.context = context
         self.repository_rules = RepositoryRules(context, server_rules)
-        self.worker = Worker(context, self.repository_rules)
-        self.sweeper = Sweeper(context, self.repository_rules)
+        self.indexes = SearchIndexes(context)
+        self.worker = Worker(context, self.repository_rules, self.indexes)
+        self.sweeper = Sweeper(context, self.repository_rules, self.indexes)
         self.url = ""
         self.web = web.Application(client_max_size=_LARGEST_FORM)
         self.web.router.add_post("/webhook", Receiver(context, self.repository_rules).webhook)
@@ -51,6 +53,7 @@ class Service:
             await self.worker.drain()
         await self.sweeper.sweep_due()
         await self.worker.drain()
+        await self.indexes.tend()
 
     async def reload_rules(self) -> None:
         server = self.repository_rules.server
@@ -85,11 +88,13 @@ class Service:
                 RECOVERY_INTERVAL, "recovering missed webhooks", partial(recovery.recover, context)
             ),
             _every(2, "sweeping for idle threads", self.sweeper.sweep_due),
+            _every(5, "tending the search indexes", self.indexes.tend),
             _every(1, "reading the time", context.database.follow_time),
             _every(HOUR, "advancing lanes", partial(timers.advance_free_lanes, context)),
             _every(HOUR, "pruning", partial(timers.prune, context)),
         ]
         # The stack unwinds from the bottom: refuse webhooks, stop the tasks, drain.
+        stack.push_async_callback(self.indexes.close)
         stack.push_async_callback(_cancel, [leases])
         stack.push_async_callback(self._drain)
         stack.push_async_callback(_cancel, [asyncio.create_task(task) for task in tasks])

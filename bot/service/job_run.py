@@ -11,6 +11,7 @@ from bot.runner import Attempt
 from bot.runner.attempts import API_LAG
 from bot.service.paced_writer import Turn
 from bot.service.repository_rules import RepositoryRules
+from bot.service.search_indexes import SearchIndexes
 from bot.service.service_context import ServiceContext
 from bot.store.journal import SqlJournal
 from bot.store.queue import Job
@@ -24,7 +25,10 @@ class RepositoryLost(PermanentError):
 
 
 class JobRun:
-    def __init__(self, context: ServiceContext, rules: RepositoryRules, job: Job) -> None:
+    def __init__(
+        self, context: ServiceContext, rules: RepositoryRules, indexes: SearchIndexes, job: Job
+    ) -> None:
+        self.indexes = indexes
         self.context = context
         self.rules = rules
         self.job = job

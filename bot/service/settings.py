@@ -29,6 +29,8 @@ class Settings:
     settle_seconds: float
     dry_run: bool
     former_login: str
+    cache: Path
+    cache_bytes: float
     console_token: str = field(repr=False)
     timeout: float = TIMEOUT
 
@@ -46,6 +48,7 @@ class Settings:
             "pacing": lambda: env.switch("FOLLOWUP_PACING", "on"),
             "settle_seconds": lambda: env.number("FOLLOWUP_SETTLE_SECONDS", 120, 3600),
             "dry_run": lambda: env.switch("FOLLOWUP_DRY_RUN", "off"),
+            "cache_bytes": lambda: 1e6 * env.number("FOLLOWUP_CACHE_MEGABYTES", 2000, 10_000_000),
             "console_token": lambda: _console_token(env),
         }
         values, problems = {}, []
@@ -58,6 +61,7 @@ class Settings:
             raise SettingsError("\n".join(problems))
         return cls(
             rules=env.rules,
+            cache=env.cache,
             former_login=env.former_login,
             database_url=env.database_url,
             host=env.get("HOST", "127.0.0.1"),

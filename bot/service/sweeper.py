@@ -19,6 +19,7 @@ from bot.runner import Attempt
 from bot.runner.deciding import decide
 from bot.runner.fetching import Fetcher
 from bot.service.repository_rules import RepositoryRules
+from bot.service.search_indexes import SearchIndexes
 from bot.service.service_context import ServiceContext
 from bot.service.telemetry import log
 from bot.store import intake, sweeps, thread_records, turns
@@ -28,7 +29,10 @@ _SECONDS_PER_REQUEST = 5  # so that a short wait does not have sweeps use up the
 
 
 class Sweeper:
-    def __init__(self, context: ServiceContext, repository_rules: RepositoryRules) -> None:
+    def __init__(
+        self, context: ServiceContext, repository_rules: RepositoryRules, indexes: SearchIndexes
+    ) -> None:
+        self._indexes = indexes
         self._context = context
         self._repository_rules = repository_rules
         self._started = monotonic()
@@ -119,7 +123,9 @@ class Sweeper:
             dry_run=context.settings.dry_run,
             compute=context.compute(repository),
         )
-        trial = await decide(wakeup, rules, ledger, Fetcher(Sources(source), attempt))
+        # A sweep does not wait for an index: to it, the event is long overdue.
+        sources = Sources(source, self._indexes.finder(repository, wakeup.at - HOUR))
+        trial = await decide(wakeup, rules, ledger, Fetcher(sources, attempt))
         if not (trial.actions or trial.shadow_actions):
             return False
         await context.database.run(_queue, wakeup, context.now())

@@ -7,6 +7,7 @@ from bot.model.errors import StoreError
 from bot.service.handler import handle
 from bot.service.job_run import JobRun
 from bot.service.repository_rules import RepositoryRules
+from bot.service.search_indexes import SearchIndexes
 from bot.service.service_context import ServiceContext
 from bot.service.telemetry import log
 from bot.store import clock_jumps, queue
@@ -20,7 +21,10 @@ _POLL = 0.5  # for jobs that another replica queued, or whose wait is over
 
 
 class Worker:
-    def __init__(self, context: ServiceContext, repository_rules: RepositoryRules) -> None:
+    def __init__(
+        self, context: ServiceContext, repository_rules: RepositoryRules, indexes: SearchIndexes
+    ) -> None:
+        self._indexes = indexes
         self._context = context
         self._repository_rules = repository_rules
         self._running: dict[asyncio.Task[None], Job] = {}
@@ -69,7 +73,8 @@ class Worker:
             capacity = Capacity(room, SLOTS_PER_INSTALLATION, running, self._last_served)
             jobs = await context.database.run_brief(queue.lease_jobs, context.now(), capacity)
             for job in jobs:
-                task = asyncio.create_task(handle(JobRun(context, self._repository_rules, job)))
+                run = JobRun(context, self._repository_rules, self._indexes, job)
+                task = asyncio.create_task(handle(run))
                 task.add_done_callback(self._finished)
                 self._running[task] = job
                 self._last_served = job.work.repository.id

@@ -9,7 +9,7 @@ from sqlalchemy import BigInteger, Connection, Text, bindparam, cast, literal, s
 
 from bot.model import Event, Plan, Relevance, Report, RulesProposed, RulesPushed, Wakeup, Work
 from bot.model.codec import encode
-from bot.store import lanes, rulebooks
+from bot.store import indexes, lanes, rulebooks
 from bot.store.database import insert_if_new
 from bot.store.lanes import lane_of
 from bot.store.schema import events, jobs, threads
@@ -57,6 +57,7 @@ def admit(connection: Connection, arrivals: Sequence[Arrival], now: float) -> li
     for arrival in arrivals:
         if isinstance(arrival.work, RulesPushed):
             rulebooks.invalidate(connection, arrival.work.repository.installation)
+    indexes.note_removals(connection, (arrival.work for arrival in arrivals), now)
     busy_lanes, fresh_revisions = _state(connection, arrivals, now)
     rows: dict[str, dict[str, Any]] = {}
     for arrival in arrivals:

@@ -7,9 +7,11 @@ from bot.store.database import insert_if_new
 from bot.store.schema import (
     attributions,
     events,
+    indexes,
     installations,
     jobs,
     logouts,
+    removals,
     rulebooks,
     shares,
     sweeps,
@@ -36,6 +38,7 @@ def prune(connection: Connection, now: float) -> bool:
     connection.execute(shares.delete().where(shares.c.debt < now - DAY))
     connection.execute(attributions.delete().where(attributions.c.at < now - TALLIES_KEPT))
     connection.execute(logouts.delete().where(logouts.c.expires < now))
+    connection.execute(removals.delete().where(removals.c.at < old))
     finished = ~exists().where(jobs.c.key == events.c.key)
     batch = select(events.c.id).where(events.c.received < old, finished).limit(_BATCH)
     return connection.execute(events.delete().where(events.c.id.in_(batch))).rowcount == _BATCH
@@ -74,6 +77,8 @@ def forget(connection: Connection, gone: Uninstalled) -> None:
         shares,
         sweeps,
         attributions,
+        indexes,
+        removals,
     ):
         statement = table.delete().where(table.c.installation == gone.installation)
         if gone.repositories is None:

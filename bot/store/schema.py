@@ -16,7 +16,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = MetaData(
     naming_convention={
@@ -175,4 +175,23 @@ tallies = Table(
     _key("metric", Text),
     _required("installation", BigInteger),
     _required("count", Integer),
+)
+
+indexes = Table(
+    "indexes",  # the repositories that have a search index, in any replica
+    metadata,
+    _key("repository_id", BigInteger),
+    _required("installation", BigInteger),
+    _required("repository", Text),
+    _required("name", Text),  # of its file
+)
+
+removals = Table(
+    "removals",  # the threads and comments that were deleted there
+    metadata,
+    _key("repository_id", BigInteger),
+    _key("number", BigInteger),
+    _key("comment_id", BigInteger),  # 0 for the whole thread
+    _required("installation", BigInteger),
+    _required("at", Double, index=True),
 )
