@@ -25,11 +25,29 @@ runs:
         python3 -I -m venv "$RUNNER_TEMP/followup"
         "$RUNNER_TEMP/followup/bin/python" -I -m pip install --quiet --disable-pip-version-check \
           --constraint "$GITHUB_ACTION_PATH/requirements.txt" "$GITHUB_ACTION_PATH"
+    # No entry has this very key, so the newest one is restored.
+    - name: Restore the search index
+      uses: actions/cache/restore@v5
+      continue-on-error: true
+      with:
+        path: ${{ runner.temp }}/followup-cache
+        key: followup-index-newest
+        restore-keys: followup-index-
     - name: Follow up
+      id: followup
       shell: bash
       env:
+        FOLLOWUP_CACHE: ${{ runner.temp }}/followup-cache
         GITHUB_TOKEN: ${{ inputs.token }}
         FOLLOWUP_DRY_RUN: ${{ inputs.dry-run }}
         FOLLOWUP_FORMER_LOGIN: ${{ inputs.former-login }}
       run: |
         "$RUNNER_TEMP/followup/bin/followup" run
+    # Only a scheduled or a manual run asks for this. GitHub lets no run for an issue save.
+    - name: Save the search index
+      if: ${{ !cancelled() && steps.followup.outputs.save-cache == 'true' }}
+      uses: actions/cache/save@v5
+      continue-on-error: true
+      with:
+        path: ${{ runner.temp }}/followup-cache
+        key: followup-index-${{ github.run_id }}-${{ github.run_attempt }}

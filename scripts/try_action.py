@@ -1,9 +1,13 @@
-"""Run the steps of action.yml as a runner would, for an issue whose title is a shell command."""
+"""Run the steps of action.yml as a runner would: for a schedule, and then for a new issue.
+
+The issue's title is a shell command. Folders stand in for the Actions cache.
+"""
 
 import asyncio
 import json
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -14,7 +18,12 @@ from bot.sandbox import GitHub, serving
 
 ROOT = Path(__file__).parents[1]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
-RULES = "rules: [{id: hello, on: open, then: {reply: 'About {{ title }}', label: seen}}]"
+RULES = """
+rules:
+  - id: hello
+    on: open
+    then: {reply: "About {{ title }}, see {{ similar[0].link }}", label: seen}
+"""
 
 
 def as_workflow():
@@ -23,8 +32,50 @@ def as_workflow():
     return {"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"steps": job}}
 
 
-def expanded(text, context):
-    return re.sub(r"\$\{\{ *(\S+) *\}\}", lambda found: context[found[1]], text)
+def expanded(values, context):
+    def fill(text):
+        return re.sub(r"\$\{\{ *(\S+) *\}\}", lambda found: context[found[1]], text)
+
+    return {name: fill(text) for name, text in values.items()}
+
+
+def use_cache(step, context, entries, outputs):
+    given = expanded(step["with"], context)
+    if "/restore@" in step["uses"]:
+        if fitting := sorted(entries.glob(given["restore-keys"] + "*")):
+            shutil.copytree(fitting[-1], given["path"])
+    elif "save-cache=true" in outputs.read_text():
+        shutil.copytree(given["path"], entries / given["key"])
+
+
+async def run_job(folder, variables, run_id):
+    context = {"github.token": variables.pop("GITHUB_TOKEN"), "runner.temp": str(folder)}
+    context |= {"github.run_id": run_id, "github.run_attempt": "1"}
+    defaults = {f"inputs.{name}": each["default"] for name, each in ACTION["inputs"].items()}
+    context |= expanded(defaults, context)
+    (outputs := folder / "outputs").write_text("")
+    shutil.rmtree(folder / "followup-cache", ignore_errors=True)
+    variables |= {
+        "GITHUB_STEP_SUMMARY": str(folder / "summary.md"),
+        "GITHUB_OUTPUT": str(outputs),
+        "GITHUB_ACTION_PATH": str(ROOT),
+        "RUNNER_TEMP": str(folder),
+    }
+    for step in ACTION["runs"]["steps"]:
+        if "uses" in step:
+            use_cache(step, context, folder / "entries", outputs)
+            continue
+        own = expanded(step.get("env", {}), context)
+        process = await asyncio.create_subprocess_exec(
+            "bash",
+            "-eo",
+            "pipefail",
+            "-c",
+            step["run"],
+            cwd=folder,
+            env=os.environ | variables | own,
+        )
+        assert await process.wait() == 0, step["name"]
 
 
 async def main(folder):
@@ -32,27 +83,18 @@ async def main(folder):
         github.hooks.held = True
         repo = github.create_repo("acme/tool")
         github.push(repo, {RULES_PATH: RULES})
+        github.open_issue(repo, "ben", "The touch screen fails")
+        schedule = {"GITHUB_EVENT_NAME": "schedule"}
+        await run_job(folder, github.workflow_environment(repo) | schedule, "1")
+        github.calls.clear()
         issue = github.open_issue(repo, "ada", "$(touch hacked)")
-        (folder / "event.json").write_bytes(github.hooks.take()[-1].body)
-        variables = github.workflow_environment(repo)
-        context = {"github.token": variables.pop("GITHUB_TOKEN")}
-        for name, described in ACTION["inputs"].items():
-            context[f"inputs.{name}"] = expanded(described["default"], context)
-        variables |= {
-            "GITHUB_EVENT_NAME": "issues",
-            "GITHUB_EVENT_PATH": str(folder / "event.json"),
-            "GITHUB_STEP_SUMMARY": str(folder / "summary.md"),
-            "GITHUB_ACTION_PATH": str(ROOT),
-            "RUNNER_TEMP": str(folder),
-        }
-        for step in ACTION["runs"]["steps"]:
-            own = {name: expanded(value, context) for name, value in step.get("env", {}).items()}
-            command = "bash", "-eo", "pipefail", "-c", expanded(step["run"], context)
-            process = await asyncio.create_subprocess_exec(
-                *command, cwd=folder, env=os.environ | variables | own
-            )
-            assert await process.wait() == 0, step["name"]
-        assert (len(github.replies(issue)), issue.labels) == (1, ["seen"])
+        (payload := folder / "event.json").write_bytes(github.hooks.take()[-1].body)
+        event = {"GITHUB_EVENT_NAME": "issues", "GITHUB_EVENT_PATH": str(payload)}
+        await run_job(folder, github.workflow_environment(repo) | event, "2")
+        [reply] = github.replies(issue)
+        assert ("The touch screen fails" in reply, issue.labels) == (True, ["seen"])
+        assert {call.query.get("sort") for call in github.calls} == {None, "updated"}, "built anew"
+        assert [entry.name for entry in (folder / "entries").iterdir()] == ["followup-index-1-1"]
         assert "`hello` fired" in (folder / "summary.md").read_text()
         assert not (folder / "hacked").exists()
 

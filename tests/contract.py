@@ -22,6 +22,7 @@ rules:
   - {id: ask, on: open, when: {words: crash}, then: {ask: os, react: eyes, label: x}}
   - {id: tag, when: {command: /tag, author: maintainer}, then: {label: "{{ args }}", unlabel: x}}
   - {id: shut, when: {words: shut}, then: {close: not_planned, assign: mae, react: +1}}
+  - {id: similar, when: {command: /similar}, then: {reply: "{{ similar_docs | length }}"}}
   - {id: back, when: {words: back}, then: {reopen: yes, lock: resolved}}
 """
 
@@ -62,7 +63,9 @@ def problems(value, described):
 async def test_our_requests_and_the_sandboxs_replies_fit_the_openapi_description(world):
     github = world.github
     await world.start(RULES)
+    await world.do("push", world.repo, {"docs/crash.md": "# Crashes"})
     issue = await world.open("crash")
+    await world.say(await world.open(), "mae", "/similar")
     issue.comments[0].listed_from = world.clock.now + 10
     for author, text in [("ada", "Debian"), ("mae", "/tag bug"), ("ada", "shut"), ("ada", "back")]:
         await world.say(issue, author, text)

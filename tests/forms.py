@@ -102,7 +102,8 @@ class AppForm(Form):
 
 class WorkflowForm(Form):
     async def start(self, rules, **variables):
-        self._variables = {"FOLLOWUP_PACING": "off", "FOLLOWUP_SETTLE_SECONDS": "0"} | variables
+        usual = {name: self.world.variables[name] for name in ("FOLLOWUP_PACING", "FOLLOWUP_CACHE")}
+        self._variables = usual | {"FOLLOWUP_SETTLE_SECONDS": "0"} | variables
         self.github.push(self.repo, {RULES_PATH: textwrap.dedent(rules)})
         self.github.hooks.take()
 
@@ -122,7 +123,7 @@ class WorkflowForm(Form):
         variables |= self.github.workflow_environment(self.repo) | self._variables
         job = Job.read(Environment(variables), dry_run=False)
         server = Server(self.world.http, job.api_url, self.world.clock, sleep=self._sleep)
-        results = await run_job(job, server, None, print)
+        results = self.results = await run_job(job, server, None, print)
         assert results.errors == []
         for _, outcome in results.outcomes:
             self.shadow_actions += outcome.report.shadow_actions

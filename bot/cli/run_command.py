@@ -36,6 +36,9 @@ def run(rules: Path | None, dry_run: bool) -> None:
     if job.summary:
         with job.summary.open("a", encoding="utf-8") as file:
             file.write(text)
+    if job.outputs and results.should_save_cache:
+        with job.outputs.open("a", encoding="utf-8") as file:
+            file.write("save-cache=true\n")
     if results.errors:
         raise Failure("\n".join(results.errors))
 

@@ -26,6 +26,8 @@ class Job:
     default_rules: Path | None  # what `extends: default` means here
     workspace: Path | None
     summary: Path | None
+    outputs: Path | None
+    cache: Path
 
     @property
     def is_sweep(self) -> bool:
@@ -64,6 +66,8 @@ class Job:
             former_login=env.former_login,
             default_rules=path("FOLLOWUP_RULES"),
             workspace=path("GITHUB_WORKSPACE"),
+            outputs=path("GITHUB_OUTPUT"),
+            cache=env.cache,
             summary=path("GITHUB_STEP_SUMMARY"),
         )
 

@@ -18,6 +18,7 @@ from bot.runner.deciding import decide
 from bot.runner.fetching import Fetcher
 from bot.runner.unsaved_journal import UnsavedJournal
 from bot.workflow import job_rules
+from bot.workflow.cached_index import CachedIndex
 from bot.workflow.job import Job
 from bot.workflow.token import LONGEST_WAIT, WorkflowClient, WorkflowWriter
 
@@ -29,6 +30,7 @@ MOST_FAILURES = 3  # threads of one sweep; after that the cause is hardly a thre
 class Results:
     outcomes: list[tuple[ThreadWork, Outcome]] = field(default_factory=list)
     sweep: Progress | None = None
+    should_save_cache: bool = False
     error: str = ""  # that ended a sweep
 
     @property
@@ -55,12 +57,15 @@ class _Pass:
         self._client = client
         self._thread_client = client.without_waiting()
         self._rules = rules
+        self._index = CachedIndex(job, self._thread_client, rules.docs, tell)
 
     async def run(self) -> Results:
         if self._job.event:
             await self._handle(self._job.event)
         elif self._job.is_sweep:
             await self._sweep()
+            if self._rules.searching_rules and not self._job.dry_run:
+                self.results.should_save_cache = await self._index.build()
         return self.results
 
     async def _sweep(self) -> None:
@@ -111,7 +116,9 @@ class _Pass:
 
     async def _try(self, event: ThreadWork, journal: UnsavedJournal, attempt: Attempt) -> Outcome:
         name, client = self._job.repository.name, self._thread_client
-        sources = Sources(GitHubSource(client, event, may_lag=attempt.is_young))
+        sources = Sources(
+            GitHubSource(client, event, may_lag=attempt.is_young), self._index.finder()
+        )
         if self._job.dry_run:
             try:
                 plan = await decide(event, self._rules, journal.ledger, Fetcher(sources, attempt))
