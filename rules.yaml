@@ -521,6 +521,33 @@ rules:
       fires: [{on: open, title: Performance regression in softmax}]
       quiet: [Running performance tests to find the best convolution algorithm]
 
+  # A maintainer writes `/similar`, or `/similar WORDS`, to see what the project already knows.
+  - id: similar-command
+    on: comment
+    when: {command: /similar, author: maintainer}
+    then:
+      reply: |
+        {% if similar %}
+        Earlier issues:
+
+        {% for hit in similar[:5] %}
+        - {{ hit.link }} (`{{ hit.number }}`, {{ hit.state }})
+        {% endfor %}
+
+        {% endif %}
+        {% if similar_docs %}
+        In the docs:
+
+        {% for hit in similar_docs[:3] %}
+        - {{ hit.link }}
+        {% endfor %}
+        {% elif not similar %}
+        I found nothing similar.
+        {% endif %}
+    examples:
+      fires: [{text: /similar, author: maintainer}]
+      quiet: [/similar]
+
   # The label bot's commands. A reply never names that bot, in case it is still listening.
 
   - id: label-add

@@ -45,6 +45,7 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
         variables = github.environment() | {
             "FOLLOWUP_RULES": str(rules or mxnet_rules()),
             "DATABASE_URL": f"sqlite:///{folder / 'demo.db'}",
+            "FOLLOWUP_CACHE": str(folder / "cache"),
             "PORT": "0",
             "FOLLOWUP_PACING": "off",
             "FOLLOWUP_CONSOLE_TOKEN": token_hex(16),
@@ -86,6 +87,8 @@ async def _play(github: GitHub, service: Service, repo: Repo, story: Story, repo
 
     out.rule(plain(story.title, "bold"), align="left")
     line(story.shows, "dim")
+    if story.files:
+        github.push(repo, story.files)
     people = PEOPLE | {"reporter": reporter}
     issue: Issue | None = None
     for post in story.posts:

@@ -14,6 +14,7 @@ class Story(Struct):
     posts: list[dict[str, str]]  # each has one role and its text; the first opens the issue
     labels: tuple[str, ...] = ()  # as a form sets them
     label_at_the_end: str = ""  # which the maintainer sets
+    files: dict[str, str] = {}  # that the repository has by then
 
 
 def mxnet_stories() -> list[Story]:

@@ -36,3 +36,20 @@
     - reporter: The second link in the quick start leads to an old page.
     - maintainer: "@mxnet-label-bot add [bug, @everyone]"
     - reporter: /followup mute
+
+- title: Service runs out of memory when input sizes vary
+  shows: A maintainer asks what the project already knows, and gets an earlier issue and the docs.
+  files:
+    docs/serving.md: |
+      # Serving a model
+
+      ## Choosing a device
+
+      Pass a context to choose between the CPU and a GPU.
+
+      ## Memory with varying input sizes
+
+      Operators are cached for each input size. Pad your inputs to a few sizes, or limit the cache.
+  posts:
+    - reporter: After a day of requests with many different image sizes, memory is full.
+    - maintainer: /similar

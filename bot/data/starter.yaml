@@ -88,6 +88,33 @@ rules:
         - {text: /ask python, author: maintainer, missing: python}
       quiet: [/ask]
 
+  # A maintainer writes `/similar`, or `/similar WORDS`, to see what the project already knows.
+  - id: similar-command
+    on: comment
+    when: {command: /similar, author: maintainer}
+    then:
+      reply: |
+        {% if similar %}
+        Earlier issues:
+
+        {% for hit in similar[:5] %}
+        - {{ hit.link }} (`{{ hit.number }}`, {{ hit.state }})
+        {% endfor %}
+
+        {% endif %}
+        {% if similar_docs %}
+        In the docs:
+
+        {% for hit in similar_docs[:3] %}
+        - {{ hit.link }}
+        {% endfor %}
+        {% elif not similar %}
+        I found nothing similar.
+        {% endif %}
+    examples:
+      fires: [{text: /similar, author: maintainer}]
+      quiet: [/similar]
+
   # If you do not need the answer after all, remove the label: that ends the ask and its clocks.
   - id: remind
     on: {label: needs-info}

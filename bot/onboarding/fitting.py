@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.onboarding import form_fields
+from bot.onboarding.docs_sites import docs_setting
 from bot.onboarding.forms import Field, Form, read_forms
 from bot.onboarding.manifests import folder_name, package_names
 from bot.onboarding.notes import Notes
@@ -42,13 +43,21 @@ def fit(root: Path, starter: str, given_names: Sequence[str] = ()) -> tuple[str,
     names = names or _guessed_names(root, forms, notes)
     label = waiting_label(root, notes)
     reminder = reminder_wait(root, label, notes)
+    docs = docs_setting(root, notes)
     if not forms:
         notes.guessed.append(
             "that a crash or the label bug marks a bug report, as there is no form"
         )
-        text = starter_for(starter, names, label)
+        text = starter_for(starter, names, label).replace("\nfacts:\n", f"\n{docs}facts:\n", 1)
         return text.replace(f"after: {duration(USUAL_WAIT)}", f"after: {duration(reminder)}"), notes
-    return _Fitting(forms, names, is_name_known, label, reminder, notes).text(), notes
+    fitted = _Fitting(forms, names, is_name_known, label, reminder, notes)
+    return f"{fitted.text(docs)}\n{_rule_of(starter, 'similar-command')}", notes
+
+
+def _rule_of(starter: str, rule_id: str) -> str:
+    """As it is written there, with its comment."""
+    rules = re.split(r"(?<=\n)\n(?=  # )", starter)
+    return next(rule for rule in rules if f"  - id: {rule_id}\n" in rule)
 
 
 def _guessed_names(root: Path, forms: list[Form], notes: Notes) -> list[str]:
@@ -97,10 +106,10 @@ class _Fitting:
         notes.found += [f"a form for bugs in {form.file}" for form in self._bug_forms]
         self._head = self._settings()
 
-    def text(self) -> str:
+    def text(self, docs: str) -> str:
         drafts = [*self._asks(), *self._follow_ups(), *self._tables()]
         rules = [comment(why, 2) + dump([rule], 2) for why, rule in drafts if self._works(rule)]
-        return f"{self._head}\nrules:\n" + "\n".join(rules)
+        return f"{self._head}\n{docs}rules:\n" + "\n".join(rules)
 
     def _works(self, rule: Yaml) -> bool:
         found = review([RulesFile(self._head + dump({"rules": [rule]}), "")])
