@@ -32,7 +32,7 @@ class SectionEvidence(NamedTuple):
     links_to_page: float
 
 
-WEIGHTS = SectionEvidence(2.39, 1.41, 1.34, 1.35, 1.89)
+WEIGHTS = SectionEvidence(2.39, 1.4, 1.36, 1.29, 1.89)
 """From `python -m benchmarks.search_quality`."""
 
 _MATCHING = """

@@ -41,7 +41,7 @@ class Evidence(NamedTuple):
         return 3 * self.text_match + self.title_match + self.titles_alike
 
 
-WEIGHTS = Evidence(0.26, 1.74, 1.31, -0.7, 1.87, 1.19, 0.64, -0.2, -0.22, 0.7, -0.26, 0.25, 0.4)
+WEIGHTS = Evidence(0.53, 1.69, 1.32, -0.66, 2.16, 0.71, 0.57, -0.28, -0.22, 0.7, -0.24, 0.31, 0.46)
 """From `python -m benchmarks.search_quality`."""
 
 

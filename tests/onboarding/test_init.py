@@ -178,7 +178,7 @@ async def test_a_name_that_the_form_does_not_know_keeps_the_question_in_shadow_m
     assert (asks("5.1.0"), asks("")) == (False, True)
 
     demo = await world.run("demo", "--rules", world.rules_file)
-    assert (demo.out.count(" replies "), "MXNet" in demo.out) == (2, False)
+    assert (demo.out.count(" replies "), "MXNet" in demo.out) == (3, False)
 
 
 async def test_the_starter_takes_names_without_a_checkout(world):

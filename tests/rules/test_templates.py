@@ -90,7 +90,7 @@ def test_a_reply_stays_under_githubs_limit():
         ("{{ args | tojson(3000) }}", "unknown filter"),
         ("{{ range(9999) }}", "cannot call"),
         ("{% set a = 1 %}", "unknown template statement"),
-        ("{% for c in title %}{% endfor %}", "`assignees` or `facts`"),
+        ("{% for c in title %}{% endfor %}", "a loop goes over `args`"),
         ("{{ match.nothing }}", "match.text"),
         ("{{ facts.pyton }}", "did you mean 'facts.python'"),
         ("{{ author", "never closed"),

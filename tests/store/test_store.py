@@ -9,6 +9,7 @@ import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from msgspec.structs import replace
 from sqlalchemy import func, select, text
 
 from bot.model import (
@@ -30,6 +31,7 @@ from bot.model.codec import encode
 from bot.model.errors import StoreError
 from bot.store import (
     clock_jumps,
+    indexes,
     intake,
     migrations,
     pacing,
@@ -236,6 +238,8 @@ async def fill(database, installation):
     await database.run(pacing.take_turn, own.repository, 0, 0)
     await database.run(sweeps.enrol, [own.repository], 0)
     await database.run(rulebooks.save, own.repository, rulebooks.Rulebook(), 9, "")
+    await database.run(indexes.enrol, own.repository)
+    await database.run(indexes.note_removals, [replace(own, kind="gone")], 0)
 
 
 async def test_an_uninstall_empties_every_table_of_that_installation(database):
@@ -252,7 +256,8 @@ async def test_time_empties_the_tables_but_for_unfinished_work_and_mutes(databas
     await database.run(thread_records.save, event("", 3), Ledger(muted=True), 0)
     await database.run(retention.prune, 500 * DAY)
     left = {table: size for table, size in (await sizes(database)).items() if size}
-    assert left == dict.fromkeys(["events", "jobs", "threads", "installations", "sweeps"], 1)
+    kept = ["events", "jobs", "threads", "installations", "sweeps", "indexes"]
+    assert left == dict.fromkeys(kept, 1)
 
 
 def test_a_stored_ledger_keeps_its_format():
