@@ -12,16 +12,18 @@ from bot.onboarding.notes import Notes
 from bot.onboarding.writing import comment, dump, without_empty
 from bot.rules.docs_reader import is_address
 from bot.search.docs_site import EXTENSIONS
+from bot.search.headings import front_matter_of
 
 _PAGE_AS_FOLDER = "{{ page }}/#{{ anchor }}"
 _PAGE_AS_FILE = "{{ page }}.html#{{ anchor }}"
 _SITE_FOLDERS = ("", "docs", "doc", "docs/source", "doc/source", "website", "site", "documentation")
+_PLAIN_STRING = re.compile(r"""["'`]([^"'`$\n]*)["'`] *(?:[,;}#\r\n]|//|\Z)""")
 _GUIDES = re.compile("readme|faq|guide|install|installation|troubleshooting|usage", re.IGNORECASE)
 
 
 def docs_setting(root: Path, notes: Notes) -> str:
     """The key `docs` as YAML, or nothing if the checkout has no docs."""
-    folders = list(_sites(root, notes)) or [DocsRoot(name) for name in ("docs", "doc")]
+    folders = [*_sites(root, notes), DocsRoot("docs"), DocsRoot("doc")]
     roots = [found for found in folders if _has_pages(root / found.path)][:1]
     files = sorted(path for path in root.iterdir() if path.suffix.lower() in EXTENSIONS)
     roots += [DocsRoot(path.name) for path in files if _GUIDES.fullmatch(path.stem)]
@@ -51,7 +53,7 @@ def _sites(root: Path, notes: Notes) -> Iterator[DocsRoot]:
                     continue
                 path = normpath(f"{folder or '.'}/{pages}")
                 if not is_address(url):
-                    notes.unused.append(f"{name} does not tell the docs' address; add their `url`")
+                    notes.unused.append(f"{name} does not tell each page's address; see `url`")
                 if path != "." and not path.startswith(".."):
                     yield DocsRoot(path, url if is_address(url) else "")
 
@@ -74,9 +76,19 @@ def _docusaurus(config: Path) -> tuple[str, str]:
     source = _source(config)
     plugin = re.search(r"\bdocs: *\{.*?(?=\b(?:blog|theme): |\Z)", source, re.DOTALL)
     own = plugin[0] if plugin else ""
-    site = _below(_setting(source, "url"), _setting(source, "baseUrl"))
-    docs = _below(site, _setting(own, "routeBasePath") or "docs")
-    return _setting(own, "path") or "docs", _below(docs, "{{ page }}#{{ anchor }}")
+    folder, base = _setting(own, "path") or "docs", _setting(source, "baseUrl")
+    pages = (page for page in (config.parent / folder).rglob("*.md*") if page.is_file())
+    if not base or any(_has_own_address(page, config.parent) for page in pages):
+        return folder, ""
+    docs = _below(_below(_setting(source, "url"), base), _setting(own, "routeBasePath") or "docs")
+    return folder, _below(docs, "{{ page }}#{{ anchor }}")
+
+
+def _has_own_address(page: Path, site: Path) -> bool:
+    """Whether Docusaurus publishes it under another name than its path."""
+    named = re.findall(r"(?m)^(?:id|slug): *[\"']?([^\"'\s]+)", front_matter_of(_source(page)))
+    is_numbered = any(re.match(r"\d+ *[-_.]+ *\D", step) for step in page.relative_to(site).parts)
+    return is_numbered or page.stem == page.parent.name or bool(set(named) - {page.stem})
 
 
 _CONFIGS: dict[str, Callable[[Path], tuple[str, str]]] = {
@@ -92,9 +104,17 @@ def _source(config: Path) -> str:
 
 
 def _setting(source: str, name: str) -> str:
-    """The first plain string that is assigned to this name. The code is not run."""
+    """What is assigned to this name at the outermost level, if that is a plain string.
+
+    The code is not run.
+    """
     code = re.sub(r"(?m)^\s*(?:#|//|\*).*", "", source)
-    found = re.search(rf"""\b{name}\s*[:=]\s*["'`]([^"'`$\n]*)["'`]""", code)
+
+    def depth(assignment: re.Match[str]) -> int:
+        return code.count("{", 0, assignment.start()) - code.count("}", 0, assignment.start())
+
+    outermost = min(re.finditer(rf"\b{name}\s*[:=]\s*", code), key=depth, default=None)
+    found = outermost and _PLAIN_STRING.match(code, outermost.end())
     return found[1] if found else ""
 
 

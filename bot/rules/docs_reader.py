@@ -4,7 +4,7 @@ import re
 from posixpath import normpath
 
 from bot.model.hits import DocsRoot
-from bot.rules.faults import Faults, unknown
+from bot.rules.faults import Fault, Faults, unknown
 from bot.rules.grammar import TEXT, keyed, one_or_many
 from bot.rules.nodes import Mapping, Node, some
 
@@ -12,6 +12,7 @@ DOCS_KEYS = {"path": TEXT, "url": TEXT}
 DOCS = one_or_many({"anyOf": [TEXT, keyed(DOCS_KEYS, "path")]})
 
 _MOST_ROOTS = 20
+_OTHER_FORMAT = re.compile(r"\.(?:txt|adoc|asciidoc|html?|ipynb|pdf|org)$|, ", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{\{ *(.*?) *\}\}")
 _PLACEHOLDERS = ("page", "anchor")
 _ADDRESS = re.compile(r"""https?://[\w.:-]+(?:/[^\s<>()\[\]{}"`\\]{0,300})?""")
@@ -34,6 +35,9 @@ def _read_root(node: Node, faults: Faults) -> DocsRoot:
     if "path" not in entries:
         raise node.invalid("this needs `path`, with a file or a folder of the repository")
     path = _read_path(entries["path"])
+    if _OTHER_FORMAT.search(path):
+        message = "only Markdown and reStructuredText are searched; list each path on its own"
+        faults.warnings.append(Fault(entries["path"].at, message))
     return DocsRoot(path, _read_url(entries["url"], path) if "url" in entries else "")
 
 

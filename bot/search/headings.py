@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 _MARKDOWN = MarkdownIt()
-_FRONT_MATTER = re.compile(r"\A---\n(?P<inside>.*?)\n---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A--- *\n(?P<inside>.*?)\n--- *\n", re.DOTALL)
 _FRONT_TITLE = re.compile(r"""^title: *["']?(.+?)["']? *$""", re.MULTILINE)
 _OWN_ID = re.compile(r"\s*\{:? *#([\w.-]+)[^{}]*\}\s*$")  # ## Limits {#cache-limits}
 _HTML_HEADING = re.compile(r"\s*<h[1-6]\b([^>]*)>(.*?)</h[1-6]>", re.DOTALL | re.IGNORECASE)
@@ -35,8 +36,13 @@ class _Heading:
     own_id: str = ""
 
 
+def front_matter_of(content: str) -> str:
+    found = _FRONT_MATTER.match(re.sub("\r\n?", "\n", content))
+    return found["inside"] if found else ""
+
+
 def sections_of(path: str, content: str) -> list[Section]:
-    content, title = content.replace("\r\n", "\n"), path.rpartition("/")[2]
+    content, title = re.sub("\r\n?", "\n", content), path.rpartition("/")[2]
     if front := _FRONT_MATTER.match(content):
         named = _FRONT_TITLE.search(front["inside"])
         content, title = content[front.end() :], named[1] if named else title
@@ -87,4 +93,5 @@ def _anchor(heading: str) -> str:
 
 def _rst_anchor(heading: str) -> str:
     """As Sphinx makes it."""
-    return re.sub(r"[\W_]+", "-", heading.lower()).lstrip("-0123456789").rstrip("-")
+    plain = unicodedata.normalize("NFKD", heading.lower()).encode("ascii", "ignore").decode()
+    return re.sub(r"[\W_]+", "-", plain or heading).lstrip("-0123456789").rstrip("-")

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import msgspec
+
 from bot.search.index import Index
 
-VERSION = 1
+VERSION = 2
 """Change it with the tables or the terms. An index of another version is built again."""
 
 _TOKENIZER = "tokenize = 'porter ascii'"
@@ -30,7 +32,9 @@ _TABLES = f"""
     ) WITHOUT ROWID;
     CREATE TABLE people (login TEXT PRIMARY KEY, is_maintainer INTEGER) WITHOUT ROWID;
     CREATE TABLE files (path TEXT PRIMARY KEY, version TEXT);
-    CREATE TABLE sections (id INTEGER PRIMARY KEY, path TEXT, anchor TEXT, heading TEXT);
+    CREATE TABLE sections (
+        id INTEGER PRIMARY KEY, path TEXT, anchor TEXT, heading TEXT, start TEXT
+    );
     CREATE INDEX sections_by_file ON sections (path);
     CREATE VIRTUAL TABLE section_text USING fts5 (page, heading, body, {_TOKENIZER});
     PRAGMA user_version = {VERSION};
@@ -51,8 +55,12 @@ def opened(path: Path) -> Iterator[Index]:
         with closing(_connect(path)) as connection, connection:
             yield (index := Index(connection))
             index.flush()
-    except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _SIGNS_OF_DAMAGE:
+    except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:
+        # One without a code is about a stored value that cannot be read.
+        if (
+            getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            not in _SIGNS_OF_DAMAGE
+        ):
             raise
         remove(path)
         raise IndexLost(str(error)) from None
