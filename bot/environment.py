@@ -26,13 +26,7 @@ class Environment:
 
     @property
     def api_url(self) -> str:
-        text = self.get("GITHUB_API_URL", "https://api.github.com")
-        try:
-            url = URL(text)
-        except ValueError:
-            url = URL()
-        if url.scheme not in ("http", "https") or not url.host:
-            raise SettingsError("GITHUB_API_URL must be a URL such as https://HOST/api/v3")
+        url = self.url("GITHUB_API_URL", "https://HOST/api/v3", "https://api.github.com")
         return str(url).rstrip("/")
 
     @property
@@ -54,6 +48,15 @@ class Environment:
         """Every login that Followup can have had is a bot's, so "[bot]" may be left out."""
         login = self.get("FOLLOWUP_FORMER_LOGIN").lstrip("@")
         return login and login.removesuffix("[bot]") + "[bot]"
+
+    def url(self, name: str, example: str, default: str = "") -> URL:
+        try:
+            url = URL(self.get(name, default))
+        except ValueError:
+            url = URL()
+        if url.scheme not in ("http", "https") or not url.host:
+            raise SettingsError(f"{name} must be a URL such as {example}")
+        return url
 
     def secret(self, name: str, what: str) -> str:
         value = self._variables.get(name, "")

@@ -48,6 +48,7 @@ class Repository(Struct, frozen=True, omit_defaults=True):
     name: str
     installation: int = 0
     archived: bool = False
+    is_public: bool = False  # false too where that is not known
 
     @property
     def owner(self) -> str:

@@ -4,6 +4,10 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from bot.model.conversation import Person
+
+Place = Literal["threads", "docs"]
+
 
 class DocsRoot(Struct, frozen=True):
     """A file or a folder of docs. `url` has `{{ page }}` and `{{ anchor }}` in it, or is blank."""
@@ -21,6 +25,8 @@ class Search(Struct, frozen=True):
     created: float
     docs: tuple[DocsRoot, ...] = ()  # with none, the usual places
     is_commanded: bool = False  # then it waits longer for an index that is being built
+    writer: Person = Person()
+    subject: str = ""  # tells it from the event's other searches, even after the text was edited
 
 
 class Hit(Struct, frozen=True, omit_defaults=True):
@@ -31,6 +37,11 @@ class Hit(Struct, frozen=True, omit_defaults=True):
     url: str = ""  # blank if the repository's address is not known
     number: int = 0
     state: Literal["open", "closed"] = "open"
+    # Only a hit on a shortlist has these.
+    start: str = ""  # of the opening post or the section
+    answers: tuple[str, ...] = ()  # by maintainers
+    days_old: int = 0  # when the thread that searches was opened
+    days_closed: int = 0
 
 
 class Hits(Struct, frozen=True, omit_defaults=True):
@@ -45,6 +56,9 @@ class Finder(Protocol):
 
     async def docs(self, search: Search) -> Hits: ...
 
+    async def shortlist(self, search: Search, places: tuple[Place, ...]) -> Hits:
+        """The best hits with their texts, without those that the writer knows of already."""
+
 
 class StatedHits(Struct, frozen=True):
     """A `Finder` that finds what an example says, and by default nothing."""
@@ -57,6 +71,10 @@ class StatedHits(Struct, frozen=True):
 
     async def docs(self, search: Search) -> Hits:
         return Hits(self.similar_docs)
+
+    async def shortlist(self, search: Search, places: tuple[Place, ...]) -> Hits:
+        stated = {"threads": self.similar, "docs": self.similar_docs}
+        return Hits(tuple(hit for place in places for hit in stated[place]))
 
 
 NO_HITS = StatedHits()

@@ -1,6 +1,6 @@
 """What was decided about an event (`Plan`), and how far carrying it out has got (`Report`)."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -56,7 +56,6 @@ class Grounds(Struct, frozen=True, omit_defaults=True):
     fired: list[Fired] = []
     updated: float = 0  # the thread's last update when the plan was made
     opening: str = ""  # and the digest of its opening post
-    answers: dict[str, Any] = {}  # of the costly lookups, which are not made again
 
 
 class Plan(Struct, omit_defaults=True):

@@ -11,8 +11,10 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from bot.model.conversation import Access, Change, Comment, Thread
-from bot.model.hits import NO_HITS, Finder, Hits, Search
+from bot.model.errors import Unavailable
+from bot.model.hits import NO_HITS, Finder, Hits, Place, Search
 from bot.model.label import Label
+from bot.model.questions import NO_MODEL, Choice, Picker, Question
 
 Answer = TypeVar("Answer")
 
@@ -56,6 +58,7 @@ class Sources(Struct, frozen=True):
 
     github: Source
     index: Finder = NO_HITS
+    llm: Picker = NO_MODEL
 
 
 class Query(Struct, Generic[Answer], frozen=True):
@@ -66,14 +69,22 @@ class Query(Struct, Generic[Answer], frozen=True):
     is_costly: ClassVar[bool] = False
     """It is made only when no other could decide the rule, once for an event, never in recall."""
 
+    is_for_model: ClassVar[bool] = False
+    """It comes last even among the costly ones. It is slow, so the thread is then read again."""
+
     answer_type: ClassVar[Any] = None
-    """A costly lookup's answer is stored with the plan, and read back as this type."""
+    """A costly lookup's answer is stored with its event, and read back as this type."""
 
     is_read_when_due: ClassVar[bool] = False
     """In a rule with `after`, it is made when the wait is over, and not when it begins."""
 
     may_be_unavailable: ClassVar[bool] = False
     """If it raises `Unavailable`, the event goes on without the rules that it would decide."""
+
+    @property
+    def identity(self) -> str:
+        """Costly lookups that have the same one are made once for an event."""
+        return repr(self)
 
     @abstractmethod
     async def fetch(self, sources: Sources) -> Answer: ...
@@ -160,6 +171,10 @@ class _Similar(Query[Hits], frozen=True):
 
     search: Search
 
+    @property
+    def identity(self) -> str:
+        return f"{type(self).__name__} {self.search.subject}"
+
 
 class SimilarThreads(_Similar, frozen=True):
     """The ten earlier threads that a maintainer is likeliest to point to."""
@@ -173,3 +188,50 @@ class SimilarDocs(_Similar, frozen=True):
 
     async def fetch(self, sources: Sources) -> Hits:
         return await sources.index.docs(self.search)
+
+
+class Shortlist(_Similar, frozen=True):
+    """The hits among which the language model is to pick."""
+
+    is_for_model = True
+
+    places: tuple[Place, ...]
+
+    @property
+    def identity(self) -> str:
+        return f"Shortlist {self.search.subject} {self.places}"
+
+    async def fetch(self, sources: Sources) -> Hits:
+        try:
+            await sources.llm.check_limits()
+        except Unavailable as error:
+            raise Unavailable(
+                f"it was not asked, as the language model cannot be: {error}"
+            ) from None
+        return await sources.index.shortlist(self.search, self.places)
+
+
+class WhyModelIsIdle(Query[str], frozen=True):
+    """Blank if there is a language model that may be asked about this repository."""
+
+    async def fetch(self, sources: Sources) -> str:
+        return sources.llm.why_idle
+
+
+class ModelChoice(Query[Choice], frozen=True):
+    answered_by = "the language model"
+    is_costly = True
+    is_for_model = True
+    answer_type = Choice
+    is_read_when_due = True
+    may_be_unavailable = True
+
+    question: Question
+    subject: str  # as in `Search`
+
+    @property
+    def identity(self) -> str:
+        return f"ModelChoice {self.subject} {self.question.statements or self.question.names}"
+
+    async def fetch(self, sources: Sources) -> Choice:
+        return await sources.llm.pick(self.question)

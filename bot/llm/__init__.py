@@ -1,0 +1,1 @@
+"""Put one multiple-choice question to a language model, and return its choice."""
