@@ -22,6 +22,7 @@ from bot.engine.view import View
 from bot.model import Step
 from bot.model.entries import Warned
 from bot.rules import Rule
+from bot.rules.effects import RequestedActions
 from bot.rules.templates import RenderError
 from bot.rules.verdicts import NoAnswer, NotFetched, Verdict
 
@@ -55,13 +56,32 @@ def evaluate(draft: Draft, rule: Rule, trigger: View) -> None:
 
 
 def _check_with_fewest_lookups(draft: Draft, rule: Rule, trigger: View) -> Verdict:
-    """A rule that asks does not fire if nothing is missing. See to that before a costly lookup."""
+    """Before a costly lookup, see whether the rule is stopped whatever the answer."""
     try:
         return matching.check_conditions(rule, trigger)
     except NotFetched as error:
         if error.query.is_costly and rule.asked_facts:
             asking.check_anything_is_missing(draft.context, trigger.event.writer, rule.asked_facts)
+        if error.query.is_for_model:
+            _check_answer_could_be_used(draft, rule, trigger)
         raise
+
+
+def _check_answer_could_be_used(draft: Draft, rule: Rule, trigger: View) -> None:
+    context = draft.context.scratch_copy()
+    if context.ledger.is_unread:
+        raise NeedsRecall
+    if context.lookups.is_answered_already():
+        raise RuleSkipped("the language model is not asked again about an event that was answered")
+    observation.unknown_replies(context)
+    if trigger.event.kind == "idle":
+        idle.check_armed(context, rule.id)
+    if not rule.condition.has_command:
+        once.check(context, rule, trigger.event, is_command=False)
+        by_maintainer = matching.is_set_off_by_maintainer(trigger, is_command=False)
+        unsaid = Match(rule, trigger, RequestedActions(0), False, by_maintainer)
+        if rule.speaks and not rule.asks and (why := replies.why_not_reply(draft, unsaid)):
+            raise RuleSkipped(why)
 
 
 def _allowed_match(

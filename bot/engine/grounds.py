@@ -1,7 +1,5 @@
 """Whether the rules that fired for a plan would still fire on the thread as it is now."""
 
-from contextlib import suppress
-
 from msgspec.structs import replace
 
 from bot.engine import clocks, idle, missed
@@ -49,10 +47,11 @@ def _why_lost(context: Context, report: Report, fired: Fired) -> str | None:
     trigger = _trigger(context, rule, fired)
     if why := trigger.why_undone(rule) or _why_wait_is_not_over(rule, trigger, report):
         return why
-    with suppress(NoAnswer, TooCostly):
+    try:
         verdict = rule.condition.check(trigger)
-        return None if verdict.holds else f"its conditions no longer hold ({verdict.why})"
-    return "its conditions cannot be checked again"
+    except (NoAnswer, TooCostly) as reason:
+        return f"its conditions are not known to hold ({reason})"
+    return None if verdict.holds else f"its conditions no longer hold ({verdict.why})"
 
 
 class _ViewOfNow(View):

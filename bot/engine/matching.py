@@ -5,6 +5,7 @@ from bot.engine.context import RuleSkipped
 from bot.engine.draft import Match
 from bot.engine.text_cache import TooCostly
 from bot.engine.view import View
+from bot.model.queries import WhyModelIsIdle
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
 from bot.rules.hit_values import values_of
@@ -14,6 +15,8 @@ from bot.rules.verdicts import NoAnswer, NotDueYet, NotFetched, Verdict
 
 def check_conditions(rule: Rule, trigger: View) -> Verdict:
     """Raises `RuleSkipped` unless the conditions hold and the rule may still fire here."""
+    if rule.needs_model and (why := trigger.get(WhyModelIsIdle())):
+        raise RuleSkipped(f"it needs a language model, and {why}", nearly=False)
     try:
         verdict = verdict_of(rule, trigger)
     except (NotFetched, NoAnswer):

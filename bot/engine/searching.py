@@ -1,5 +1,7 @@
 """Look up the hits that a rule's templates show."""
 
+from msgspec.structs import replace
+
 from bot.engine.view import View
 from bot.model.hits import Hits, Search
 from bot.model.queries import SimilarDocs, SimilarThreads
@@ -23,10 +25,6 @@ def samples(rule: Rule) -> Found:
 
 
 def _search_for(trigger: View, verdict: Verdict) -> Search:
-    thread = trigger.thread
-    if verdict.args:
-        title, body = " ".join(verdict.args), ""
-    else:
-        title, body = thread.title, thread.body if verdict.is_command else trigger.event.body
-    docs = trigger.context.rules.docs
-    return Search(title, body, thread.number, thread.created, docs, verdict.is_command)
+    search = trigger.post_to_search_for(is_command=verdict.is_command)
+    words = " ".join(verdict.args)
+    return replace(search, title=words, body="", subject=f"words {words}") if words else search

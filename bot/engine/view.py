@@ -9,11 +9,12 @@ from bot.engine.posts import Posts, text_of
 from bot.model import Change, Clock, Comment, Event, Label, Person, Thread
 from bot.model.conversation import THIS_APP
 from bot.model.entries import OwnChange
+from bot.model.hits import Search
 from bot.model.queries import Answer, Comments, LatestRelease, Query
 from bot.reading.contents import Content
 from bot.reading.document import Scope
 from bot.reading.facts import Finding
-from bot.rules import Rule
+from bot.rules import Rule, hit_values
 from bot.rules.patterns import Hit, Pattern
 from bot.rules.verdicts import NotDueYet, Verdict
 
@@ -85,6 +86,19 @@ class View:
     def search(self, pattern: Pattern, scope: Scope) -> Hit | None:
         return self.text.search(pattern, scope)
 
+    def post_to_search_for(self, *, is_command: bool) -> Search:
+        thread, comment = self.thread, None if is_command else self.event.comment
+        return Search(
+            thread.title,
+            (comment or thread).body,
+            thread.number,
+            thread.created,
+            self.context.rules.docs,
+            is_commanded=is_command,
+            writer=comment.author if comment else thread.reporter,
+            subject=f"post {comment.id if comment else 0}",
+        )
+
     def command_lines(self, command: Pattern) -> list[tuple[int, str]]:
         return self.own_lines(command.written.strip()[0]) if command in self.text.candidates else []
 
@@ -141,6 +155,8 @@ class View:
             "label": str(self.event.label),
             "assignees": list(self.thread.assignees),
             "latest": (rule.shows_latest and self.get(LatestRelease())) or "",
+            "about": next((pick for pick in verdict.picks if isinstance(pick, str)), ""),
+            "answer": hit_values.value_of_answer(verdict.picks),
             "facts": {
                 name: found.value if found and found.sure else ""
                 for name, found in findings.items()

@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from bot.github import wire
-from bot.github.api import Api, convert
+from bot.github.api import PER_PAGE, Api, convert
 from bot.model import Access, Label
 from bot.model.errors import PermanentError
 from bot.model.releases import version_in
@@ -82,6 +82,11 @@ class Reads:
 
     def comments(self, number: int) -> AsyncIterator[wire.Comment]:
         return self._api.items(wire.Comment, f"{self._root}/issues/{number}/comments")
+
+    async def first_comments(self, issue: wire.Issue) -> list[wire.Comment]:
+        """One page of them at most."""
+        url = f"{self._root}/issues/{issue.number}/comments?per_page={PER_PAGE}"
+        return await self._api.item(list[wire.Comment], url) if issue.comments else []
 
     async def ends_of_comments(self, number: int, total: int) -> list[wire.Comment]:
         return await self._api.ends(wire.Comment, f"{self._root}/issues/{number}/comments", total)

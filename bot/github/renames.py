@@ -3,20 +3,26 @@
 from collections.abc import AsyncIterator
 from itertools import count
 
+from msgspec.structs import replace
+
 from bot.github import wire
 from bot.github.api import PER_PAGE, Api
 from bot.github.reads import unless_gone
 from bot.model import Repository
 
 
-async def current_name(api: Api, repository: Repository) -> str | None:
-    """The name that leads to this repository now, or `None` if the installation has lost it."""
+async def as_it_is_now(api: Api, repository: Repository) -> Repository | None:
+    """With its present name and visibility, or `None` if the installation has lost it."""
+
+    def updated(entry: wire.NamedRepository) -> Repository:
+        return replace(repository, name=entry.full_name, is_public=not entry.private)
+
     holder = await unless_gone(api.item(wire.NamedRepository, f"/repos/{repository.name}"))
     if holder and holder.id == repository.id:
-        return holder.full_name
+        return updated(holder)
     async for entry in installed_repositories(api):
         if entry.id == repository.id:
-            return entry.full_name
+            return updated(entry)
     return None
 
 

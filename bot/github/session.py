@@ -1,4 +1,4 @@
-"""The HTTP session for all calls to GitHub."""
+"""The HTTP session for all calls to one API."""
 
 from urllib.request import getproxies, proxy_bypass
 
@@ -7,7 +7,7 @@ from yarl import URL
 
 
 def open_session(api_url: str) -> aiohttp.ClientSession:
-    """It goes through `HTTPS_PROXY`, unless `NO_PROXY` names GitHub's host.
+    """It goes through `HTTPS_PROXY`, unless `NO_PROXY` names the API's host.
 
     aiohttp's `trust_env` would also take a login from `.netrc`, which clashes with our token.
     """

@@ -55,6 +55,7 @@ class _Repository(Struct):
     id: wire.Id
     full_name: str
     archived: bool = False
+    private: bool = True
     default_branch: str = ""
 
 
@@ -184,7 +185,9 @@ def _work(event: str, payload: _Payload, body: bytes) -> Iterator[Work]:
     if not (found := payload.repository):
         raise Malformed("the payload has no repository")
     installation = payload.installation.id if payload.installation else 0
-    repository = Repository(found.id, found.full_name, installation, found.archived)
+    repository = Repository(
+        found.id, found.full_name, installation, found.archived, not found.private
+    )
     if event == "push":
         if _may_change_rules(payload):
             yield RulesPushed(event_key("push", body), repository, payload.after)

@@ -180,6 +180,7 @@ class NamedRepository(Struct):
     id: int
     full_name: str
     archived: bool = False
+    private: bool = True
 
 
 class RepositoryPage(Struct):

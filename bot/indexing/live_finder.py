@@ -10,8 +10,10 @@ from bot.github import wire
 from bot.github.reads import Reads, unless_gone
 from bot.indexing import records
 from bot.indexing.live_index import LiveIndex, Progress
-from bot.model.errors import Unavailable
-from bot.model.hits import Hit, Hits, Search
+from bot.model import Person
+from bot.model.errors import PermanentError, Unavailable
+from bot.model.hits import Hit, Hits, Place, Search
+from bot.search import shortlist
 from bot.search.docs_search import similar_sections
 from bot.search.index import Index
 from bot.search.index_file import IndexLost
@@ -19,7 +21,8 @@ from bot.search.thread_search import SHOWN, similar_threads
 
 T = TypeVar("T")
 
-MOST_READ_AGAIN = SHOWN + 5
+_CANDIDATES = SHOWN + 5
+MOST_READ_AGAIN = max(_CANDIDATES, 2 * shortlist.THREADS + shortlist.SPARE_THREADS)  # requests
 
 
 class LiveFinder:
@@ -34,20 +37,48 @@ class LiveFinder:
         self._index: LiveIndex | None = None
 
     async def threads(self, search: Search) -> Hits:
-        found = await self._find(partial(similar_threads, most=MOST_READ_AGAIN), search)
+        found = await self._find(partial(similar_threads, most=_CANDIDATES), search)
+        threads = [issue.thread() for issue in await self._read_again(found, search, SHOWN)]
+        hits = (Hit(f"#{t.number}", t.title, t.url, t.number, t.state) for t in threads)
+        return replace(found, best_first=tuple(hits))
+
+    async def shortlist(self, search: Search, places: tuple[Place, ...]) -> Hits:
+        parts = []
+        try:
+            if "threads" in places:
+                parts.append(await self._shortlisted_threads(search))
+            if "docs" in places:
+                parts.append(await self._find(shortlist.shortlisted_sections, search))
+        except PermanentError as error:
+            raise Unavailable(str(error)) from None
+        hits = tuple(hit for part in parts for hit in part.best_first)
+        return Hits(hits, any(part.is_partial for part in parts))
+
+    async def _shortlisted_threads(self, search: Search) -> Hits:
+        found = await self._find(shortlist.candidate_threads, search)
+        issues = await self._read_again(found, search, shortlist.THREADS, not_by=search.writer)
+        known, hits = await self._use(Index.known_people, search), []
+        for issue in issues:
+            comments = await unless_gone(self._reads.first_comments(issue)) or []
+            answers = [wire.text(c.body) for c in comments if records.is_by_maintainer(c, known)]
+            closed = wire.seconds(issue.closed_at) if issue.state == "closed" else None
+            hits.append(shortlist.thread_hit(issue.thread(), closed, answers, search.created))
+        return replace(found, best_first=tuple(hits))
+
+    async def _read_again(
+        self, found: Hits, search: Search, most: int, not_by: Person | None = None
+    ) -> list[wire.Issue]:
+        """The best of those that still exist. The index is corrected by what is read."""
         read: dict[int, wire.Issue | None] = {}
-        standing: list[Hit] = []
+        standing: list[wire.Issue] = []
         for hit in found.best_first:
-            if len(standing) == SHOWN:
+            if len(standing) == most:
                 break
             issue = read[hit.number] = await unless_gone(self._reads.issue(hit.number))
-            if issue:
-                thread = issue.thread()
-                standing.append(
-                    replace(hit, title=thread.title, state=thread.state, url=thread.url)
-                )
+            if issue and not (not_by and not_by.is_same(wire.person(issue.user))):
+                standing.append(issue)
         await self._use(partial(_correct, read=read), search)
-        return replace(found, best_first=tuple(standing))
+        return standing
 
     async def docs(self, search: Search) -> Hits:
         """Their files were compared with the repository's as the index was prepared."""

@@ -1,7 +1,7 @@
 """Put what GitHub lists into an index."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from bot.github import wire
 from bot.github.listings import ListedComment
@@ -27,9 +27,14 @@ def put_comments(index: Index, comments: Iterable[ListedComment]) -> None:
     """Only maintainers teach it anything. The App's own replies are a bot's."""
     known = index.known_people()
     for comment in filter(_is_by_person_in_issue, comments):
-        login = wire.person(comment.user).login
-        if wire.looks_like_maintainer(comment.author_association) or known.get(login):
+        if is_by_maintainer(comment, known):
             index.put_answer(Answer(comment.id, comment.issue_number, wire.text(comment.body)))
+
+
+def is_by_maintainer(comment: wire.Comment, known: Mapping[str, bool]) -> bool:
+    author = wire.person(comment.user)
+    is_member = wire.looks_like_maintainer(comment.author_association)
+    return not author.bot and (is_member or known.get(author.login, False))
 
 
 def possible_maintainers(index: Index, comments: Iterable[ListedComment]) -> list[str]:

@@ -64,6 +64,11 @@ class Effect(ABC):
     schema: ClassVar[Schema] = TEXTS
     writes: ClassVar[type[BaseAction]]
 
+    @property
+    def is_drastic(self) -> bool:
+        """Whether it shuts someone out, as a close does."""
+        return False
+
     @abstractmethod
     def __init__(self, node: Node, context: LoadContext) -> None: ...
 
@@ -219,6 +224,10 @@ class _Switch(Effect):
 
     def __init__(self, node: Node, context: LoadContext) -> None:
         self._choice = node.choice("value", (*self.REASONS, *YES, *NO))
+
+    @property
+    def is_drastic(self) -> bool:
+        return self.writes.is_hard_to_undo and self._choice not in NO
 
     @abstractmethod
     def action(self, reason: str) -> Action:

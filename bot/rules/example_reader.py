@@ -21,7 +21,7 @@ from bot.rules.grammar import (
     reference,
     schema_of,
 )
-from bot.rules.nodes import Mapping, Node, Scalar
+from bot.rules.nodes import NO, YES, Mapping, Node, Scalar
 from bot.rules.ruleset import Trigger
 from bot.rules.triggers import TRIGGER, read_triggers
 
@@ -95,6 +95,8 @@ EXAMPLE_KEYS = {
     "latest": Key(TEXT, _read_text),
     "similar": Key(_HITS, partial(_read_hits, are_threads=True)),
     "similar_docs": Key(_HITS, partial(_read_hits, are_threads=False)),
+    "choice": Key(TEXTS, lambda node, _: tuple(node.texts())),
+    "sure": Key(enum([True, False, *YES, *NO]), lambda n, _: n.choice("value", (*YES, *NO)) in YES),
     "missing": Key(TEXTS, _read_facts),
 }
 

@@ -10,6 +10,7 @@ from bot.rules.faults import Faults, Invalid, Position, RulesError, unknown
 from bot.rules.nodes import Node, some
 from bot.rules.patterns import Pattern
 from bot.rules.templates import Template
+from bot.rules.verdicts import EventView, Verdict
 
 T = TypeVar("T")
 Schema = dict[str, Any]
@@ -68,7 +69,10 @@ class LoadContext:
     tested_labels: list[Label] = field(default_factory=list)  # by `label` conditions
     tested_facts: set[str] = field(default_factory=set)  # by `missing` conditions
     tested_states: set[str] = field(default_factory=set)  # by `state` conditions
-    lookups: set[str] = field(default_factory=set)  # "regular" and "replied", if they are used
+    lookups: set[str] = field(default_factory=set)  # such as "regular", "replied" and "about"
+    triggers: set[str] = field(default_factory=set)  # the kinds under `on`
+    commands: list[Callable[[EventView], Verdict]] = field(default_factory=list)  # their checks
+    is_negated: bool = False  # what is being read stands under an odd number of `unless`
 
     def each(self, node: Node, read: Callable[[Node], T]) -> list[T]:
         """Read every item of a list. One that is at fault is noted and left out."""

@@ -16,11 +16,23 @@ SAMPLES = (Hit("#1", "x", "https://example.com", 1),) * 10
 """To try a template with, before anything is searched."""
 
 
-def values_of(name: str, hits: Iterable[Hit]) -> list[dict[str, Any]]:
-    def value(hit: Hit, field: str) -> Any:
-        return _link(hit) if field == "link" else getattr(hit, field)
+ANSWER_FIELDS = FIELDS["similar"]
 
-    return [{field: value(hit, field) for field in FIELDS[name]} for hit in hits]
+
+def values_of(name: str, hits: Iterable[Hit]) -> list[dict[str, Any]]:
+    return [{field: _value(hit, field) for field in FIELDS[name]} for hit in hits]
+
+
+def value_of_answer(picks: Iterable[Hit | str]) -> dict[str, Any]:
+    """The hit among what the language model chose. Without one it is a sample, as in recall."""
+    hit = next((pick for pick in picks if isinstance(pick, Hit)), SAMPLES[0])
+    return {field: _value(hit, field) for field in ANSWER_FIELDS}
+
+
+def _value(hit: Hit, field: str) -> Any:
+    if field in ("number", "state") and not hit.number:
+        return ""  # a section of the docs has neither
+    return _link(hit) if field == "link" else getattr(hit, field)
 
 
 def _link(hit: Hit) -> str:

@@ -159,7 +159,7 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
     except ValueError as error:
         faults.add(top, str(error))
         raise RulesError(faults) from None
-    faults.warnings += rule_lint.of_statuses(rule_set)
+    faults.warnings += [*rule_lint.of_statuses(rule_set), *rule_lint.of_model_rules(rule_set)]
     return faults, rule_set
 
 

@@ -1,6 +1,7 @@
 """Combine conditions, each of which is true, false or not known yet."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.reading.document import Scope
 from bot.rules.conditions import CONDITIONS, Condition
@@ -20,13 +21,22 @@ NESTING_KEYS: Schema = {
 
 
 class All(Condition):
-    def __init__(self, parts: list[Condition]) -> None:
+    def __init__(self, parts: list[Condition], *, is_negated: bool = False) -> None:
         self._parts = sorted(parts, key=lambda part: part.cost)
+        self._must_hold = not is_negated
         self.gate = min((p.gate for p in parts if p.gate is not None), key=len, default=None)
         self.has_command = any(part.has_command for part in parts)
+        self.outcomes_without_model = _outcomes_without_model(False, parts)
+
+    def times_passed(self, key: str) -> set[int]:
+        totals = {0}
+        for part in self._parts:
+            more = part.times_passed(key)
+            totals = {min(total + times, 2) for total in totals for times in more}
+        return totals
 
     def check(self, view: EventView) -> Verdict:
-        verdicts = _check_until(False, self._parts, view)
+        verdicts = _check_until(False, self._parts, view, needs_all=self._must_hold)
         if verdicts and not verdicts[-1].holds:
             return verdicts[-1]
         return Verdict(
@@ -35,24 +45,30 @@ class All(Condition):
             tuple(hit for verdict in verdicts for hit in verdict.hits),
             tuple(argument for verdict in verdicts for argument in verdict.args),
             any(verdict.is_command for verdict in verdicts),
+            picks=tuple(pick for verdict in verdicts for pick in verdict.picks),
         )
 
 
 class AnyOf(Condition):
     cost = 1
 
-    def __init__(self, parts: list[Condition]) -> None:
+    def __init__(self, parts: list[Condition], *, is_negated: bool = False) -> None:
+        self._must_fail = is_negated
+        self.outcomes_without_model = _outcomes_without_model(True, parts)
         self._commands = [part for part in parts if part.has_command]
         self._others = [part for part in parts if not part.has_command]
         self.has_command = bool(self._commands)
         if all(part.gate is not None for part in parts):
             self.gate = frozenset(pattern for part in parts for pattern in part.gate or ())
 
+    def times_passed(self, key: str) -> set[int]:
+        return {n for part in self._commands + self._others for n in part.times_passed(key)}
+
     def check(self, view: EventView) -> Verdict:
         """Commands come first: a text that holds one is a command, whatever else it matches."""
         verdicts: list[Verdict] = []
         for parts in (self._commands, self._others):
-            verdicts += _check_until(True, parts, view)
+            verdicts += _check_until(True, parts, view, needs_all=self._must_fail)
             if verdicts and verdicts[-1].holds:
                 return verdicts[-1]
         not_found = tuple(pattern for verdict in verdicts for pattern in verdict.not_found)
@@ -64,6 +80,7 @@ class Unless(Condition):
 
     def __init__(self, exception: Condition) -> None:
         self._exception = exception
+        self.outcomes_without_model = frozenset(not o for o in exception.outcomes_without_model)
 
     def check(self, view: EventView) -> Verdict:
         verdict = self._exception.check(view)
@@ -72,11 +89,22 @@ class Unless(Condition):
         return Verdict(False, f"unless {verdict.why}", verdict.hits, is_exception=True)
 
 
-def _check_until(decisive: bool, parts: list[Condition], view: EventView) -> list[Verdict]:
+def _outcomes_without_model(decisive: bool, parts: list[Condition]) -> frozenset[bool]:
+    """One part is enough for the decisive value. The other takes them all."""
+    possible = {
+        decisive: any(decisive in part.outcomes_without_model for part in parts),
+        not decisive: all((not decisive) in part.outcomes_without_model for part in parts),
+    }
+    return frozenset(outcome for outcome in possible if possible[outcome])
+
+
+def _check_until(
+    decisive: bool, parts: list[Condition], view: EventView, *, needs_all: bool
+) -> list[Verdict]:
     """Check the parts until one gives the decisive value.
 
     A part that is unknown matters only if no other decides. So a rule that cannot fire anyway
-    costs no lookup.
+    costs no lookup. With `needs_all`, the rule gains only if every part gives the other value.
     """
     verdicts: list[Verdict] = []
     unknown: Unknown | None = None
@@ -84,7 +112,7 @@ def _check_until(decisive: bool, parts: list[Condition], view: EventView) -> lis
         try:
             verdicts.append(part.check(view))
         except Unknown as error:
-            unknown = min(unknown or error, error, key=_urgency)
+            unknown = min(unknown or error, error, key=partial(_urgency, needs_all=needs_all))
             continue
         if verdicts[-1].holds == decisive:
             return verdicts
@@ -93,17 +121,22 @@ def _check_until(decisive: bool, parts: list[Condition], view: EventView) -> lis
     return verdicts
 
 
-def _urgency(unknown: Unknown) -> int:
-    """Which unknown to settle first: a lookup, then a costly one, which may then not be needed."""
+def _urgency(unknown: Unknown, *, needs_all: bool) -> int:
+    """Which unknown to settle first: the cheapest lookup, as the others may then not be needed.
+
+    Where all parts are needed and one has no answer, no costly lookup can make the rule fire.
+    """
     if isinstance(unknown, NotFetched):
-        return int(unknown.query.is_costly)
-    return 2 if isinstance(unknown, NoAnswer) else 3
+        return 3 if unknown.query.is_for_model else 2 if unknown.query.is_costly else 0
+    if isinstance(unknown, NoAnswer):
+        return 1 if needs_all else 4
+    return 5
 
 
 def read_condition(node: Node, context: LoadContext, scope: Scope) -> Condition:
     """A mapping means all of its keys, and a list any of its items."""
     if isinstance(node, Sequence):
-        return AnyOf(context.each(node, lambda item: read_condition(item, context, scope)))
+        return _read_entry("any", node, context, scope)
     if not isinstance(node, Mapping):
         raise node.invalid("expected a condition here, such as `words: crash`")
     entries = node.entries("condition", [*CONDITIONS, *NESTING_KEYS], context.faults)
@@ -116,16 +149,17 @@ def read_condition(node: Node, context: LoadContext, scope: Scope) -> Condition:
     for key, value in entries.items():
         with context.faults.collecting():
             parts.append(_read_entry(key, value, context, scope))
-    return All(parts)
+    return All(parts, is_negated=context.is_negated)
 
 
 def _read_entry(key: str, node: Node, context: LoadContext, scope: Scope) -> Condition:
     if key in CONDITIONS:
         return CONDITIONS[key](node, context, scope)
     if key == "unless":
-        return Unless(read_condition(node, replace(context, tested_states=set()), scope))
+        negated = replace(context, tested_states=set(), is_negated=not context.is_negated)
+        return Unless(read_condition(node, negated, scope))
     parts = context.each(node, lambda item: read_condition(item, context, scope))
-    return All(parts) if key == "all" else AnyOf(parts)
+    return (All if key == "all" else AnyOf)(parts, is_negated=context.is_negated)
 
 
 def _read_scope(node: Node, context: LoadContext) -> Scope:

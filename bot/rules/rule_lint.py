@@ -30,3 +30,13 @@ def of_statuses(rules: RuleSet) -> Iterator[Fault]:
                     "like one that comes and goes; list it under `status_labels`, or set `once`",
                 )
                 break
+
+
+def of_model_rules(rules: RuleSet) -> Iterator[Fault]:
+    for rule in rules.model_rules:
+        if drastic := [e.writes.__name__.lower() for e in rule.effects if e.is_drastic]:
+            yield Fault(
+                rule.at,
+                f"{rule.id} may {drastic[0]} on a language model's word, which can be wrong and "
+                "which a post can try to steer; let it reply or label, and leave that to a person",
+            )

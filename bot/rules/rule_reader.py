@@ -1,6 +1,7 @@
 """Read one rule."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -26,6 +27,7 @@ from bot.rules.ruleset import Example, Mode, Once, Rule, Trigger
 from bot.rules.triggers import DURATION, TRIGGER, read_duration, read_triggers
 
 _ID = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
+_PICKED_BY = {"answer": "answered_in", "about": "about"}  # template variable: condition
 _ONCE, _MODES = get_args(Once), get_args(Mode)
 
 
@@ -35,6 +37,12 @@ def _read_id(node: Node, context: LoadContext) -> str:
     return node.text()
 
 
+def _read_on(node: Node, context: LoadContext) -> Sequence[Trigger]:
+    triggers = read_triggers(node, context)
+    context.triggers.update(trigger.kind for trigger in triggers)
+    return triggers
+
+
 def _read_when(node: Node, context: LoadContext) -> Condition:
     return read_condition(node, context, Scope())
 
@@ -42,7 +50,7 @@ def _read_when(node: Node, context: LoadContext) -> Condition:
 def _read_unless(node: Node, context: LoadContext) -> Condition:
     # What an exception tests is not what the rule waits for, so it is gathered apart.
     apart = replace(context, tested_labels=[], tested_facts=set(), tested_states=set())
-    return Unless(read_condition(node, apart, Scope()))
+    return Unless(read_condition(node, replace(apart, is_negated=True), Scope()))
 
 
 def _read_effects(node: Node, context: LoadContext) -> list[Effect]:
@@ -58,7 +66,7 @@ def _read_effects(node: Node, context: LoadContext) -> list[Effect]:
 RULE_KEYS = {
     "id": Key(matching(_ID), _read_id),
     "each": Key({"anyOf": [{"type": "object"}, TEXTS]}, lambda node, _: None),  # see tables.py
-    "on": Key(one_or_many(TRIGGER), read_triggers),
+    "on": Key(one_or_many(TRIGGER), _read_on),
     "after": Key(matching(DURATION), lambda node, _: read_duration(node)),
     "once": Key(enum(_ONCE), lambda node, _: node.choice("`once`", _ONCE)),
     # An editor that follows YAML 1.1 reads `off` as false.
@@ -72,6 +80,7 @@ RULE_KEYS = {
 
 def read_rule(node: Mapping, context: LoadContext) -> Rule:
     """The rule, as far as it can be read. It is usable only if no fault was noted."""
+    faults_before = len(context.faults)
     values = read_keys(node, "key of a rule", RULE_KEYS, context)
     mode = values.get("mode", "live")
     if node.values.keys() <= RULE_KEYS.keys():  # otherwise the missing key may be the misspelt one
@@ -84,11 +93,14 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
     if "after" in values and any(trigger.kind == "idle" for trigger in on):
         context.faults.add(node.keys["after"], "`idle` is a wait already; remove `after`")
     example_trigger = Trigger("comment") if Trigger("comment") in on else on[0]
+    condition = All([values[key] for key in ("when", "unless") if key in values])
+    if len(context.faults) == faults_before:
+        _check_picks(condition, context)
     return Rule(
         id=values.get("id", ""),
         at=node.at,
         on=on,
-        condition=All([values[key] for key in ("when", "unless") if key in values]),
+        condition=condition,
         effects=values.get("then", []),
         after=values.get("after"),
         once=values.get("once", "thread"),
@@ -101,6 +113,7 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         awaited_facts=frozenset(context.tested_facts),
         reads_replies="replied" in context.lookups,
         reads_regulars="regular" in context.lookups,
+        questions=frozenset(context.lookups) & frozenset(_PICKED_BY.values()),
         states=frozenset(context.tested_states),
         fingerprint=hash(
             frozenset((k, v.content()) for k, v in node.values.items() if k != "examples")
@@ -109,3 +122,11 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         shown_hits=frozenset(name for text in context.templates for name in text.hits),
         shown_facts=frozenset(fact for text in context.templates for fact in text.facts),
     )
+
+
+def _check_picks(condition: Condition, context: LoadContext) -> None:
+    for template in context.templates:
+        for variable in sorted(template.picks):
+            if condition.times_passed(key := _PICKED_BY[variable]) != {1}:
+                needs = f"every way through `when` must pass exactly one `{key}` condition"
+                context.faults.add(template.at, f"to show `{variable}`, {needs}")

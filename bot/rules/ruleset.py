@@ -47,6 +47,8 @@ class Example:
     latest: str = ""
     similar: tuple[Hit, ...] = ()
     similar_docs: tuple[Hit, ...] = ()
+    choice: tuple[str, ...] = ()  # what the language model picks
+    sure: bool = True
     missing: tuple[str, ...] | None = None
     fires: bool = True
     at: Position = field(default=Position(""))
@@ -74,7 +76,18 @@ class Rule:
     awaited_facts: frozenset[str] = frozenset()  # named by `missing` in `when`
     reads_replies: bool = False
     reads_regulars: bool = False
+    questions: frozenset[str] = frozenset()  # the keys of its conditions that a model decides
     states: frozenset[str] = frozenset()  # named by `state` in `when`
+
+    @property
+    def needs_model(self) -> bool:
+        """Whether it can never fire without a language model."""
+        return True not in self.condition.outcomes_without_model
+
+    @property
+    def points(self) -> bool:
+        """Whether it fires for a hit that the language model has picked."""
+        return self.condition.times_passed("answered_in") != {0}
 
     @property
     def covers_closed(self) -> bool:
@@ -171,7 +184,8 @@ class RuleSet:
         }
         self.kinds = {trigger.kind for rule in active for trigger in rule.on}
         self.idle_rules = [rule for rule in active if rule.idle]
-        self.searching_rules = [rule for rule in active if rule.shown_hits]
+        self.model_rules = [rule for rule in active if rule.questions]
+        self._searching = [r for r in active if r.shown_hits or "answered_in" in r.questions]
         self.clock_rules = [rule for rule in active if rule.after]
         self._order = {rule: position for position, rule in enumerate(rules)}
         self._gated: dict[Pattern, list[Rule]] = defaultdict(list)
@@ -187,6 +201,20 @@ class RuleSet:
         """Other rules, with the same facts and settings."""
         settings = self.ignore, self.status_labels, self.labels_from, self.docs
         return RuleSet(rules, self.facts, *settings)
+
+    def searching_rules(self, *, has_model: bool) -> list[Rule]:
+        """Those that can use the search index."""
+        rules = self._searching
+        return rules if has_model else [r for r in rules if r.shown_hits and not r.needs_model]
+
+    @property
+    def can_consult(self) -> bool:
+        """Whether any rule searches, or asks the language model."""
+        return bool(self.model_rules or self._searching)
+
+    @property
+    def idle_without_model(self) -> list[str]:
+        return [rule.id for rule in self.model_rules if rule.needs_model]
 
     @property
     def reads_regulars(self) -> bool:

@@ -29,9 +29,12 @@ VARIABLES = (
     "label",
     "assignees",
     "latest",
+    "answer",
+    "about",
     *hit_values.FIELDS,
 )
 _FROM_GITHUB = ("author", "reporter", "repo", "number")  # no user chooses what these say
+_NOT_FROM_USERS = (*_FROM_GITHUB, "about")
 _FUEL = 3_000
 _MAX_TAGS = 100
 _MAX_TOKENS = 60
@@ -106,6 +109,7 @@ class Template:
         self.facts: set[str] = set()  # those it shows: reading them may need the thread's history
         self.shows_latest = False  # which is a lookup
         self.hits: set[str] = set()  # the variables that it shows and that need a search
+        self.picks: set[str] = set()  # those that the language model chooses
         self.from_user = False  # whether a user can choose any of its output
         self._node = node
         if len(self.source) > MAX_LENGTH:
@@ -119,6 +123,7 @@ class Template:
                 raise self._invalid(tag.start(), problem)
         if tags:
             members = {"match": ["text", *groups], "facts": list(facts)}
+            members["answer"] = list(hit_values.ANSWER_FIELDS)
             self._check_names(members)
             self._check_fields_of_hits(tags)
             self._check_filters(members)
@@ -127,6 +132,7 @@ class Template:
         """Markdown in which a user's text is only text."""
         values: list[str] = []
         hits = [hit for name in self.hits for hit in variables[name]]
+        hits += [variables["answer"]] if "answer" in self.picks else []
         links = {hit["link"] for hit in hits}  # Markdown, in which the title is quoted already
         addresses = {str(hit[key]) for hit in hits for key in ("url", "number") if key in hit}
 
@@ -183,11 +189,14 @@ class Template:
             if member and member not in members.get(name, ()):
                 choices = [f"{name}.{known}" for known in members.get(name, ())] or [name]
                 raise self._invalid(offset, unknown("template variable", path, choices))
+            if path == "answer":
+                raise self._invalid(offset, "name a field of the hit, as in {{ answer.link }}")
             if name == "facts":
                 self.facts.update([member] if member else members["facts"])
             self.hits |= {name} & hit_values.FIELDS.keys()
             self.shows_latest |= name == "latest"
-            self.from_user |= name not in _FROM_GITHUB
+            self.from_user |= name not in _NOT_FROM_USERS
+            self.picks |= {name} & {"answer", "about"}
 
     def _check_fields_of_hits(self, tags: list[re.Match[str]]) -> None:
         """A hit is named by a loop's variable, or as in `similar[0]`."""

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from bot.model import Person, Thread
+from bot.model import Event, Person, Thread
+from bot.model.hits import Hit as SearchHit
+from bot.model.hits import Search
 from bot.model.queries import Answer, Query
 from bot.reading.contents import Content
 from bot.reading.document import Scope
@@ -39,6 +41,9 @@ class Verdict:
     is_command: bool = False  # a `command` condition is among those that made it hold
     is_exception: bool = False  # an `unless` made it fail, and the hits are its
     not_found: tuple[Pattern, ...] = ()  # what a text condition that failed looked for
+    picks: tuple[
+        SearchHit | str, ...
+    ] = ()  # what the language model chose: hits, and statements' names
 
 
 class EventView(Protocol):
@@ -46,6 +51,7 @@ class EventView(Protocol):
 
     actor: Person
     thread: Thread
+    event: Event
 
     def get(self, query: Query[Answer]) -> Answer:
         """Look something up on GitHub."""
@@ -54,6 +60,9 @@ class EventView(Protocol):
         """The thread, for whatever can change while a clock runs."""
 
     def search(self, pattern: Pattern, scope: Scope) -> Hit | None: ...
+
+    def post_to_search_for(self, *, is_command: bool) -> Search:
+        """The thread's title with the event's text; for a command, with the opening post."""
 
     def command_lines(self, command: Pattern) -> list[tuple[int, str]]:
         """The lines that could hold this command, with their offsets."""

@@ -14,7 +14,7 @@ from bot.runner.ports import LoadRules
 
 
 class Checker:
-    """It serves one attempt. No attempt waits, so what it has read stays good for that long."""
+    """It serves the writes of one attempt. They never wait, so what it has read stays good."""
 
     def __init__(
         self, work: ThreadWork, load_rules: LoadRules, ledger: Ledger, fetcher: Fetcher

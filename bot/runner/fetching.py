@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from hashlib import sha256
 from typing import Any, TypeVar
 
 from msgspec import convert, to_builtins
@@ -12,17 +13,17 @@ from bot.model.errors import Unavailable
 from bot.model.queries import Comments, Query, Sources
 from bot.rules.verdicts import NotFetched
 from bot.runner.attempts import Attempt
+from bot.runner.ports import Journal
 
 T = TypeVar("T")
 
 
 class Fetcher:
-    def __init__(
-        self, sources: Sources, attempt: Attempt, kept: dict[str, Any] | None = None
-    ) -> None:
-        self.kept = {} if kept is None else kept  # the answers of costly lookups, as JSON values
+    def __init__(self, sources: Sources, attempt: Attempt, journal: Journal) -> None:
         self.attempt = attempt
         self.sources = sources
+        self.has_waited_for_model = False
+        self._journal = journal
 
     async def resolve(self, engine: Callable[[Context], T], context: Context) -> T:
         while True:
@@ -40,17 +41,24 @@ class Fetcher:
         return lookups.get(query)
 
     async def _fetch(self, query: Query[Any]) -> Any:
-        if repr(query) in self.kept:
-            return convert(self.kept[repr(query)], query.answer_type)
+        if not query.is_costly:
+            return await query.fetch(self.sources)
+        self.has_waited_for_model |= query.is_for_model
+        key = sha256(query.identity.encode()).hexdigest()[:16]
+        if key not in self._journal.answers:
+            await self._journal.keep_answer(key, await self._outcome_of(query))
+        kept = self._journal.answers[key]
+        if "unavailable" in kept:
+            return Unavailable(kept["unavailable"])
+        return convert(kept["answer"], query.answer_type)
+
+    async def _outcome_of(self, query: Query[Any]) -> dict[str, Any]:
         try:
-            answer = await query.fetch(self.sources)
+            return {"answer": to_builtins(await query.fetch(self.sources))}
         except Unavailable as error:
             if query.may_be_unavailable:
-                return error
+                return {"unavailable": str(error)}
             raise
-        if query.is_costly:
-            self.kept[repr(query)] = to_builtins(answer)
-        return answer
 
 
 def _length(context: Context) -> int:

@@ -1,7 +1,5 @@
 """The steps of one attempt at an event, in order."""
 
-from msgspec.structs import replace
-
 from bot.engine.reducer import record_delivery
 from bot.model import ThreadWork
 from bot.model.errors import GitHubError
@@ -25,14 +23,14 @@ async def process(
     """Plan the event and commit the plan, or take up the stored plan. Then send its actions."""
     report = journal.report
     is_delayed = report is not None or is_late(work, attempt)
-    fetcher = Fetcher(sources, attempt, report.grounds.answers if report else {})
+    fetcher = Fetcher(sources, attempt, journal)
     if report is None:
         try:
             plan = await decide(work, await load_rules(), journal.ledger, fetcher)
         except GitHubError as error:
             return Outcome.of_error(error, None, attempt)
-        plan.grounds = replace(plan.grounds, answers=fetcher.kept)
         report = await journal.commit(plan)
+        is_delayed |= fetcher.has_waited_for_model
     needs_check = is_delayed or any(task.action.is_hard_to_undo for task in report.tasks)
     checker = Checker(work, load_rules, journal.ledger, fetcher) if needs_check else None
     outcome = await execute(report, writer, journal, attempt, checker)

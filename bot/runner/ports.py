@@ -1,7 +1,7 @@
 """What the runner needs from its caller, besides a `Source`."""
 
-from collections.abc import Awaitable, Callable
-from typing import Protocol
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, Protocol
 
 from bot.model import Ledger, Plan, Report
 from bot.model.actions import Action
@@ -31,6 +31,12 @@ class Journal(Protocol):
     @property
     def report(self) -> Report | None:
         """The event's plan and progress, as last stored. `None` until a plan is committed."""
+
+    @property
+    def answers(self) -> Mapping[str, Any]:
+        """Those of the event's costly lookups, as JSON values. They outlast a failed attempt."""
+
+    async def keep_answer(self, key: str, answer: Any) -> None: ...
 
     async def commit(self, plan: Plan) -> Report:
         """Store the plan and its ledger in one transaction. No write is sent before this."""

@@ -1,6 +1,7 @@
 """A `Journal` for runs without a database."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from bot.model import Ledger, Plan, Report
 
@@ -10,6 +11,10 @@ class UnsavedJournal:
     ledger: Ledger
     report: Report | None = None
     plan: Plan = field(default_factory=Plan)
+    answers: dict[str, Any] = field(default_factory=dict)
+
+    async def keep_answer(self, key: str, answer: Any) -> None:
+        self.answers[key] = answer
 
     async def commit(self, plan: Plan) -> Report:
         report = Report.of(plan)

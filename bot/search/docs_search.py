@@ -7,6 +7,8 @@ from math import log1p
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from msgspec.structs import replace
+
 from bot.model.hits import Hit, Search
 from bot.search.docs_site import Site
 from bot.search.index import Index
@@ -46,12 +48,15 @@ _LINKED = """
 
 
 def similar_sections(index: Index, search: Search) -> list[Hit]:
-    site, hits = Site(search.docs, index.repository_url), []
-    for path, anchor in ranked_sections(section_evidence(index, search))[:SHOWN]:
-        query = "SELECT heading FROM sections WHERE path = ? AND anchor = ?"
-        name = f"{path}#{anchor}" if anchor else path
-        hits.append(Hit(name, index.rows(query, path, anchor)[0][0], site.url(path, anchor)))
-    return hits
+    places = ranked_sections(section_evidence(index, search))[:SHOWN]
+    return [replace(section_hit(index, search, place), start="") for place in places]
+
+
+def section_hit(index: Index, search: Search, place: Place) -> Hit:
+    query = "SELECT heading, start FROM sections WHERE path = ? AND anchor = ?"
+    heading, start = index.rows(query, *place)[0]
+    url = Site(search.docs, index.repository_url).url(*place)
+    return Hit("#".join(filter(None, place)), heading, url, start=start)
 
 
 def section_evidence(index: Index, search: Search) -> dict[Place, SectionEvidence]:

@@ -9,7 +9,9 @@ from typing import Any
 
 from bot.search.headings import sections_of
 from bot.search.references import references_in
-from bot.search.terms import terms, terms_of_comment, terms_of_post
+from bot.search.terms import own_words, terms, terms_of_post
+
+START_KEPT = 4_000  # characters of a text that may be shown to the language model
 
 _ANSWERS_INDEXED = 5  # the first of each thread
 _ANSWER_TERMS = 150
@@ -83,7 +85,7 @@ class Index:
     def put_answer(self, answer: Answer) -> None:
         """It replaces an earlier text of the same comment."""
         self._remove_answer(answer.id)
-        words = " ".join(terms_of_comment(answer.text)[:_ANSWER_TERMS])
+        words = " ".join(terms(own_words(answer.text))[:_ANSWER_TERMS])
         self.rows("INSERT INTO answers VALUES (?, ?, ?)", answer.id, answer.thread, words)
         found, place = references_in(answer.text, self.repository_url), (answer.id, answer.thread)
         others = (number for number in found.threads if number != answer.thread)
@@ -134,8 +136,9 @@ class Index:
         self.rows("INSERT INTO files VALUES (?, ?)", path, version)
         sections = sections_of(path, content.decode(json.detect_encoding(content), "replace"))
         for section in sections:
-            insert = "INSERT INTO sections (path, anchor, heading) VALUES (?, ?, ?) RETURNING id"
-            [(row,)] = self.rows(insert, path, section.anchor, section.heading)
+            insert = "INSERT INTO sections VALUES (NULL, ?, ?, ?, ?) RETURNING id"
+            start = section.text[:START_KEPT]
+            [(row,)] = self.rows(insert, path, section.anchor, section.heading, start)
             texts = sections[0].heading, section.heading, section.text
             insert = "INSERT INTO section_text (rowid, page, heading, body) VALUES (?, ?, ?, ?)"
             self.rows(insert, row, *(" ".join(terms(text)) for text in texts))

@@ -1,6 +1,7 @@
 """Find what a comment points to: threads of the same repository, and pages of its docs."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.reading.regions import Region, classify
@@ -23,13 +24,21 @@ class References:
 
 
 def references_in(text: str, repository_url: str) -> References:
-    """Those in quotes, in code and in hidden text are not the writer's own."""
+    """The writer's own pointers: not those in quotes, in code or in hidden text."""
     found = list(_REFERENCE.finditer(text))
     regions = classify(text) if found else b""
+    own = (each for each in found if regions[each.start()] in (Region.PROSE, Region.MARKUP))
+    named = _sorted_out(own, repository_url)
+    return References(named.threads if len(named.threads) <= _MOST else [], named.addresses[:_MOST])
+
+
+def all_named_in(text: str, repository_url: str) -> References:
+    return _sorted_out(_REFERENCE.finditer(text), repository_url)
+
+
+def _sorted_out(found: Iterable[re.Match[str]], repository_url: str) -> References:
     home, threads, addresses = plain_address(repository_url), [], []
     for each in found:
-        if regions[each.start()] not in (Region.PROSE, Region.MARKUP):
-            continue
         if each["address"]:
             address = plain_address(each["address"])
             if home and address.startswith(home) and (own := _THREAD.match(address, len(home))):
@@ -38,8 +47,7 @@ def references_in(text: str, repository_url: str) -> References:
                 addresses.append(address)
         elif not each["repository"] or home.endswith(f"/{each['repository'].lower()}"):
             threads.append(int(each["number"]))
-    threads, addresses = list(dict.fromkeys(threads)), list(dict.fromkeys(addresses))
-    return References(threads if len(threads) <= _MOST else [], addresses[:_MOST])
+    return References(list(dict.fromkeys(threads)), list(dict.fromkeys(addresses)))
 
 
 def plain_address(url: str) -> str:

@@ -35,14 +35,18 @@ def terms(text: str) -> list[str]:
     return [word for word in words if len(word) <= _LONGEST_WORD]
 
 
-def terms_of_post(body: str) -> list[str]:
+def without_template(body: str) -> str:
     """Without what an issue template or form has put there."""
-    return terms(_TEMPLATE.sub(" ", body))
+    return _TEMPLATE.sub(" ", body)
 
 
-def terms_of_comment(body: str) -> list[str]:
+def own_words(comment: str) -> str:
     """Without commands, and without what it quotes, which may be a reply of the App's."""
-    return terms(_COMMAND_OR_QUOTE.sub(" ", body))
+    return _COMMAND_OR_QUOTE.sub(" ", comment)
+
+
+def terms_of_post(body: str) -> list[str]:
+    return terms(without_template(body))
 
 
 def _pairs(run: str) -> list[str]:

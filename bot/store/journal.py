@@ -1,5 +1,7 @@
 """The `Journal` of a leased job. Each method raises `LeaseLost` if the job is no longer ours."""
 
+from typing import Any
+
 from sqlalchemy import Connection
 
 from bot.model import Ledger, Now, Plan, Report, ThreadWork, Wakeup
@@ -12,9 +14,14 @@ class SqlJournal:
     def __init__(self, database: Database, job: Job, now: Now) -> None:
         self.ledger = job.ledger
         self.report = job.report
+        self.answers = dict(job.answers)
         self._database = database
         self._job = job
         self._now = now
+
+    async def keep_answer(self, key: str, answer: Any) -> None:
+        self.answers[key] = answer
+        await self._database.run_brief(queue.save_answers, self._job, self.answers)
 
     async def commit(self, plan: Plan) -> Report:
         report, work = Report.of(plan), self._job.work

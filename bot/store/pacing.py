@@ -6,12 +6,11 @@ holds the time at which it will be empty. In any period of T seconds, a bucket l
 """
 
 from dataclasses import dataclass
-from typing import Any
 
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection
 
 from bot.model import Repository
-from bot.store.database import insert_if_new
+from bot.store.counters import locked_row, update_row
 from bot.store.schema import installations, shares
 
 
@@ -44,29 +43,29 @@ def take_turn(
     """Count the writes that this account caused, or 0 for none. Or say how long they must wait."""
     own = {"installation": repository.installation}
     person = own | {"kind": "person", "holder": account}
-    row = _locked_row(connection, installations, own)
-    share = _locked_row(connection, shares, person) if account else None
+    row = locked_row(connection, installations, own)
+    share = locked_row(connection, shares, person) if account else None
     if share and (turn := _PERSON.next_turn(share["debt"], writes)) > now:
         # Each of their waiting events gets a time of its own, so that they do not all wake at once.
         turn = max(turn, share["last_in_line"] + _PERSON.interval)
-        _update(connection, shares, person, {"last_in_line": turn})
+        update_row(connection, shares, person, {"last_in_line": turn})
         return NotYet(turn, is_own=True)
     turns = [bucket.next_turn(row[name], writes) for name, bucket in _INSTALLATION.items()]
     if (turn := max(row["parked_until"], *turns)) > now:
-        _update(connection, installations, own, {"parked_until": turn})
+        update_row(connection, installations, own, {"parked_until": turn})
         return NotYet(turn)
     debts = {
         name: bucket.after_write(row[name], now, writes) for name, bucket in _INSTALLATION.items()
     }
-    _update(connection, installations, own, debts)
+    update_row(connection, installations, own, debts)
     if share:
-        _update(
+        update_row(
             connection, shares, person, {"debt": _PERSON.after_write(share["debt"], now, writes)}
         )
     # The repository that wrote last is the last in line. Unlike a time, this debt never repeats.
     place = own | {"kind": "repository", "holder": repository.id}
-    _locked_row(connection, shares, place)
-    _update(connection, shares, place, {"debt": debts["minute_debt"]})
+    locked_row(connection, shares, place)
+    update_row(connection, shares, place, {"debt": debts["minute_debt"]})
     return None
 
 
@@ -74,7 +73,7 @@ def wait_for_spare(
     connection: Connection, installation: int, now: float, writes: int
 ) -> NotYet | None:
     """A sweep writes only while half of each bucket is left for replies."""
-    row = _locked_row(connection, installations, {"installation": installation})
+    row = locked_row(connection, installations, {"installation": installation})
     turn = max(
         bucket.next_turn(row[name], writes) + bucket.interval * bucket.burst / 2
         for name, bucket in _INSTALLATION.items()
@@ -85,19 +84,5 @@ def wait_for_spare(
 def park(connection: Connection, installation: int, until: float) -> None:
     """No job of this installation is leased before that time."""
     own = {"installation": installation}
-    if until > _locked_row(connection, installations, own)["parked_until"]:
-        _update(connection, installations, own, {"parked_until": until})
-
-
-def _locked_row(connection: Connection, table: Table, key: dict[str, Any]) -> dict[str, Any]:
-    """The row with this key. A missing one is added, with zeros."""
-    insert = insert_if_new(connection.dialect.name, table)
-    connection.execute(insert, dict.fromkeys(table.c.keys(), 0) | key)
-    query = select(table).filter_by(**key).with_for_update()
-    return dict(connection.execute(query).mappings().one())
-
-
-def _update(
-    connection: Connection, table: Table, key: dict[str, Any], values: dict[str, float]
-) -> None:
-    connection.execute(table.update().filter_by(**key), values)
+    if until > locked_row(connection, installations, own)["parked_until"]:
+        update_row(connection, installations, own, {"parked_until": until})

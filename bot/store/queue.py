@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, and_, bindparam, func, select
 
 from bot.model import Ledger, Report, Thread, Work
-from bot.model.codec import encode
+from bot.model.codec import decode, encode
 from bot.store import lanes, thread_records, turns
 from bot.store.decoding import decode_report, decode_work
 from bot.store.schema import events, jobs
@@ -34,6 +34,7 @@ class Job:
     received: float
     attempts: int  # this one included
     report: Report | None  # once it is planned
+    answers: dict[str, Any]  # of its costly lookups so far
     ledger: Ledger
     rules_revision: str  # empty if the repository's rules must be fetched
     was_held_up: bool  # it, its lane or its installation has had to wait
@@ -64,6 +65,7 @@ def lease_jobs(connection: Connection, now: float, capacity: Capacity) -> list[J
             received=row.received,
             attempts=row.attempts + 1,
             report=decode_report(row.report) if row.report else None,
+            answers=decode(row.answers, dict) if row.answers else {},
             ledger=thread_records.load(connection, work),
             rules_revision=row.revision if (row.fresh_until or 0) > now else "",
             was_held_up=max(row.not_before, row.parked_until or 0) > row.received,
@@ -80,6 +82,10 @@ def renew(connection: Connection, running: Sequence[Job], now: float) -> None:
 def save(connection: Connection, job: Job, report: Report | None, **columns: object) -> None:
     """Store the job's progress. Raises `LeaseLost`, which undoes the whole transaction."""
     _if_still_leased(connection, _UPDATE, job, report=encode(report) if report else None, **columns)
+
+
+def save_answers(connection: Connection, job: Job, answers: dict[str, Any]) -> None:
+    _if_still_leased(connection, _UPDATE, job, answers=encode(answers))
 
 
 def postpone(

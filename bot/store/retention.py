@@ -10,6 +10,7 @@ from bot.store.schema import (
     indexes,
     installations,
     jobs,
+    llm_calls,
     logouts,
     removals,
     rulebooks,
@@ -39,6 +40,7 @@ def prune(connection: Connection, now: float) -> bool:
     connection.execute(attributions.delete().where(attributions.c.at < now - TALLIES_KEPT))
     connection.execute(logouts.delete().where(logouts.c.expires < now))
     connection.execute(removals.delete().where(removals.c.at < old))
+    connection.execute(llm_calls.delete().where(llm_calls.c.day < int(now // DAY) - 1))
     finished = ~exists().where(jobs.c.key == events.c.key)
     batch = select(events.c.id).where(events.c.received < old, finished).limit(_BATCH)
     return connection.execute(events.delete().where(events.c.id.in_(batch))).rowcount == _BATCH

@@ -16,7 +16,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0004"
+REVISION = "0005"
 
 metadata = MetaData(
     naming_convention={
@@ -74,6 +74,7 @@ jobs = Table(
     Column("not_before", Double),  # also the end of a lease; null once it has failed
     Column("lease", Text),
     _required("attempts", Integer),
+    Column("answers", LargeBinary),  # of its costly lookups, which are not made again
     Index(None, "lane", "id"),
     Index(None, "installation", "id"),
     Index(
@@ -194,4 +195,13 @@ removals = Table(
     _key("comment_id", BigInteger),  # 0 for the whole thread
     _required("installation", BigInteger),
     _required("at", Double, index=True),
+)
+
+llm_calls = Table(
+    "llm_calls",  # the calls to the language model on each day, in UTC
+    metadata,
+    _key("day", Integer),
+    _key("account", BigInteger),  # who caused them, or 0 for everyone together
+    _required("calls", Integer),
+    _required("paused_until", Double),  # for everyone, after the endpoint's 429
 )

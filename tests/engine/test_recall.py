@@ -14,6 +14,7 @@ from bot.replay.simulation import run_without_loop
 from bot.runner import Attempt
 from bot.runner.deciding import decide
 from bot.runner.fetching import Fetcher
+from bot.runner.unsaved_journal import UnsavedJournal
 from tests.engine.conversation import Conversation
 
 RULES = """
@@ -77,7 +78,7 @@ def from_recall(simulation, event):
     attempt = Attempt(lambda: event.at, event.at, is_stateless=True)
     if isinstance(event, DueClock):
         event = Wakeup(event.key, event.repository, event.thread.number, event.at)
-    fetcher = Fetcher(Sources(thread), attempt)
+    fetcher = Fetcher(Sources(thread), attempt, UnsavedJournal(Ledger()))
     return run_without_loop(decide(event, simulation.rules, Ledger(is_unread=True), fetcher))
 
 

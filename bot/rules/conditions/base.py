@@ -20,8 +20,15 @@ class Condition(ABC):
     has_command = False
     """Whether this can hold because of a `command`."""
 
+    outcomes_without_model = frozenset([True, False])
+    """Whether it can hold, and whether it can fail, where there is no language model."""
+
     @abstractmethod
     def check(self, view: EventView) -> Verdict: ...
+
+    def times_passed(self, key: str) -> set[int]:
+        """For each way in which it can hold, how many conditions with this key that passes."""
+        return {0}
 
 
 class Leaf(Condition):
@@ -32,6 +39,9 @@ class Leaf(Condition):
 
     @abstractmethod
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None: ...
+
+    def times_passed(self, key: str) -> set[int]:
+        return {int(key == self.key)}
 
 
 CONDITIONS: dict[str, type[Leaf]] = {}

@@ -66,6 +66,7 @@ class Command(Leaf):
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._commands = context.each(node, lambda item: context.pattern(Word, item))
         self.gate = frozenset(self._commands)
+        context.commands.append(self.check)
 
     def check(self, view: EventView) -> Verdict:
         hits: list[Hit] = []
