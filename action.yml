@@ -14,6 +14,15 @@ inputs:
   former-login:
     description: If Followup ran here as an App, that App's login, so that its replies still count.
     default: ""
+  llm-url:
+    description: An endpoint that speaks OpenAI's chat completions, for rules that need a model.
+    default: ""
+  llm-model:
+    description: The model's name there.
+    default: ""
+  llm-key:
+    description: Its key, from a secret.
+    default: ""
 
 runs:
   using: composite
@@ -41,6 +50,9 @@ runs:
         GITHUB_TOKEN: ${{ inputs.token }}
         FOLLOWUP_DRY_RUN: ${{ inputs.dry-run }}
         FOLLOWUP_FORMER_LOGIN: ${{ inputs.former-login }}
+        FOLLOWUP_LLM_URL: ${{ inputs.llm-url }}
+        FOLLOWUP_LLM_MODEL: ${{ inputs.llm-model }}
+        FOLLOWUP_LLM_KEY: ${{ inputs.llm-key }}
       run: |
         "$RUNNER_TEMP/followup/bin/followup" run
     # Only a scheduled or a manual run asks for this. GitHub lets no run for an issue save.

@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks import processes
+from benchmarks.model_endpoint import ModelEndpoint, serving_model
 from bot.sandbox import serving
 from tests.forms import AppForm, WorkflowForm
 from tests.world import World
@@ -42,6 +43,14 @@ async def world(tmp_path):
     async with serving(world.github):
         yield world
         await world.stop()
+
+
+@pytest.fixture
+async def model(world):
+    """A stand-in for a language model, which the world's service and commands are told of."""
+    async with serving_model(ModelEndpoint()) as endpoint:
+        world.variables |= endpoint.environment()
+        yield endpoint
 
 
 @pytest.fixture(params=[AppForm, WorkflowForm], ids=["app", "workflow"])

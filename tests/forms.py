@@ -99,10 +99,15 @@ class AppForm(Form):
     async def sweep(self):
         await self.settle()
 
+    async def fired(self):
+        """The rules that have fired lately, live or in shadow mode."""
+        return [rule for event in await self.world.events() for rule in event.report.rules]
+
 
 class WorkflowForm(Form):
     async def start(self, rules, **variables):
-        usual = {name: self.world.variables[name] for name in ("FOLLOWUP_PACING", "FOLLOWUP_CACHE")}
+        shared = ("FOLLOWUP_PACING", "FOLLOWUP_CACHE", "FOLLOWUP_LLM")
+        usual = {k: value for k, value in self.world.variables.items() if k.startswith(shared)}
         self._variables = usual | {"FOLLOWUP_SETTLE_SECONDS": "0"} | variables
         self.github.push(self.repo, {RULES_PATH: textwrap.dedent(rules)})
         self.github.hooks.take()
@@ -118,6 +123,9 @@ class WorkflowForm(Form):
     async def sweep(self):
         await self._run(GITHUB_EVENT_NAME="schedule")
         await self.settle()
+
+    async def fired(self):
+        return [rule for _, outcome in self.results.outcomes for rule in outcome.report.rules]
 
     async def _run(self, **variables):
         variables |= self.github.workflow_environment(self.repo) | self._variables

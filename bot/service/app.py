@@ -14,6 +14,7 @@ from bot.github.transport import Server
 from bot.model import HOUR, MINUTE, Now
 from bot.model.errors import GitHubError, StoreError
 from bot.service import probes, recovery, timers
+from bot.service.llm_calls import LlmCalls
 from bot.service.receiver import Receiver
 from bot.service.repository_rules import RepositoryRules
 from bot.service.search_indexes import SearchIndexes
@@ -126,7 +127,12 @@ async def running(
         await stack.enter_async_context(session)
         server = Server(session, settings.api_url, now, settings.timeout, count)
         app = App(server, settings.app_id, settings.private_key, settings.former_login)
-        context = ServiceContext(settings, database, app, metrics, now, started=now())
+        # It has a session of its own, so that a slow model holds none of GitHub's connections.
+        llm_session = open_session(settings.llm.url) if settings.llm else session
+        if settings.llm:
+            await stack.enter_async_context(llm_session)
+        llm = LlmCalls(settings, llm_session, database, metrics, now)
+        context = ServiceContext(settings, database, app, llm, metrics, now, started=now())
         service = Service(context, server_rules)
         stack.callback(context.cpu_pool.close)
         if extend:

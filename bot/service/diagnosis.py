@@ -2,9 +2,7 @@
 
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
-from dataclasses import dataclass
 from ipaddress import ip_address
-from typing import Literal
 
 from msgspec import Struct
 from yarl import URL
@@ -16,9 +14,12 @@ from bot.github.session import open_session
 from bot.github.transport import Server
 from bot.model import Repository
 from bot.model.errors import GitHubError, PermanentError
-from bot.replay.review import counted, review
+from bot.replay.review import counted, idle_notice, review
 from bot.repositories import inheritance
 from bot.rules import RulesError, RuleSet, compile_rules
+from bot.rules.ruleset import NO_RULES
+from bot.service.check_result import CheckResult
+from bot.service.model_diagnosis import diagnose_model
 from bot.service.server_rules import ServerRules
 from bot.service.settings import Settings
 
@@ -38,13 +39,6 @@ _DELIVERY_FIXES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class CheckResult:
-    level: Literal["ok", "warning", "FAULT"]
-    text: str
-    fix: str = ""
-
-
 class _Hook(Struct):
     url: str = ""
 
@@ -58,6 +52,7 @@ async def diagnose(settings: Settings) -> AsyncIterator[CheckResult]:
         yield CheckResult("ok", f"{settings.rules}: {found.summary}")
     except RulesError as error:
         yield CheckResult("FAULT", str(error), "fix the rules until `followup check` passes")
+    yield await diagnose_model(settings.llm, server_rules.rules if server_rules else NO_RULES)
     async with open_session(settings.api_url) as session:
         app = App(Server(session, settings.api_url), settings.app_id, settings.private_key)
         try:
@@ -165,12 +160,16 @@ async def _installations(
                 wire.RepositoryPage, f"/installation/repositories?per_page={_MAX_CHECKED}"
             )
             for listed in listing.repositories:
-                repository = Repository(listed.id, listed.full_name, entry.id)
+                repository = Repository(
+                    listed.id, listed.full_name, entry.id, is_public=not listed.private
+                )
                 if server_rules:
-                    yield await _repository(app, repository, server_rules)
+                    yield await _repository(app, repository, server_rules, settings)
 
 
-async def _repository(app: App, repository: Repository, server: ServerRules) -> CheckResult:
+async def _repository(
+    app: App, repository: Repository, server: ServerRules, settings: Settings
+) -> CheckResult:
     rules: RuleSet = server.rules
     installation = app.installation(repository.installation)
     try:
@@ -184,6 +183,10 @@ async def _repository(app: App, repository: Repository, server: ServerRules) -> 
     if absent := sorted({name for name, _ in rules.absent_labels(existing)}):
         text = f"{repository.name} lacks labels that the rules name: {', '.join(absent)}"
         return CheckResult("warning", text, "create them, or correct their spelling in the rules")
-    return CheckResult(
-        "ok", f"{repository.name}: {counted(len(rules.rules), 'rule')}, and all labels"
-    )
+    text = f"{repository.name}: {counted(len(rules.rules), 'rule')}, and all labels"
+    if idle := rules.idle_without_model:
+        if not settings.llm:
+            text += "" if rules is server.rules else f". {idle_notice(idle)}"
+        elif not (repository.is_public or settings.llm_private):
+            text += f". Idle, as it is private (see FOLLOWUP_LLM_PRIVATE): {', '.join(idle)}"
+    return CheckResult("ok", text)

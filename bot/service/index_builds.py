@@ -5,7 +5,7 @@ from contextlib import suppress
 from math import inf
 from pathlib import Path
 
-from bot.github.renames import current_name
+from bot.github.renames import as_it_is_now
 from bot.indexing.indexer import Indexer
 from bot.indexing.live_index import LiveIndex, Progress
 from bot.model import MINUTE, Repository
@@ -75,8 +75,8 @@ class IndexBuild:
         if client.quota.has_spent_a_third:
             return False
         # Another repository may have taken its name since.
-        name = await current_name(client.api, self.repository)
-        return not name or await self._fill(name, progress.docs, 0)
+        current = await as_it_is_now(client.api, self.repository)
+        return not current or await self._fill(current.name, progress.docs, 0)
 
     async def _fill(self, name: str, docs: tuple[DocsRoot, ...], granted: int) -> bool:
         """Returns whether nothing is left to do."""

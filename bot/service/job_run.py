@@ -1,10 +1,12 @@
 """What the parts that handle one leased job share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bot.github.renames import current_name
+from bot.github.renames import as_it_is_now
 from bot.model import Thread, Wakeup, Work
 from bot.model.errors import PermanentError
 from bot.runner import Attempt
@@ -48,10 +50,21 @@ class JobRun:
         # These are found out on the way, and are shown in the console.
         self.rules_problem = ""
         self.thread: Thread | None = None
+        self.holds_slot = True
+
+    @contextmanager
+    def out_of_slot(self) -> Iterator[None]:
+        """While it only waits, the worker takes up another job in its place."""
+        self.holds_slot = False
+        self.context.work_waiting.set()
+        try:
+            yield
+        finally:
+            self.holds_slot = True
 
     async def under_current_name(self, work: W) -> W:
         """Since the job was queued, another repository may have taken its repository's name."""
         repository = work.repository
-        if name := await current_name(self.context.installation(repository).api, repository):
-            return replace(work, repository=replace(repository, name=name))
+        if current := await as_it_is_now(self.context.installation(repository).api, repository):
+            return replace(work, repository=current)
         raise RepositoryLost

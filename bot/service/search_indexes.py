@@ -22,7 +22,7 @@ from bot.store import indexes
 from bot.store.retention import EVENTS_KEPT
 
 COMMAND_WAITS = 2 * MINUTE
-OTHERS_WAIT = 20  # seconds
+OTHERS_WAIT = 15  # seconds
 
 _IN_SLOT = 3.0  # seconds for which the job that starts a run keeps its place in the worker
 _LOOK_AGAIN = 2.0

@@ -9,6 +9,7 @@ from bot.model import Now, Repository
 from bot.repositories.inheritance import Fetcher
 from bot.runner.attempts import Compute
 from bot.service.cpu_pool import CpuPool
+from bot.service.llm_calls import LlmCalls
 from bot.service.settings import Settings
 from bot.service.telemetry import Metrics
 from bot.store.database import Database
@@ -19,6 +20,7 @@ class ServiceContext:
     settings: Settings
     database: Database
     app: App
+    llm: LlmCalls
     metrics: Metrics
     now: Now
     started: float

@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from bot.environment import Environment, SettingsError
 from bot.github.auth import load_key
 from bot.github.transport import TIMEOUT
+from bot.llm.endpoint import Endpoint
 
 MIN_CONSOLE_TOKEN = 16
 
@@ -31,6 +32,9 @@ class Settings:
     former_login: str
     cache: Path
     cache_bytes: float
+    llm: Endpoint | None
+    llm_limit: int
+    llm_private: bool
     console_token: str = field(repr=False)
     timeout: float = TIMEOUT
 
@@ -49,6 +53,9 @@ class Settings:
             "settle_seconds": lambda: env.number("FOLLOWUP_SETTLE_SECONDS", 120, 3600),
             "dry_run": lambda: env.switch("FOLLOWUP_DRY_RUN", "off"),
             "cache_bytes": lambda: 1e6 * env.number("FOLLOWUP_CACHE_MEGABYTES", 2000, 10_000_000),
+            "llm": lambda: Endpoint.read(env),
+            "llm_limit": lambda: int(env.number("FOLLOWUP_LLM_LIMIT", 500, 10_000_000)),
+            "llm_private": lambda: env.switch("FOLLOWUP_LLM_PRIVATE", "off"),
             "console_token": lambda: _console_token(env),
         }
         values, problems = {}, []

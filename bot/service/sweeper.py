@@ -1,14 +1,14 @@
 """Sweep each repository that has an idle rule, one after another, and queue what is to be done."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 from time import monotonic
 
-from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.github import wire
-from bot.github.renames import current_name, installed_repositories
+from bot.github.renames import as_it_is_now, installed_repositories
 from bot.github.source import GitHubSource
 from bot.model import DAY, HOUR, MINUTE, Repository, Wakeup
 from bot.model.errors import GitHubError
@@ -18,6 +18,8 @@ from bot.rules import RuleSet
 from bot.runner import Attempt
 from bot.runner.deciding import decide
 from bot.runner.fetching import Fetcher
+from bot.runner.unsaved_journal import UnsavedJournal
+from bot.service.llm_calls import NotAskedYet
 from bot.service.repository_rules import RepositoryRules
 from bot.service.search_indexes import SearchIndexes
 from bot.service.service_context import ServiceContext
@@ -91,10 +93,10 @@ class Sweeper:
             await self._schedule(repository, 10)  # replies come first
             return
         is_served = context.settings.serves(repository.owner)
-        if not (name := is_served and await current_name(client.api, repository)):
+        if not (is_served and (current := await as_it_is_now(client.api, repository))):
             await context.database.run(sweeps.remove, repository)
             return
-        repository = replace(repository, name=name)
+        repository = current
         rules = (await self._repository_rules.current(repository)).rules
         if not rules.idle_rules:
             await self._schedule(repository, DAY, dormant=True)
@@ -107,7 +109,8 @@ class Sweeper:
         await sweep.find_idle()
         await sweep.act(partial(self._queue_if_due, rules), MOST_ACTED - len(acted))
         progress = sweep.progress
-        log.info("swept", repository=name, examined=progress.examined, queued=progress.acted)
+        counts = {"examined": progress.examined, "queued": progress.acted}
+        log.info("swept", repository=repository.name, **counts)
         cost = _SECONDS_PER_REQUEST * (1 + progress.pages + progress.examined)
         shortest = min(rule.wait for rule in rules.idle_rules)
         await self._schedule(repository, min(HOUR, max(cost, shortest / 4)))
@@ -124,10 +127,14 @@ class Sweeper:
             compute=context.compute(repository),
         )
         # A sweep does not wait for an index: to it, the event is long overdue.
-        sources = Sources(source, self._indexes.finder(repository, wakeup.at - HOUR))
-        trial = await decide(wakeup, rules, ledger, Fetcher(sources, attempt))
-        if not (trial.actions or trial.shadow_actions):
-            return False
+        finder = self._indexes.finder(repository, wakeup.at - HOUR)
+        sources = Sources(source, finder, context.llm.picker_for_trial(wakeup))
+        with suppress(NotAskedYet):  # then the worker asks
+            trial = await decide(
+                wakeup, rules, ledger, Fetcher(sources, attempt, UnsavedJournal(ledger))
+            )
+            if not (trial.actions or trial.shadow_actions):
+                return False
         await context.database.run(_queue, wakeup, context.now())
         context.work_waiting.set()
         return True

@@ -60,6 +60,9 @@ class Metrics:
         self.failed = Gauge("queue_failed", "Events that failed and can be retried.", **own)
         self.age = Gauge("queue_age_seconds", "Age of the oldest unfinished event.", **own)
         self.quota = Gauge("rate_limit_remaining", "Requests left.", ["installation"], **own)
+        self.llm_calls = Counter("llm_calls", "Calls to the language model.", **own)
+        self.llm_tokens = Counter("llm_tokens", "Tokens that those used.", ["kind"], **own)
+        self.llm_failures = Counter("llm_failures", "Questions left unanswered.", ["cause"], **own)
         self.time_to_reply = Histogram(
             "time_to_reply_seconds",
             "From a webhook's arrival to its comment.",

@@ -11,7 +11,6 @@ from bot.service.search_indexes import SearchIndexes
 from bot.service.service_context import ServiceContext
 from bot.service.telemetry import log
 from bot.store import clock_jumps, queue
-from bot.store.queue import Job
 from bot.store.turns import Capacity
 
 SLOTS = 64
@@ -27,7 +26,7 @@ class Worker:
         self._indexes = indexes
         self._context = context
         self._repository_rules = repository_rules
-        self._running: dict[asyncio.Task[None], Job] = {}
+        self._running: dict[asyncio.Task[None], JobRun] = {}
         self._last_served = 0
         self._time_noted = 0.0
         self._leasing = asyncio.Lock()
@@ -60,23 +59,23 @@ class Worker:
             await asyncio.gather(*self._running, return_exceptions=True)
 
     async def renew_leases(self) -> None:
-        if running := list(self._running.values()):
+        if running := [run.job for run in self._running.values()]:
             await self._context.database.run(queue.renew, running, self._context.now())
 
     async def _lease(self) -> bool:
         context = self._context
         async with self._leasing:
-            if not (room := SLOTS - len(self._running)):
+            running = [run.job.work.repository for run in self._running.values() if run.holds_slot]
+            if (room := SLOTS - len(running)) <= 0:
                 return False
             await self._note_time()
-            running = [job.work.repository for job in self._running.values()]
             capacity = Capacity(room, SLOTS_PER_INSTALLATION, running, self._last_served)
             jobs = await context.database.run_brief(queue.lease_jobs, context.now(), capacity)
             for job in jobs:
                 run = JobRun(context, self._repository_rules, self._indexes, job)
                 task = asyncio.create_task(handle(run))
                 task.add_done_callback(self._finished)
-                self._running[task] = job
+                self._running[task] = run
                 self._last_served = job.work.repository.id
             return bool(jobs)
 

@@ -18,7 +18,7 @@ from bot.workflow.job import Job
 
 REBUILT_AFTER = 30 * DAY  # that is how deleted texts leave it
 SAVED_EVERY = DAY
-_FOR_THE_EVENT = 10  # requests for the rules, the thread and the reply
+_FOR_THE_EVENT = 12  # requests for the rules, the thread and the reply
 _FOR_A_SEARCH = 60 - MOST_READ_AGAIN - _FOR_THE_EVENT
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bot.environment import Environment, SettingsError
 from bot.github import webhooks
+from bot.llm.endpoint import Endpoint
 from bot.model import Event, Repository
 
 _SWEEPS = ("schedule", "workflow_dispatch")
@@ -28,6 +29,7 @@ class Job:
     summary: Path | None
     outputs: Path | None
     cache: Path
+    llm: Endpoint | None
 
     @property
     def is_sweep(self) -> bool:
@@ -68,6 +70,7 @@ class Job:
             workspace=path("GITHUB_WORKSPACE"),
             outputs=path("GITHUB_OUTPUT"),
             cache=env.cache,
+            llm=Endpoint.read(env),
             summary=path("GITHUB_STEP_SUMMARY"),
         )
 

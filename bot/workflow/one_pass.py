@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot import runner
+from bot.github.session import open_session
 from bot.github.source import GitHubSource
 from bot.github.transport import Server
+from bot.llm.client import Client
 from bot.model import Event, Ledger, Report, ThreadWork, Wakeup
 from bot.model.errors import GitHubError
 from bot.model.queries import Sources
+from bot.model.questions import NO_MODEL
 from bot.repositories.sweep import Progress, Sweep
 from bot.rules import RuleSet
 from bot.runner import Attempt, Outcome
@@ -20,6 +23,7 @@ from bot.runner.unsaved_journal import UnsavedJournal
 from bot.workflow import job_rules
 from bot.workflow.cached_index import CachedIndex
 from bot.workflow.job import Job
+from bot.workflow.llm_calls import RunPicker
 from bot.workflow.token import LONGEST_WAIT, WorkflowClient, WorkflowWriter
 
 ATTEMPTS = 5
@@ -44,13 +48,24 @@ async def run_job(
 ) -> Results:
     """`tell` is given a line for the job's log."""
     client = WorkflowClient(server, job.token, job.former_login, tell)
-    return await _Pass(job, client, await job_rules.load(job, client, rules), tell).run()
+    loaded = await job_rules.load(job, client, rules)
+    if not job.llm:
+        return await _Pass(job, client, loaded, None, tell).run()
+    async with open_session(job.llm.url) as session:
+        picker = RunPicker(Client(session, job.llm), server.now)
+        return await _Pass(job, client, loaded, picker, tell).run()
 
 
 class _Pass:
     def __init__(
-        self, job: Job, client: WorkflowClient, rules: RuleSet, tell: Callable[[str], None]
+        self,
+        job: Job,
+        client: WorkflowClient,
+        rules: RuleSet,
+        picker: RunPicker | None,
+        tell: Callable[[str], None],
     ) -> None:
+        self._picker = picker
         self._tell = tell
         self.results = Results()
         self._job = job
@@ -64,7 +79,7 @@ class _Pass:
             await self._handle(self._job.event)
         elif self._job.is_sweep:
             await self._sweep()
-            if self._rules.searching_rules and not self._job.dry_run:
+            if self._rules.searching_rules(has_model=bool(self._picker)) and not self._job.dry_run:
                 self.results.should_save_cache = await self._index.build()
         return self.results
 
@@ -116,12 +131,14 @@ class _Pass:
 
     async def _try(self, event: ThreadWork, journal: UnsavedJournal, attempt: Attempt) -> Outcome:
         name, client = self._job.repository.name, self._thread_client
-        sources = Sources(
-            GitHubSource(client, event, may_lag=attempt.is_young), self._index.finder()
-        )
+        source = GitHubSource(client, event, may_lag=attempt.is_young)
+        sources = Sources(source, self._index.finder(), self._picker or NO_MODEL)
+        if self._picker:
+            self._picker.begin_attempt(attempt.received)
         if self._job.dry_run:
             try:
-                plan = await decide(event, self._rules, journal.ledger, Fetcher(sources, attempt))
+                fetcher = Fetcher(sources, attempt, journal)
+                plan = await decide(event, self._rules, journal.ledger, fetcher)
                 return Outcome(Report.of(plan))
             except GitHubError as error:
                 return Outcome.of_error(error, None, attempt)

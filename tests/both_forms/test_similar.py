@@ -57,7 +57,7 @@ async def test_words_after_it_replace_the_opening_post(form):
 async def test_it_says_so_if_nothing_is_alike_and_sees_no_other_repository(form):
     other = form.github.create_repo("acme/secret", roles={"mae": "admin"})
     form.miss("open_issue", other, "ben", "The proxy is ignored")
-    assert (await similar(form)).startswith("I found nothing similar.\n\n<sub>")
+    assert (await similar(form)).startswith("I found nothing similar in")
 
 
 async def test_nothing_is_read_for_a_rule_that_does_not_fire(form):
@@ -122,6 +122,15 @@ async def test_an_index_that_is_lost_is_built_again(form, content):
     file.unlink() if content is None else file.write_bytes(content)
     reply = await similar(form)
     assert ("Proxy is not used" in reply, PARTIAL in reply) == (True, False)
+
+
+@pytest.mark.parametrize("damage", [(b"Proxies", b"Prox\xffes"), (b'{"build"', b'{xbuild"')])
+async def test_so_is_one_with_a_value_that_cannot_be_read(form, damage):
+    form.miss("push", form.repo, {"docs/net.md": GUIDE})
+    await similar(form)
+    [file] = form.world.folder.glob("cache/**/*.db")
+    file.write_bytes(file.read_bytes().replace(*damage))
+    assert "[Proxies]" in await similar(form)
 
 
 async def test_where_the_listing_fails_it_says_that_it_searched_a_part(form):
