@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 NPM := build/npm
 
-.PHONY: demo test lint image action contract speed pins
+.PHONY: demo test lint image action contract speed model pins
 
 demo: $(VENV)/.installed
 	$(BIN)/followup demo
@@ -31,6 +31,12 @@ contract: $(VENV)/.installed-dev
 speed: $(VENV)/.installed
 	npm install --no-audit --no-fund --prefix $(NPM) probot@14.3.2
 	$(BIN)/python -m benchmarks.speed --node-modules $(NPM)/node_modules $(ARGS)
+
+# It installs PyTorch and transformers under build/, and downloads a small model.
+model: $(VENV)/.installed
+	$(PYTHON) -m venv build/model
+	build/model/bin/pip install --quiet torch==2.13.0 'transformers[serving]>=5,<6' pillow requests
+	$(BIN)/python -m scripts.try_model build/model/bin/transformers
 
 PIN := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
 pins:

@@ -13,18 +13,20 @@ import click
 
 from bot.cli import Failure, backtest_output
 from bot.cli.configuration import environment, load
-from bot.cli.export_file import histories_in, progress_bar, with_progress
+from bot.cli.export_file import histories_in, progress_bar, warn_of_missing_docs, with_progress
+from bot.cli.model_calls import endpoint_in_use, picker_with_answers
 from bot.cli.options import PATH, docs_option, parents_option, rules_option
 from bot.cli.remote import api_url, reading
 from bot.cli.terminal import err, line, visible
 from bot.model import Repository
+from bot.model.questions import NO_MODEL
 from bot.replay import download
-from bot.replay.backtest import Backtest, in_replay_order
 from bot.replay.differences import Difference
 from bot.replay.finders import archive_of
+from bot.replay.replays import Replays
 from bot.replay.report import HtmlReport
 from bot.replay.simulation import REPOSITORY
-from bot.rules import RuleSet
+from bot.rules import Rule
 from bot.rules.faults import unknown
 
 
@@ -45,6 +47,13 @@ from bot.rules.faults import unknown
 @click.option(
     "--last", type=click.IntRange(1), metavar="N", help="Replay only the newest N threads."
 )
+@click.option(
+    "--max-calls",
+    type=click.IntRange(0),
+    default=500,
+    show_default=True,
+    help="The most new calls to the language model.",
+)
 @docs_option
 @parents_option
 def run(
@@ -60,6 +69,7 @@ def run(
     refresh: bool,
     bots: Sequence[str],
     last: int | None,
+    max_calls: int,
     docs: Path | None,
     parents: Sequence[Path],
 ) -> None:
@@ -75,8 +85,12 @@ def run(
     active = [found.id for found in new.rules.values() if found.mode != "off"]
     if rule and rule not in active:
         raise Failure(unknown("rule", rule, active))
-    if not docs and _searches_unasked(new, "similar_docs"):
+    compared = [new, old] if old else [new]
+    endpoint = endpoint_in_use() if any(each.model_rules for each in compared) else None
+    searching = [r for each in compared for r in each.searching_rules(has_model=bool(endpoint))]
+    if not docs and any(map(_may_search_docs_unasked, searching)):
         err.print("No docs are searched; name a checkout with --docs.")
+    warn_of_missing_docs(new, docs)
     hits: list[dict[str, Any]] = []
     comments: list[dict[str, Any]] = []
     export = _downloaded(source, limit, refresh) if remote else Path(source)
@@ -85,17 +99,17 @@ def run(
         archive_of(histories, docs) as archive,
         tempfile.TemporaryFile("w+", encoding="utf-8") as spool,
     ):
-        regulars = histories.regulars
-        test = Backtest(new, time(), repository, regulars, with_labels=labels)
-        before = old and Backtest(old, time(), repository, regulars, with_labels=labels)
+        replays = Replays(histories, archive, repository, last, searching, with_labels=labels)
+        picker = (
+            picker_with_answers(endpoint, replays, compared, max_calls) if endpoint else NO_MODEL
+        )
+        test, before = replays.backtest_of(new), old and replays.backtest_of(old)
         change = Difference(before, test) if before else None
         report = HtmlReport(spool, test)
-        searching = new.searching_rules + (old.searching_rules if old else [])
-        ordered = in_replay_order(histories, last, searching)
-        for history in with_progress(ordered, "Replaying", last or len(histories)):
-            finder = archive.finder(history.repository_url)
-            firings = test.add(history, finder)
-            if change and (difference := change.add(history, firings, finder)) and html:
+        for history in with_progress(replays.in_order(), "Replaying", replays.count):
+            advisers = replays.advisers(history, picker)
+            firings = test.add(history, advisers)
+            if change and (difference := change.add(history, firings, advisers)) and html:
                 report.add_difference(difference)
             for position, firing in enumerate(firings):
                 if rule in firing.excerpts:
@@ -119,9 +133,8 @@ def run(
         backtest_output.show(test, change, hits if rule else None)
 
 
-def _searches_unasked(rules: RuleSet, variable: str) -> bool:
-    unasked = (rule for rule in rules.searching_rules if not rule.condition.has_command)
-    return any(variable in rule.shown_hits for rule in unasked)
+def _may_search_docs_unasked(rule: Rule) -> bool:
+    return ("similar_docs" in rule.shown_hits or rule.points) and not rule.condition.has_command
 
 
 def _is_repository(source: str) -> bool:

@@ -9,10 +9,12 @@ from rich.text import Text
 
 from bot.cli.terminal import line, out, plain, rule_names, visible
 from bot.engine.marker import read_marker
-from bot.replay.backtest import Backtest, Firing
+from bot.replay.backtest import Backtest, Firing, RuleScore
 from bot.replay.differences import Difference, DifferingThread, Response
+from bot.replay.review import idle_notice
 
 _SCORES = ("labelled", "ended_with_label", "chased", "after_maintainer")
+_POINTER_SCORES = ("pointed", "maintainers_linked", "same_target")
 
 
 def hit_as_json(firing: Firing, rule: str) -> dict[str, Any]:
@@ -27,6 +29,10 @@ def comment_as_json(firing: Firing) -> dict[str, Any]:
     return {"number": event.thread.number, "on": event.kind, "rules": rules, "text": text}
 
 
+def _names_of(score: RuleScore) -> tuple[str, ...]:
+    return _SCORES + _POINTER_SCORES if score.pointed else _SCORES
+
+
 def as_json(test: Backtest, change: Difference | None) -> dict[str, Any]:
     result: dict[str, Any] = {
         "threads": test.threads,
@@ -34,10 +40,11 @@ def as_json(test: Backtest, change: Difference | None) -> dict[str, Any]:
         "replies": test.replies,
         "asks": test.asks,
         "answered": test.answered,
+        "idle": test.idle,
         "caveat": test.caveat,
         "rules": {rule: score.fired for rule, score in test.scores.items()},
         "scores": {
-            rule: {name: getattr(score, name) for name in _SCORES}
+            rule: {name: getattr(score, name) for name in _names_of(score)}
             for rule, score in test.scores.items()
             if score.verdict
         },
@@ -98,6 +105,8 @@ def show(test: Backtest, change: Difference | None, hits: list[dict[str, Any]] |
         out.print(table)
     if hits is None and test.never_fired:
         line(f"\nNever fired: {rule_names(test.never_fired)}")
+    if test.idle:
+        line(idle_notice(test.idle))
     for rule, score in test.ranking:
         if score.verdict:
             line(f"{rule}: {score.verdict}")

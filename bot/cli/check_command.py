@@ -6,9 +6,11 @@ from pathlib import Path
 
 import click
 
+from bot.cli import Failure
 from bot.cli.configuration import environment, rules_files
 from bot.cli.options import PATH, parents_option
-from bot.replay.review import Review, review
+from bot.model.questions import Picker
+from bot.replay.review import Review, idle_notice, review
 from bot.rules import Fault, RulesError
 
 
@@ -22,21 +24,35 @@ from bot.rules import Fault, RulesError
     help="github prints annotations for a workflow.",
 )
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--llm", is_flag=True, help="Put the examples of `about` rules to the real model.")
 @parents_option
-def run(rules: Path | None, form: str, strict: bool, parents: Sequence[Path]) -> None:
+def run(rules: Path | None, form: str, strict: bool, llm: bool, parents: Sequence[Path]) -> None:
     """Validate a rules file and run its examples. Exits with 1 on any fault."""
-    lacks_parent = False
+    lacks_parent, model = False, _real_model() if llm else None
     try:
         files = rules_files(rules, parents)
-        found, lacks_parent = review(files), files[-1].is_detached
+        found, lacks_parent = review(files, model=model), files[-1].is_detached
     except RulesError as error:
         found = Review(error.faults, None)
     for level, problems in (("error", found.faults), ("warning", found.warnings)):
         for problem in problems:
             click.echo(_annotation(problem, level) if form == "github" else _line(problem, level))
+    idle = found.rules.idle_without_model if found.rules else []
+    if idle and not environment().get("FOLLOWUP_LLM_URL"):
+        click.echo(idle_notice(idle))
+    if found.examples.undecided:
+        click.echo(found.examples.undecided_notice)
     click.echo(f"{rules or environment().rules}: {found.summary}")
     has_warned = found.warnings or lacks_parent
     sys.exit(1 if found.faults or (strict and has_warned) else 0)
+
+
+def _real_model() -> Picker:
+    from bot.cli.model_calls import direct_picker
+
+    if (picker := direct_picker()).why_idle:
+        raise Failure("--llm needs a language model; set FOLLOWUP_LLM_URL and FOLLOWUP_LLM_MODEL")
+    return picker
 
 
 def _line(fault: Fault, level: str) -> str:

@@ -11,7 +11,7 @@ import structlog
 from rich.padding import Padding
 from rich.panel import Panel
 
-from bot.cli.configuration import explaining_setup_faults, mxnet_rules
+from bot.cli.configuration import environment, explaining_setup_faults, mxnet_rules
 from bot.cli.demo_stories import Story, mxnet_stories, stories_from_examples, suggestions
 from bot.cli.options import PATH, port_option
 from bot.cli.serve_command import stop_signal
@@ -19,7 +19,7 @@ from bot.cli.terminal import line, out, plain, visible
 from bot.console import mount
 from bot.environment import Environment
 from bot.model import Label
-from bot.replay.review import counted
+from bot.replay.review import counted, idle_notice
 from bot.rules import RuleSet
 from bot.sandbox import GitHub, Issue, Repo, serving
 from bot.sandbox.site import PEOPLE
@@ -27,6 +27,7 @@ from bot.service.app import Service, running
 from bot.service.settings import Settings
 
 _MOST_EXAMPLES = 10
+_MODEL_VARIABLES = [f"FOLLOWUP_LLM_{name}" for name in ("URL", "MODEL", "KEY", "KEY_FILE")]
 
 
 @click.command()
@@ -50,6 +51,7 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
             "FOLLOWUP_PACING": "off",
             "FOLLOWUP_CONSOLE_TOKEN": token_hex(16),
         }
+        variables |= {name: environment().get(name) for name in _MODEL_VARIABLES}
         settings, door = Settings.read(Environment(variables)), token_hex(16)
         async with running(settings, extend=partial(mount, secret_door=door)) as service:
             github.app.webhook_url = f"{service.url}/webhook"
@@ -64,8 +66,11 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
             else:
                 out.quiet = web
                 for story in mxnet_stories():
-                    await _play(github, service, repo, story, PEOPLE["reporter"])
+                    if settings.llm or not story.needs_model:
+                        await _play(github, service, repo, story, story.reporter)
                 out.quiet = False
+            if loaded.idle_without_model and not settings.llm:
+                line(f"Left out: what needs a model. {idle_notice(loaded.idle_without_model)}")
             if web:
                 stop = stop_signal()
                 github.suggestions = suggestions(loaded)
@@ -109,7 +114,9 @@ async def _play(github: GitHub, service: Service, repo: Repo, story: Story, repo
 
 
 async def _play_examples(github: GitHub, service: Service, repo: Repo, rules: RuleSet) -> None:
-    stories = stories_from_examples(rules)[:_MOST_EXAMPLES]
+    stories = stories_from_examples(rules, has_model=bool(service.context.settings.llm))[
+        :_MOST_EXAMPLES
+    ]
     for number, story in enumerate(stories, 1):
         await _play(github, service, repo, story, f"newcomer{number}")  # so nobody is a regular
     if left_out := len(rules.rules) - len(stories):

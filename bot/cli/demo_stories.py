@@ -15,18 +15,20 @@ class Story(Struct):
     labels: tuple[str, ...] = ()  # as a form sets them
     label_at_the_end: str = ""  # which the maintainer sets
     files: dict[str, str] = {}  # that the repository has by then
+    reporter: str = PEOPLE["reporter"]
+    needs_model: bool = False
 
 
 def mxnet_stories() -> list[Story]:
     return msgspec.convert(load_data("demo.yaml"), list[Story])
 
 
-def stories_from_examples(rules: RuleSet) -> list[Story]:
+def stories_from_examples(rules: RuleSet, *, has_model: bool) -> list[Story]:
     """One for each live rule that acts at once, and has an example that can be acted out."""
     stories = []
     for rule in rules.rules.values():
         playable = [example for example in _examples_that_fire(rule) if _can_be_played(example)]
-        if playable:
+        if playable and not rule.points and (has_model or not rule.needs_model):
             stories.append(_story(rule, playable[0]))
     return stories
 

@@ -15,14 +15,17 @@ from bs4.dammit import UnicodeDammit
 
 from bot.cli import Failure, explain_output
 from bot.cli.configuration import load
-from bot.cli.export_file import histories_in
+from bot.cli.export_file import histories_in, warn_of_missing_docs
+from bot.cli.model_calls import direct_picker
 from bot.cli.options import PATH, docs_option, parents_option, rules_option
 from bot.cli.remote import reading
 from bot.cli.terminal import err
 from bot.github import webhooks, wire
 from bot.model import Repository, Thread
 from bot.model.queries import REGULAR_AFTER
+from bot.model.questions import NO_MODEL, Picker
 from bot.model.releases import version_in
+from bot.replay.advisers import Advisers
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
 from bot.replay.finders import Archive, archive_of
 from bot.replay.history import History
@@ -79,15 +82,19 @@ def run(
     if setting["latest"] and not version_in(setting["latest"]):
         raise click.BadParameter("give a version, such as 2.4.1", param_hint="--latest")
     loaded = load(rules, parents)
+    warn_of_missing_docs(loaded, docs)
+    picker = direct_picker() if loaded.model_rules else NO_MODEL
     with histories_in(history) as histories, archive_of(histories, docs) as archive:
         for source in inputs:
-            explained = _explain(loaded, source, setting, archive)
+            explained = _explain(loaded, source, setting, archive, picker)
             if as_json:
                 click.echo(json.dumps({"input": source, **explained.as_json()}))
             else:
                 explain_output.show(source, explained)
             fired = explained.plan.fired + explained.plan.shadow_fired
             shown = {name for rule in fired for name in loaded.rules[rule].shown_hits}
+            if not picker.why_idle and any("answered_in" in s.why for s in explained.plan.trace):
+                shown |= {"similar", "similar_docs"}
             if "similar" in shown and not history:
                 err.print("No threads were searched; name an export with --history.")
             if "similar_docs" in shown and not docs:
@@ -105,13 +112,15 @@ def _trigger(text: str) -> Trigger:
     raise click.BadParameter(f"use {_TRIGGERS}", param_hint="--on")
 
 
-def _explain(rules: RuleSet, source: str, setting: dict[str, Any], archive: Archive) -> Explanation:
+def _explain(
+    rules: RuleSet, source: str, setting: dict[str, Any], archive: Archive, picker: Picker
+) -> Explanation:
     if url := _URL.fullmatch(source):
         comment_id = int(url[3] or 0)
         history, regulars = asyncio.run(_fetch(rules, url[1], int(url[2]), comment_id))
-        finder = archive.finder(history.repository_url)
+        advisers = Advisers(archive.finder(history.repository_url), picker)
         if explained := explain_post(
-            rules, history, Repository(0, url[1]), comment_id, regulars, setting["latest"], finder
+            rules, history, Repository(0, url[1]), comment_id, regulars, setting["latest"], advisers
         ):
             return explained
         raise Failure(f"{source}: the thread has no such comment")
@@ -127,15 +136,16 @@ def _explain(rules: RuleSet, source: str, setting: dict[str, Any], archive: Arch
     if not re.match(r'\s*\{(?=.*"action"\s*:)(?=.*"(?:issue|pull_request)"\s*:)', text, re.DOTALL):
         if len(text) > wire.MAX_TEXT:
             raise Failure(f"{source}: a post on GitHub has at most {wire.MAX_TEXT:,} characters")
-        return explain_example(
-            rules, Example(text=text, **setting), archive.finder_for_new_thread()
-        )
+        advisers = Advisers(archive.finder_for_new_thread(), picker)
+        return explain_example(rules, Example(text=text, **setting), advisers)
     try:
         event, by_maintainer = webhooks.parse_saved(text.encode())
     except webhooks.Malformed as error:
         raise Failure(f"{source}: this webhook payload cannot be explained: {error}") from None
-    finder, latest = archive.finder(wire.repository_url(event.thread.url)), setting["latest"]
-    return explain_event(rules, event, by_maintainer=by_maintainer, latest=latest, finder=finder)
+    advisers = Advisers(archive.finder(wire.repository_url(event.thread.url)), picker)
+    return explain_event(
+        rules, event, by_maintainer=by_maintainer, latest=setting["latest"], advisers=advisers
+    )
 
 
 async def _fetch(

@@ -10,6 +10,7 @@ from bot.model import Step
 from bot.model.actions import PostComment
 from bot.reading.facts import Reading
 from bot.replay import highlights
+from bot.replay.advisers import Consultation
 from bot.replay.explain import Explanation
 
 _LOSERS_SHOWN = 5
@@ -43,6 +44,14 @@ def _show_reading(fact_id: str, result: Reading) -> None:
         line(f"    not {loser.value[:40]}, from “{loser.evidence[:60]}”: {loser.why}", "dim")
 
 
+def _show_consultation(consultation: Consultation) -> None:
+    line("The language model's options", "bold")
+    for name, words, _ in consultation.options:
+        is_chosen = consultation.choice and consultation.choice.name == name
+        line(f"  {name}  {words[:100]}", "green" if is_chosen else "dim")
+    line(f"  {consultation.outcome}")
+
+
 def _show_rules(trace: list[Step]) -> None:
     """Rules with the same reason share a line."""
     alike: dict[tuple[bool, bool, str], list[str]] = defaultdict(list)
@@ -69,6 +78,8 @@ def show(source: str, explained: Explanation) -> None:
         _show_reading(fact.id, result)
     if not explained.readings:
         line("  none found", "dim")
+    for consultation in explained.consultations:
+        _show_consultation(consultation)
     line("Rules", "bold")
     _show_rules(plan.trace)
     line("Result", "bold")

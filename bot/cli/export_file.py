@@ -1,4 +1,4 @@
-"""Read the export that a command is given, and show progress through it."""
+"""Read the export and the checkout that a command is given, and show progress."""
 
 import os
 import sys
@@ -10,11 +10,14 @@ from pathlib import Path
 from rich.progress import Progress
 
 from bot.cli import Failure
-from bot.cli.terminal import err
+from bot.cli.terminal import err, plain
 from bot.replay.exports import read_export
 from bot.replay.history import History
 from bot.replay.json_records import ExportError
+from bot.replay.past_index import docs_in
 from bot.replay.stored_histories import StoredHistories
+from bot.rules import RuleSet
+from bot.search.docs_site import Site
 
 
 @contextmanager
@@ -49,3 +52,13 @@ def with_progress(
 ) -> Iterator[History]:
     with progress_bar() as progress:
         yield from progress.track(histories, total, description=doing)
+
+
+def warn_of_missing_docs(rules: RuleSet, checkout: Path | None) -> None:
+    if not checkout:
+        return
+    for roots in [[root] for root in rules.docs] or [[]]:
+        if not any(docs_in(checkout, Site(roots))):
+            place = repr(roots[0].path) if roots else "a README, docs/ or doc/"
+            fix = "--docs takes the top folder of the checkout, and `docs` paths below it"
+            err.print(plain(f"{checkout} has no Markdown or reStructuredText in {place}; {fix}."))

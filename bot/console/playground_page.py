@@ -1,4 +1,4 @@
-"""The Playground page. It only simulates: nothing here can reach GitHub."""
+"""The Playground page. It only simulates: nothing here can write to GitHub."""
 
 import json
 from functools import partial
@@ -7,10 +7,14 @@ from typing import Any
 
 from aiohttp import web
 
+from bot.console.live_advisers import live_advisers
 from bot.console.rendering import SERVICE, asked, known_repositories, render, repository_named
 from bot.github.wire import MAX_TEXT
-from bot.model import StoredFile
+from bot.model import Repository, StoredFile
+from bot.model.errors import GitHubError
+from bot.model.questions import NoModel
 from bot.replay import highlights
+from bot.replay.advisers import Advisers
 from bot.replay.explain import explain_example, explain_wait
 from bot.replay.review import review
 from bot.repositories.inheritance import parse
@@ -42,13 +46,30 @@ async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     sources = await _sources(service, asked(request, "repository"))
     content = sources[0].content if sources else service.repository_rules.server.content
-    form = _BLANK | {"rules": content.decode(json.detect_encoding(content))}
+    form = _BLANK | {"searched": asked(request, "repository")}
+    form |= {"rules": content.decode(json.detect_encoding(content))}
     form |= {name: str(value) for name, value in (await request.post()).items()}
-    result = await service.context.cpu_pool.run(
-        "console", partial(_try, service, sources[1:], form)
-    )
+    known = await known_repositories(service)
+    try:
+        advisers = await _advisers(service, form, known)
+    except GitHubError as error:
+        result: dict[str, Any] = {"hint": f"That repository cannot be searched: {error}"}
+    else:
+        # A replay that waits for the model does not hold up those of what is being typed.
+        turn = "console, consulting" if "consult" in form else "console"
+        trying = partial(_try, service, sources[1:], form, advisers)
+        result = await service.context.cpu_pool.run(turn, trying)
     name = "result" if "fragment" in request.query else "playground"
-    return render(request, name, form=form, roles=ROLES, events=_EVENTS, own_file=_FILE, **result)
+    result |= {"roles": ROLES, "events": _EVENTS, "repositories": sorted(r.name for r in known)}
+    return render(request, name, form=form, own_file=_FILE, **result)
+
+
+async def _advisers(service: Service, form: dict[str, str], known: list[Repository]) -> Advisers:
+    """Calls cost money and quota, so they are made on request, and not at each keystroke."""
+    if "consult" not in form:
+        return Advisers(picker=NoModel("here it is asked only when you press “Search and ask”"))
+    searched = await repository_named(service, form.get("searched", ""), known)
+    return await live_advisers(service, searched)
 
 
 async def _sources(service: Service, name: str) -> tuple[StoredFile, ...]:
@@ -59,7 +80,7 @@ async def _sources(service: Service, name: str) -> tuple[StoredFile, ...]:
 
 
 def _try(
-    service: Service, ancestors: tuple[StoredFile, ...], form: dict[str, str]
+    service: Service, ancestors: tuple[StoredFile, ...], form: dict[str, str], advisers: Advisers
 ) -> dict[str, Any]:
     try:
         files = [RulesFile(form["rules"], _FILE)]
@@ -72,12 +93,17 @@ def _try(
         files.append(service.repository_rules.server.file())
     deadline = monotonic() + _SECONDS
     found = review(files, lambda: monotonic() > deadline)
-    result = {"faults": found.faults, "warnings": found.warnings, "summary": found.summary}
+    result: dict[str, Any] = {
+        "faults": found.faults,
+        "warnings": found.warnings,
+        "summary": found.summary,
+    }
+    result["can_consult"] = bool(found.rules and found.rules.can_consult)
     has_input = form.get("text") or form.get("title") or form["on"] not in ("comment", "open")
-    return result | (_explained(found.rules, form) if found.rules and has_input else {})
+    return result | (_explained(found.rules, form, advisers) if found.rules and has_input else {})
 
 
-def _explained(rules: RuleSet, form: dict[str, str]) -> dict[str, Any]:
+def _explained(rules: RuleSet, form: dict[str, str], advisers: Advisers) -> dict[str, Any]:
     kind: Any = form["on"] if form["on"] in _EVENTS else "comment"
     label = form.get("label", "").strip()
     if kind in ("label", "unlabel") and not label:
@@ -95,18 +121,19 @@ def _explained(rules: RuleSet, form: dict[str, str]) -> dict[str, Any]:
         kind="pull_request" if form["kind"] == "pull_request" else "issue",
     )
     if kind != "clock":
-        explained = explain_example(rules, example)
+        explained = explain_example(rules, example, advisers)
     else:
         try:
             wait = parse_duration(form["after"], MOST_IDLE_DAYS)
         except ValueError as error:
             return {"hint": f"After: {error}."}
-        if not (due := explain_wait(rules, example, wait)):
+        if not (due := explain_wait(rules, example, wait, advisers)):
             return {"hint": f"No clock comes due within {form['after']}."}
         explained = due
     document, trace = explained.document, explained.plan.trace
     return {
         "plan": explained.plan,
+        "consultations": explained.consultations,
         "due": explained.event.at if kind == "clock" else None,
         "readings": explained.readings,
         "title": list(highlights.pieces(document, trace, title=True)),

@@ -1,19 +1,17 @@
 """Count what rules would have done, in memory that does not grow with the history."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import filterfalse
 
 from bot.model import DueClock, Event, Label, Plan, Repository
-from bot.model.hits import NO_HITS, Finder
 from bot.reading.document import Document
+from bot.replay.advisers import NO_ADVISERS, Advisers, Consultation
 from bot.replay.history import History, Replay
+from bot.replay.maintainers_links import maintainers_linked
 from bot.replay.regulars import Regulars
 from bot.replay.review import counted
 from bot.replay.simulation import REPOSITORY
-from bot.replay.stored_histories import StoredHistories
-from bot.rules import Rule, RuleSet
+from bot.rules import RuleSet
 
 SAMPLES = 3
 _CONTEXT = 40
@@ -47,6 +45,7 @@ class Firing:
     event: Event | DueClock
     plan: Plan
     excerpts: dict[str, str]  # by rule
+    consultations: list[Consultation]
 
 
 @dataclass(slots=True)
@@ -58,6 +57,9 @@ class RuleScore:
     ended_with_label: int = 0  # those of them that had the label in the end
     chased: int = 0  # times that it reminded or closed
     after_maintainer: int = 0  # those of them when a maintainer had written already
+    pointed: int = 0  # times that it fired for a hit that the language model picked
+    maintainers_linked: int = 0  # those of them where maintainers linked a thread or a page
+    same_target: int = 0  # and those where they linked that very hit
 
     @property
     def verdict(self) -> str:
@@ -68,6 +70,12 @@ class RuleScore:
         if self.chased:
             parts.append(
                 f"A maintainer had already written in {self.after_maintainer:,} of {self.chased:,}."
+            )
+        if self.pointed:
+            parts.append(
+                f"Maintainers linked the same target for {self.same_target:,} of its "
+                f"{counted(self.pointed, 'pointer')}, and something else for "
+                f"{self.maintainers_linked - self.same_target:,}."
             )
         return " ".join(parts)
 
@@ -87,23 +95,26 @@ class Backtest:
         self.rules = rules
         self.threads = self.events = self.replies = self.asks = self.answered = 0
         self.replies_by_clock = 0
+        self.idle: list[str] = []  # the rules that lack a language model
         self._gaps: Counter[str] = Counter()
         self.scores = {rule.id: RuleScore() for rule in rules.rules.values() if rule.mode != "off"}
         self._now = now
         self._repository = repository
 
-    def add(self, history: History, finder: Finder = NO_HITS) -> list[Firing]:
+    def add(self, history: History, advisers: Advisers = NO_ADVISERS) -> list[Firing]:
         replay = Replay(
             history, self.rules, self._repository, self._regulars, with_labels=self._with_labels
         )
-        replay.simulation.finder = finder
+        replay.simulation.advisers = advisers
+        self.idle = self.rules.idle_without_model if advisers.picker.why_idle else []
         firings = []
         for event, plan in replay.plans(self._now):
             self.events += event.brings_text
             self.replies += plan.reply is not None
             self.replies_by_clock += plan.reply is not None and event.kind == "clock"
             if plan.fired or plan.shadow_fired:
-                firings.append(Firing(event, plan, self._excerpts(event, plan)))
+                asked = replay.simulation.consultations.get(event.key, [])
+                firings.append(Firing(event, plan, self._excerpts(event, plan), asked))
         self.threads += 1
         self._gaps.update(
             anonymous=history.anonymous,
@@ -125,6 +136,7 @@ class Backtest:
         if history.has_labels:
             self._score_labels(history, firings)
         self._score_chasing(history, firings)
+        self._score_pointers(history, firings)
         return firings
 
     def _score_labels(self, history: History, firings: list[Firing]) -> None:
@@ -147,9 +159,19 @@ class Backtest:
                     score.chased += 1
                     score.after_maintainer += history.first_by_maintainer < firing.event.at
 
+    def _score_pointers(self, history: History, firings: list[Firing]) -> None:
+        for firing in firings:
+            if hit := next(filter(None, (each.pointer for each in firing.consultations)), None):
+                has_any, has_same = maintainers_linked(history, hit)
+                for name in (name for name in firing.excerpts if self.rules.rules[name].points):
+                    self.scores[name].pointed += 1
+                    self.scores[name].maintainers_linked += has_any
+                    self.scores[name].same_target += has_same
+
     @property
     def never_fired(self) -> list[str]:
-        return [rule for rule, score in self.scores.items() if not score.fired]
+        silent = (rule for rule, score in self.scores.items() if not score.fired)
+        return [rule for rule in silent if rule not in self.idle]
 
     @property
     def ranking(self) -> list[tuple[str, RuleScore]]:
@@ -189,19 +211,3 @@ class Backtest:
                     text = whole[max(0, span.start - _CONTEXT // 2) : end]
                 excerpts[step.rule] = " ".join(text.split())
         return excerpts
-
-
-def in_replay_order(
-    histories: StoredHistories, last: int | None, searching: Sequence[Rule]
-) -> Iterator[History]:
-    """The export's order. But the index grows with time, so threads that may search go by age."""
-    words = {pattern.written.lower() for rule in searching for pattern in rule.patterns}
-    needs_command = all(rule.condition.has_command for rule in searching)
-
-    def may_search(history: History) -> bool:
-        texts = [history.thread.body, *(comment.body for comment in history.comments)]
-        return not needs_command or any(word in text.lower() for text in texts for word in words)
-
-    yield from filterfalse(may_search, histories.newest(last))
-    if searching:
-        yield from filter(may_search, histories.oldest_first(last))

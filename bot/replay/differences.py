@@ -6,7 +6,7 @@ from typing import Any
 from bot.engine.wording import without_footer
 from bot.model import Thread
 from bot.model.actions import PostComment
-from bot.model.hits import NO_HITS, Finder
+from bot.replay.advisers import NO_ADVISERS, Advisers
 from bot.replay.backtest import Backtest, Firing
 from bot.replay.history import History
 
@@ -51,9 +51,9 @@ class Difference:
         self._changed = {rule for rule, _ in before ^ after}
 
     def add(
-        self, history: History, firings: list[Firing], finder: Finder = NO_HITS
+        self, history: History, firings: list[Firing], advisers: Advisers = NO_ADVISERS
     ) -> DifferingThread | None:
-        old, new = _responses(self.old.add(history, finder)), _responses(firings)
+        old, new = _responses(self.old.add(history, advisers)), _responses(firings)
         if not (kind := _kind(old, new, shadow=False) or _kind(old, new, shadow=True)):
             return None
         differing = [r for r in old if not _is_in(r, new)] + [r for r in new if not _is_in(r, old)]

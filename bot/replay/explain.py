@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.model import DueClock, Event, Plan, Repository
-from bot.model.hits import NO_HITS, Finder
 from bot.model.releases import version_in
 from bot.reading.document import Document
 from bot.reading.facts import Fact, Finding, Reading
+from bot.replay.advisers import NO_ADVISERS, Advisers, Consultation
 from bot.replay.history import History, Replay
 from bot.replay.regulars import Regulars
 from bot.replay.simulation import Simulation, stage
@@ -20,6 +20,7 @@ class Explanation:
     plan: Plan
     document: Document
     readings: list[tuple[Fact, Reading]]  # of the facts that had any candidate
+    consultations: list[Consultation]
 
     @property
     def facts(self) -> list[tuple[Fact, Finding]]:
@@ -41,9 +42,19 @@ class Explanation:
             "unsure": self.unsure,
             "shadow": plan.shadow_fired,
             "shadow_reply": plan.shadow_reply,
+            "questions": [_question_as_json(each) for each in self.consultations],
             "actions": [str(action) for action in plan.actions],
             "trace": [{"rule": s.rule, "fired": s.fired, "why": s.why} for s in plan.trace],
         }
+
+
+def _question_as_json(consultation: Consultation) -> dict[str, Any]:
+    choice = consultation.choice
+    return {
+        "options": consultation.question.names,
+        "choice": choice.name if choice else None,
+        "sure": bool(choice and choice.is_sure),
+    }
 
 
 def _explanation(simulation: Simulation, event: Event | DueClock, plan: Plan) -> Explanation:
@@ -56,18 +67,21 @@ def _explanation(simulation: Simulation, event: Event | DueClock, plan: Plan) ->
         opening=not event.comment,
         ignore=rules.ignore,
     )
-    return Explanation(event, plan, document, readings)
+    return Explanation(event, plan, document, readings, simulation.consultations.get(event.key, []))
 
 
-def explain_example(rules: RuleSet, example: Example, finder: Finder | None = None) -> Explanation:
-    simulation, event = stage(rules, example)
-    simulation.finder = finder or simulation.finder
+def explain_example(
+    rules: RuleSet, example: Example, advisers: Advisers = NO_ADVISERS
+) -> Explanation:
+    simulation, event = stage(rules, example, advisers)
     return _explanation(simulation, event, simulation.run(event, thorough=True))
 
 
-def explain_wait(rules: RuleSet, example: Example, seconds: float) -> Explanation | None:
+def explain_wait(
+    rules: RuleSet, example: Example, seconds: float, advisers: Advisers = NO_ADVISERS
+) -> Explanation | None:
     """The last clock that comes due in this time after the event, if nobody writes meanwhile."""
-    simulation, event = stage(rules, example)
+    simulation, event = stage(rules, example, advisers)
     simulation.run(event)
     due = list(simulation.clocks_until(seconds))
     telling = [pair for pair in due if any(step.fired for step in pair[1].trace)] or due
@@ -75,10 +89,15 @@ def explain_wait(rules: RuleSet, example: Example, seconds: float) -> Explanatio
 
 
 def explain_event(
-    rules: RuleSet, event: Event, *, by_maintainer: bool, latest: str = "", finder: Finder = NO_HITS
+    rules: RuleSet,
+    event: Event,
+    *,
+    by_maintainer: bool,
+    latest: str = "",
+    advisers: Advisers = NO_ADVISERS,
 ) -> Explanation:
     maintainers = [event.actor.login] if by_maintainer else []
-    simulation = Simulation(rules, event.thread, maintainers=maintainers, finder=finder)
+    simulation = Simulation(rules, event.thread, maintainers=maintainers, advisers=advisers)
     simulation.thread.latest = version_in(latest)
     return _explanation(simulation, event, simulation.run(event, thorough=True))
 
@@ -90,11 +109,11 @@ def explain_post(
     comment_id: int,
     regulars: Regulars,
     latest: str = "",
-    finder: Finder = NO_HITS,
+    advisers: Advisers = NO_ADVISERS,
 ) -> Explanation | None:
     """A comment in the light of what came before it, or with id 0 the opening post."""
     replay = Replay(history, rules, repository, regulars)
-    replay.simulation.finder = finder
+    replay.simulation.advisers = advisers
     replay.simulation.thread.latest = version_in(latest)
     for event, plan in replay.plans(now=0, thorough=True):
         if event.comment_id == comment_id:

@@ -1,16 +1,20 @@
 """What answers a search in a replay: an export and a checkout, or an example."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import islice
+from math import inf
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from bot.model.hits import DocsRoot, Hits, Search
+from bot.model.hits import DocsRoot, Hit, Hits, Place, Search
+from bot.replay.history import History
 from bot.replay.past_index import PastIndex, read_checkout
 from bot.replay.stored_histories import StoredHistories
+from bot.search import shortlist
 from bot.search.docs_search import similar_sections
 from bot.search.docs_site import Site
 from bot.search.index import Index
@@ -27,6 +31,8 @@ class Archive:
         self._stack = stack
         self._indexes: dict[str, PastIndex] = {}  # by the repository's address
         self._docs_read: set[tuple[Index, tuple[DocsRoot, ...]]] = set()
+        # A backtest goes over its threads again once the model has answered.
+        self._shortlists: dict[tuple[str, Search, tuple[Place, ...]], Hits] = {}
 
     def finder(self, repository_url: str) -> "ArchiveFinder":
         return ArchiveFinder(self, repository_url)
@@ -46,13 +52,48 @@ class Archive:
             read_checkout(index, self._checkout, Site(search.docs))
         return index
 
+    def shortlist(self, repository_url: str, search: Search, places: tuple[Place, ...]) -> Hits:
+        key = repository_url, search, places
+        if key not in self._shortlists:
+            index, hits = self.index_before(repository_url, search), []
+            if "threads" in places:
+                hits += self._shortlisted_threads(index, search)
+            if "docs" in places:
+                hits += shortlist.shortlisted_sections(index, search)
+            self._shortlists[key] = Hits(tuple(hits))
+        return self._shortlists[key]
+
+    def _shortlisted_threads(self, index: Index, search: Search) -> list[Hit]:
+        found = (
+            next(_issues_of(index.repository_url, self._histories.numbered(hit.number)))
+            for hit in shortlist.candidate_threads(index, search)
+        )
+        others = (each for each in found if not each.thread.reporter.is_same(search.writer))
+        return [_as_it_stood(each, search.created) for each in islice(others, shortlist.THREADS)]
+
     def _new_index(self, repository_url: str) -> PastIndex:
         folder = self._stack.enter_context(tempfile.TemporaryDirectory())
         index = self._stack.enter_context(opened(Path(folder, "index.db")))
         index.set_note("url", repository_url)
-        histories = self._histories.oldest_first()
-        own = (h for h in histories if h.repository_url.lower() in (repository_url.lower(), ""))
-        return PastIndex(index, (history for history in own if history.thread.kind == "issue"))
+        return PastIndex(index, _issues_of(repository_url, self._histories.oldest_first()))
+
+
+def _issues_of(repository_url: str, histories: Iterable[History]) -> Iterator[History]:
+    own = (h for h in histories if h.repository_url.lower() in (repository_url.lower(), ""))
+    return (history for history in own if history.thread.kind == "issue")
+
+
+def _as_it_stood(history: History, moment: float) -> Hit:
+    """What is not dated is taken to have come before."""
+
+    def came_before(at: float) -> bool:
+        return at < moment or not history.is_dated
+
+    by_maintainers = (c for c in history.comments if c.author.login in history.maintainers)
+    answers = [c.body for c in by_maintainers if came_before(c.created) and not c.author.bot]
+    was_closed = history.thread.state == "closed" and came_before(history.closed or inf)
+    closed = history.closed if was_closed else None
+    return shortlist.thread_hit(history.thread, closed, answers, moment)
 
 
 @contextmanager
@@ -74,6 +115,12 @@ class ArchiveFinder:
     async def docs(self, search: Search) -> Hits:
         return Hits(tuple(similar_sections(*self._prepared(search))))
 
+    async def shortlist(self, search: Search, places: tuple[Place, ...]) -> Hits:
+        return self.archive.shortlist(self.repository_url, self._placed(search), places)
+
     def _prepared(self, search: Search) -> tuple[Index, Search]:
-        search = replace(search, created=self.now, number=0) if self.now else search
+        search = self._placed(search)
         return self.archive.index_before(self.repository_url, search), search
+
+    def _placed(self, search: Search) -> Search:
+        return replace(search, created=self.now, number=0) if self.now else search

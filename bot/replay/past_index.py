@@ -72,12 +72,12 @@ class PastIndex:
 def read_checkout(index: Index, checkout: Path, site: Site) -> None:
     """Add those of its docs that the index lacks."""
     known = index.file_versions()
-    for path in sorted(_docs_in(checkout, site))[:MAX_FILES]:
+    for path in sorted(docs_in(checkout, site))[:MAX_FILES]:
         if path not in known:
             index.put_file(path, "", (checkout / path).read_bytes())
 
 
-def _docs_in(checkout: Path, site: Site) -> Iterator[str]:
+def docs_in(checkout: Path, site: Site) -> Iterator[str]:
     for folder, folders, files in os.walk(checkout):
         inside = Path(folder).relative_to(checkout)
         paths = {name: (inside / name).as_posix() for name in folders + files}

@@ -44,6 +44,7 @@ class HtmlReport:
             "firing.html",
             event=event,
             plan=plan,
+            consultations=firing.consultations,
             rules=plan.fired + plan.shadow_fired,
             title=list(highlights.pieces(document, steps, title=True)),
             body=list(highlights.pieces(document, steps)),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from bot.model.questions import Picker
 from bot.replay.examples import ExampleResults, run_examples
 from bot.rules import Fault, RulesError, RuleSet, RulesFile
 from bot.rules.loader import check_rules
@@ -29,15 +30,23 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def idle_notice(rule_ids: Sequence[str]) -> str:
+    names = ", ".join(rule_ids[:8]) + (f" and {len(rule_ids) - 8:,} more" if rule_ids[8:] else "")
+    return f"Idle for want of a language model (see FOLLOWUP_LLM_URL): {names}"
+
+
 def review(
-    files: Sequence[RulesFile], out_of_time: Callable[[], bool] = lambda: False, megabytes: int = 0
+    files: Sequence[RulesFile],
+    out_of_time: Callable[[], bool] = lambda: False,
+    megabytes: int = 0,
+    model: Picker | None = None,
 ) -> Review:
     """Load the files and run the examples of the rules that loaded, to find all faults at once."""
     try:
         faults, rules = check_rules(files, megabytes)
     except RulesError as error:
         return Review(error.faults, None)
-    examples = run_examples(rules, out_of_time)
+    examples = run_examples(rules, out_of_time, model)
     all_faults = sorted({*faults, *examples.faults})
     faulty_places = {fault.at for fault in faults}
     warnings = sorted({w for w in faults.warnings if w.at not in faulty_places})

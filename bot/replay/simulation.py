@@ -29,10 +29,10 @@ from bot.model import (
     ThreadWork,
     Wakeup,
 )
-from bot.model.hits import NO_HITS, Finder, StatedHits
 from bot.model.queries import Comments, IsRegular, Query, Role, Sources
 from bot.model.releases import version_in
 from bot.reading.facts import Reading
+from bot.replay.advisers import NO_ADVISERS, Advisers, Consultation, Recorder
 from bot.replay.memory_thread import MemoryThread
 from bot.rules import Example, RuleSet
 from bot.runner.unsaved_journal import UnsavedJournal
@@ -51,10 +51,11 @@ class Simulation:
         maintainers: Iterable[str] = (),
         regulars: Iterable[str] = (),
         repository: Repository = REPOSITORY,
-        finder: Finder = NO_HITS,
+        advisers: Advisers = NO_ADVISERS,
     ) -> None:
         self.rules = rules
-        self.finder = finder
+        self.advisers = advisers
+        self.consultations: dict[str, list[Consultation]] = {}  # by the event's key
         self.thread = MemoryThread(thread, maintainers, regulars)
         self.ledger = Ledger()
         self._repository = repository
@@ -84,7 +85,8 @@ class Simulation:
         return Plan.nothing(why_passed_over(event, self.rules))
 
     def _process(self, work: ThreadWork, *, thorough: bool) -> Plan:
-        journal, sources = UnsavedJournal(self.ledger), Sources(self.thread, self.finder)
+        journal, recorder = UnsavedJournal(self.ledger), Recorder(self.advisers.picker)
+        sources = Sources(self.thread, self.advisers.finder, recorder)
         # These answers save planning again. But an explanation should show which are not needed.
         answers: dict[Query[Any], Any] = {}
         if isinstance(work, Event) and not thorough:
@@ -97,6 +99,8 @@ class Simulation:
             runner.process(work, self._load_rules, sources, self.thread, journal, attempt)
         )
         self.ledger = journal.ledger
+        if recorder.consultations:
+            self.consultations[work.key] = recorder.consultations
         return journal.plan
 
     def add_replies(self, roles: Iterable[str], at: float) -> None:
@@ -154,7 +158,9 @@ def run_without_loop(coroutine: Coroutine[Any, Any, T]) -> T:
     raise RuntimeError("a replay must not wait for I/O")
 
 
-def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event | DueClock]:
+def stage(
+    rules: RuleSet, example: Example, advisers: Advisers = NO_ADVISERS
+) -> tuple[Simulation, Event | DueClock]:
     """An otherwise empty thread, and the example's event in it."""
     actor = Person(example.author.removeprefix("@"))
     kind, label = example.on.kind, Label(example.on.label)
@@ -172,7 +178,7 @@ def stage(rules: RuleSet, example: Example) -> tuple[Simulation, Event | DueCloc
     )
     thread = thread.with_labels([label]) if kind == "label" else thread.without_label(label)
     simulation = Simulation(rules, thread, maintainers=["maintainer"], regulars=["regular"])
-    simulation.finder = StatedHits(example.similar, example.similar_docs)
+    simulation.advisers = advisers
     simulation.add_replies(example.replied, at=-1)
     simulation.thread.latest = version_in(example.latest)
     if example.role:

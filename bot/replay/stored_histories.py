@@ -45,6 +45,10 @@ class StoredHistories:
         """The newest `count`, or all."""
         return self._load(sorted(self._entries)[-(count or 0) :])
 
+    def numbered(self, number: int) -> Iterator[History]:
+        """An export of several repositories can have more than one."""
+        return self._load(entry for entry in self._entries if entry.number == number)
+
     def _load(self, entries: Iterable[_Entry]) -> Iterator[History]:
         for entry in entries:
             self._file.seek(entry.offset)

@@ -31,12 +31,12 @@ function layOut() {
   }
 }
 
-async function update() {
+async function update(button) {
   request = new AbortController();
   const url = new URL(location.href);
   url.searchParams.set("fragment", "");
   try {
-    const body = new URLSearchParams(new FormData(form));
+    const body = new URLSearchParams(new FormData(form, button));
     const response = await fetch(url, { method: "POST", body, signal: request.signal });
     if (response.ok) result.innerHTML = await response.text();
     else result.textContent = `The service answered ${response.status}. Reload; your work is kept.`;
@@ -50,12 +50,13 @@ async function update() {
   if (text) text.scrollTop = mark.offsetTop - text.clientHeight / 3;
 }
 
-function changed() {
+// With a button, its name is sent too.
+function changed(button) {
   layOut();
   result.ariaBusy = "true"; // it is dimmed while it is for other input
   request?.abort();
   clearTimeout(timer);
-  timer = setTimeout(update, 200);
+  timer = setTimeout(update, 200, button);
 }
 
 function goToLine(number) {
@@ -71,7 +72,10 @@ form.addEventListener("input", (event) => {
   changed();
   save(event.target);
 });
-form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  changed(event.submitter);
+});
 form.addEventListener("reset", (event) => {
   event.preventDefault();
   if (editor.value !== editor.defaultValue && !confirm("Discard your changes to the rules?")) return;
