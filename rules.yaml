@@ -521,6 +521,19 @@ rules:
       fires: [{on: open, title: Performance regression in softmax}]
       quiet: [Running performance tests to find the best convolution algorithm]
 
+  # With a language model, a new issue is pointed to the earlier one or the docs that answer it.
+  - id: known-answer
+    on: open
+    when: {kind: issue, state: open, answered_in: [threads, docs]}
+    unless: {author: maintainer}
+    then:
+      reply: >
+        @{{ author }}, this may already be covered in {{ answer.link }}.
+        If your case is different, please say how.
+    examples:
+      fires: [{text: The export hangs., similar: Export never ends, choice: 2}]
+      quiet: [{text: The export hangs., similar: Import is slow, choice: none}]
+
   # A maintainer writes `/similar`, or `/similar WORDS`, to see what the project already knows.
   - id: similar-command
     on: comment
@@ -542,7 +555,7 @@ rules:
         - {{ hit.link }}
         {% endfor %}
         {% elif not similar %}
-        I found nothing similar.
+        I found nothing similar in earlier issues or the docs.
         {% endif %}
     examples:
       fires: [{text: /similar, author: maintainer}]

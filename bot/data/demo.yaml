@@ -53,3 +53,10 @@
   posts:
     - reporter: After a day of requests with many different image sizes, memory is full.
     - maintainer: /similar
+
+- title: RAM keeps growing when each request has another image size
+  shows: A language model picks among the search's hits, or none. The words are the rule's.
+  needs_model: true
+  reporter: newcomer
+  posts:
+    - reporter: With one fixed size the memory is flat. With many sizes it never stops growing.

@@ -88,6 +88,19 @@ rules:
         - {text: /ask python, author: maintainer, missing: python}
       quiet: [/ask]
 
+  # With a language model, a new issue is pointed to the earlier one or the docs that answer it.
+  - id: known-answer
+    on: open
+    when: {kind: issue, state: open, answered_in: [threads, docs]}
+    unless: {author: maintainer}
+    then:
+      reply: >
+        @{{ author }}, this may already be covered in {{ answer.link }}.
+        If your case is different, please say how.
+    examples:
+      fires: [{text: The export hangs., similar: Export never ends, choice: 2}]
+      quiet: [{text: The export hangs., similar: Import is slow, choice: none}]
+
   # A maintainer writes `/similar`, or `/similar WORDS`, to see what the project already knows.
   - id: similar-command
     on: comment
@@ -109,7 +122,7 @@ rules:
         - {{ hit.link }}
         {% endfor %}
         {% elif not similar %}
-        I found nothing similar.
+        I found nothing similar in earlier issues or the docs.
         {% endif %}
     examples:
       fires: [{text: /similar, author: maintainer}]

@@ -51,7 +51,8 @@ def fit(root: Path, starter: str, given_names: Sequence[str] = ()) -> tuple[str,
         text = starter_for(starter, names, label).replace("\nfacts:\n", f"\n{docs}facts:\n", 1)
         return text.replace(f"after: {duration(USUAL_WAIT)}", f"after: {duration(reminder)}"), notes
     fitted = _Fitting(forms, names, is_name_known, label, reminder, notes)
-    return f"{fitted.text(docs)}\n{_rule_of(starter, 'similar-command')}", notes
+    shared = [_rule_of(starter, name) for name in ("known-answer", "similar-command")]
+    return "\n".join([fitted.text(docs), *shared]), notes
 
 
 def _rule_of(starter: str, rule_id: str) -> str:

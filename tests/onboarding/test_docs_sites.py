@@ -61,7 +61,15 @@ def test_a_sites_config_tells_the_folder_and_the_address(tmp_path, config, text,
     assert rules.docs == (published, DocsRoot("README.md"))
 
 
-@pytest.mark.parametrize(("config", "text"), [("doc/conf.py", "x = 1"), ("mkdocs.yml", "a: [")])
+@pytest.mark.parametrize(
+    ("config", "text"),
+    [
+        ("doc/conf.py", "x = 1"),
+        ("doc/conf.py", 'html_baseurl = "https://net.example/en/" + version'),
+        ("mkdocs.yml", "a: ["),
+        ("docusaurus.config.js", "{url: 'https://net.example', baseUrl: env.BASE || '/net/'}"),
+    ],
+)
 def test_where_it_tells_no_address_the_links_go_to_github(tmp_path, config, text):
     rules, notes = fitted(tmp_path, {config: text, "doc/a.rst": "", "CHANGELOG.md": ""})
     assert rules.docs == (DocsRoot("doc"),)
@@ -71,4 +79,21 @@ def test_where_it_tells_no_address_the_links_go_to_github(tmp_path, config, text
 def test_rules_that_are_fitted_to_forms_get_the_docs_and_the_command(tmp_path):
     rules, _ = fitted(tmp_path, {".github/ISSUE_TEMPLATE/bug.yml": FORM, "FAQ.md": ""})
     assert rules.docs == (DocsRoot("FAQ.md"),)
-    assert [rule.id for rule in rules.searching_rules] == ["similar-command"]
+    assert [rule.id for rule in rules.searching_rules(has_model=False)] == ["similar-command"]
+
+
+@pytest.mark.parametrize(
+    ("page", "text", "is_by_path"),
+    [
+        ("intro.md", "---\nid: intro\n---\n", True),
+        ("intro.md", "---\nslug: /hello\n---\n", False),
+        ("01-guide/a.md", "", False),
+        ("api/api.md", "", False),
+    ],
+)
+def test_docusaurus_pages_get_a_url_only_if_all_follow_their_paths(
+    tmp_path, page, text, is_by_path
+):
+    config = "const link = {a: {url: 'https://chat.example'}};" + DOCUSAURUS % ""
+    rules, _ = fitted(tmp_path, {"docusaurus.config.js": config, f"docs/{page}": text})
+    assert rules.docs[0].url.startswith("https://net.example/net/docs/") == is_by_path
