@@ -4,6 +4,7 @@ Its model is too small for anything but the protocol, and for `doctor`'s warning
 """
 
 import asyncio
+import os
 import subprocess
 import sys
 
@@ -29,7 +30,8 @@ async def examine(server, port):
 if __name__ == "__main__":
     port = free_port()
     command = [sys.argv[1], "serve", MODEL, "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen(command) as server:
+    # With more threads than free cores, it is many times slower.
+    with subprocess.Popen(command, env={"OMP_NUM_THREADS": "1", **os.environ}) as server:
         try:
             verdict = asyncio.run(examine(server, port))
         finally:

@@ -12,9 +12,9 @@ from typing import Any
 import click
 
 from bot.cli import Failure, backtest_output
-from bot.cli.configuration import environment, load
+from bot.cli.configuration import endpoint_in_use, environment, load
 from bot.cli.export_file import histories_in, progress_bar, warn_of_missing_docs, with_progress
-from bot.cli.model_calls import endpoint_in_use, picker_with_answers
+from bot.cli.model_calls import picker_with_answers
 from bot.cli.options import PATH, docs_option, parents_option, rules_option
 from bot.cli.remote import api_url, reading
 from bot.cli.terminal import err, line, visible

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from bot.cli import Failure
-from bot.cli.configuration import environment, rules_files
+from bot.cli.configuration import endpoint_in_use, environment, rules_files
 from bot.cli.options import PATH, parents_option
 from bot.model.questions import Picker
 from bot.replay.review import Review, idle_notice, review
@@ -38,8 +38,10 @@ def run(rules: Path | None, form: str, strict: bool, llm: bool, parents: Sequenc
         for problem in problems:
             click.echo(_annotation(problem, level) if form == "github" else _line(problem, level))
     idle = found.rules.idle_without_model if found.rules else []
-    if idle and not environment().get("FOLLOWUP_LLM_URL"):
+    if idle and not endpoint_in_use():
         click.echo(idle_notice(idle))
+    if llm and found.rules and not any(rule.statement_names for rule in found.rules.model_rules):
+        click.echo("No rule has `about`, so the model was asked nothing. `doctor` examines it.")
     if found.examples.undecided:
         click.echo(found.examples.undecided_notice)
     click.echo(f"{rules or environment().rules}: {found.summary}")

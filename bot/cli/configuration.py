@@ -11,6 +11,7 @@ from dotenv import dotenv_values
 import bot
 from bot.cli import Failure
 from bot.environment import Environment, SettingsError
+from bot.llm.endpoint import Endpoint
 from bot.model.errors import StoreError
 from bot.rules import RuleSet, RulesFile, compile_rules
 from bot.rules.loader import read_rules_file
@@ -39,6 +40,11 @@ def explaining_setup_faults() -> Iterator[None]:
         raise Failure(str(error)) from None
     except StoreError as error:
         raise Failure(f"DATABASE_URL cannot be used: {error}") from None
+
+
+def endpoint_in_use() -> Endpoint | None:
+    with explaining_setup_faults():
+        return Endpoint.read(environment())
 
 
 def mxnet_rules() -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from bot.cli import Failure
-from bot.cli.configuration import environment, explaining_setup_faults
+from bot.cli.configuration import endpoint_in_use, environment
 from bot.cli.export_file import progress_bar, with_progress
 from bot.cli.terminal import err, plain
 from bot.github.session import open_session
@@ -18,11 +18,6 @@ from bot.replay.replays import Replays
 from bot.replay.review import counted
 from bot.replay.saved_choices import PATIENCE, SavedChoices
 from bot.rules import RuleSet
-
-
-def endpoint_in_use() -> Endpoint | None:
-    with explaining_setup_faults():
-        return Endpoint.read(environment())
 
 
 class _AskedAtOnce(Picker):
@@ -69,7 +64,8 @@ def picker_with_answers(
                     plain(f"Asking {endpoint.model} {counted(len(saved.unasked), 'question')}.")
                 )
             asyncio.run(_ask_all(saved, endpoint, partial(progress.advance, task)))
-    err.print(f"The language model got {counted(saved.calls, 'new call')}; its answers are saved.")
+    kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(saved.outcomes.values()).most_common())
+    err.print(f"The language model got {counted(saved.calls, 'new call')}. Answers: {kinds or 0}.")
     for problem, count in Counter(saved.failures.values()).items():
         err.print(plain(f"It gave no answer to {counted(count, 'question')}: {problem}."))
     return saved

@@ -47,11 +47,19 @@ def _why_lost(context: Context, report: Report, fired: Fired) -> str | None:
     trigger = _trigger(context, rule, fired)
     if why := trigger.why_undone(rule) or _why_wait_is_not_over(rule, trigger, report):
         return why
+    if drastic and rule.questions and _was_edited(trigger, context, report):
+        return "the text was edited after the language model read it"
     try:
         verdict = rule.condition.check(trigger)
     except (NoAnswer, TooCostly) as reason:
         return f"its conditions are not known to hold ({reason})"
     return None if verdict.holds else f"its conditions no longer hold ({verdict.why})"
+
+
+def _was_edited(trigger: View, context: Context, report: Report) -> bool:
+    if comment := trigger.event.comment:
+        return comment.updated > context.event.at
+    return report.grounds.opening != context.thread.digest
 
 
 class _ViewOfNow(View):

@@ -89,9 +89,5 @@ class Lookups:
         repeated = find_reply(self.replanned_key, own) if self.replanned_key else None
         return [comment for comment in own if comment is not repeated]
 
-    def is_answered_already(self) -> bool:
-        """Whether an earlier run has replied to the event that is being planned again."""
-        return bool(self.replanned_key and find_reply(self.replanned_key, self.get(Comments())))
-
     def is_maintainer(self, person: Person) -> bool:
         return bool(person.login) and not person.bot and self.get(Role(person.login)).is_maintainer

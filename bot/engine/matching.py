@@ -1,5 +1,7 @@
 """Check a rule's conditions, and whether it may still fire in this thread."""
 
+from dataclasses import replace
+
 from bot.engine import once, searching, wording
 from bot.engine.context import RuleSkipped
 from bot.engine.draft import Match
@@ -45,6 +47,9 @@ def possible_match(rule: Rule, trigger: View) -> Match | None:
         if not verdict.holds:
             return None
         requested = render(rule, trigger, verdict, searching.samples(rule))
+        for name in () if verdict.picks else rule.statement_names:  # the model may have chosen any
+            chosen = replace(verdict, picks=(name,))
+            requested.labels += render(rule, trigger, chosen, searching.samples(rule)).labels
         return Match(rule, trigger, requested, verdict.is_command)
     except (RenderError, TooCostly):
         return None

@@ -73,6 +73,10 @@ class View:
             earlier = replace(self.event, thread=thread)
         return type(self)(self.context, earlier)
 
+    def without_costly_lookups(self) -> "View":
+        lookups = self.context.lookups.for_the_past()
+        return View(replace(self.context, lookups=lookups), self.event, self.clock)
+
     def candidates(self) -> list[Rule]:
         """The rules that the pattern index does not rule out."""
         return self.context.rules.candidates(self.event, self.text.candidates)

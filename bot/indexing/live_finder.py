@@ -11,7 +11,7 @@ from bot.github.reads import Reads, unless_gone
 from bot.indexing import records
 from bot.indexing.live_index import LiveIndex, Progress
 from bot.model import Person
-from bot.model.errors import PermanentError, Unavailable
+from bot.model.errors import PermanentError, TransientError, Unavailable
 from bot.model.hits import Hit, Hits, Place, Search
 from bot.search import shortlist
 from bot.search.docs_search import similar_sections
@@ -49,7 +49,7 @@ class LiveFinder:
                 parts.append(await self._shortlisted_threads(search))
             if "docs" in places:
                 parts.append(await self._find(shortlist.shortlisted_sections, search))
-        except PermanentError as error:
+        except (PermanentError, TransientError) as error:  # the other rules are not to wait
             raise Unavailable(str(error)) from None
         hits = tuple(hit for part in parts for hit in part.best_first)
         return Hits(hits, any(part.is_partial for part in parts))

@@ -51,7 +51,7 @@ Reply with one JSON object and nothing else:
 {"choice": the exact name of an option or "none", "sure": true or false}
 """
 
-_HIDDEN = re.compile(r"<!--[^<]*?-->")
+_HIDDEN = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _SPACES = re.compile(r"[^\S\n]+")
 _LINE_BREAKS = re.compile(r" ?\n\s*")
 

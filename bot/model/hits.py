@@ -26,6 +26,7 @@ class Search(Struct, frozen=True):
     docs: tuple[DocsRoot, ...] = ()  # with none, the usual places
     is_commanded: bool = False  # then it waits longer for an index that is being built
     writer: Person = Person()
+    also_written: str = ""  # in the thread; a shortlist leaves out what is named there too
     subject: str = ""  # tells it from the event's other searches, even after the text was edited
 
 

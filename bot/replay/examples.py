@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from bot.model.hits import StatedHits
-from bot.model.questions import Picker
+from bot.model.questions import NONE, Picker
 from bot.replay.advisers import Advisers, Consultation, StatedChoice
 from bot.replay.simulation import stage
 from bot.rules import Example, Fault, Rule, RuleSet
+from bot.rules.faults import unknown
 
 
 @dataclass(slots=True)
@@ -78,7 +79,12 @@ def _problem(rule: Rule, example: Example, rules: RuleSet, model: Picker | None)
     if rule.after:
         simulation.add_replies(example.replied, at=1)
         plans += [plan for _, plan in simulation.clocks_until(rule.after + 1)]
-    for asked in (each for listed in simulation.consultations.values() for each in listed):
+    consultations = [each for listed in simulation.consultations.values() for each in listed]
+    offered = [name for each in consultations for name in each.question.names]
+    for name in example.choice if offered else ():
+        if name != NONE and not {name, f"#{name}"} & set(offered):
+            return unknown("choice", name, [*offered, NONE])
+    for asked in consultations:
         if problem := _problem_with_choice(asked, picker):
             return problem
     fired = any(plan.fired for plan in plans)

@@ -10,7 +10,7 @@ from bot.llm.client import CallFailed, Client, Throttled, Unusable, digest_of
 from bot.llm.endpoint import Endpoint
 from bot.model import MINUTE
 from bot.model.errors import Unavailable
-from bot.model.questions import Choice, Picker, Question
+from bot.model.questions import NONE, Choice, Picker, Question
 
 PATIENCE = 2 * MINUTE  # for an answer, or for the end of a pause
 
@@ -25,6 +25,7 @@ class SavedChoices(Picker):
     def __init__(self, endpoint: Endpoint, cache: Path) -> None:
         self.unasked: dict[str, Question] = {}  # by digest
         self.failures: dict[str, str] = {}  # the same
+        self.outcomes: dict[str, str] = {}  # the same: what kind of answer each has had
         self.calls = 0
         self._endpoint = endpoint
         self._folder = cache / "answers"
@@ -42,6 +43,7 @@ class SavedChoices(Picker):
         except (FileNotFoundError, ValueError):
             self.unasked[digest] = question
             raise Unavailable("it has not been asked") from None
+        self.outcomes[digest] = _kind_of(choice)
         if choice is None:
             raise Unusable
         return choice
@@ -86,3 +88,11 @@ class SavedChoices(Picker):
                 if not tries_left or error.seconds > PATIENCE:
                     raise
                 self._paused_until = max(self._paused_until, now() + error.seconds)
+
+
+def _kind_of(choice: Choice | None) -> str:
+    if choice is None:
+        return "named no option"
+    if not choice.is_sure:
+        return "not sure"
+    return "sure of none" if choice.name == NONE else "sure of an option"

@@ -148,7 +148,10 @@ class Sweep:
         So threads that turn out to need nothing, such as muted ones, keep no other from its turn.
         """
         nearest = sorted(self._distances, key=self._distances.__getitem__)
-        first, others = nearest[: MOST_EXAMINED // 2], nearest[MOST_EXAMINED // 2 :]
+        # A run has few calls to the model, which must not go to the same threads each time.
+        asks_model = any(rule.wait for rule in self._rules.model_rules)
+        in_order = 0 if asks_model else MOST_EXAMINED // 2
+        first, others = nearest[:in_order], nearest[in_order:]
         progress = self.progress
         progress.found = len(nearest)
         for number in (first + random.sample(others, len(others)))[:MOST_EXAMINED]:

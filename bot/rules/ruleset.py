@@ -77,6 +77,7 @@ class Rule:
     reads_replies: bool = False
     reads_regulars: bool = False
     questions: frozenset[str] = frozenset()  # the keys of its conditions that a model decides
+    statement_names: Sequence[str] = ()  # what `about` can be in its templates
     states: frozenset[str] = frozenset()  # named by `state` in `when`
 
     @property

@@ -56,4 +56,6 @@ def _days(seconds: float) -> int:
 
 
 def _named(index: Index, search: Search) -> References:
-    return all_named_in(f"{search.title}\n\n{search.body}", index.repository_url)
+    return all_named_in(
+        f"{search.title}\n\n{search.body}\n\n{search.also_written}", index.repository_url
+    )

@@ -9,10 +9,10 @@ import aiohttp
 from cachetools import LRUCache
 
 from bot.llm import patience
-from bot.llm.client import CallFailed, Client, Throttled, Usage, digest_of
+from bot.llm.client import CallFailed, Client, Throttled, Unusable, Usage, digest_of
 from bot.model import Event, Now, Repository, ThreadWork, Wakeup
 from bot.model.errors import Unavailable
-from bot.model.questions import NO_MODEL, Choice, NoModel, Picker, Question
+from bot.model.questions import NO_MODEL, NONE, Choice, NoModel, Picker, Question
 from bot.service.settings import Settings
 from bot.service.telemetry import Metrics, log
 from bot.store import llm_calls
@@ -102,10 +102,15 @@ class LlmCalls:
             log.warning("the language model gave no answer", error=str(error))
             if isinstance(error, Throttled):
                 await self._database.run(llm_calls.pause, self._now() + error.seconds, now)
+            if isinstance(error, Unusable):
+                self._remember(question, Choice(NONE, is_sure=False), caller)
             raise
-        if caller.is_swept:
-            self._for_sweeps[digest_of(question, self._client.endpoint)] = choice
+        self._remember(question, choice, caller)
         return choice
+
+    def _remember(self, question: Question, choice: Choice, caller: "_Caller") -> None:
+        if caller.is_swept and self._client:
+            self._for_sweeps[digest_of(question, self._client.endpoint)] = choice
 
     def _refuse(self, why: str) -> None:
         if why:

@@ -117,7 +117,12 @@ async def test_what_was_deleted_is_not_sent(form, model):
 
 @pytest.mark.parametrize(
     ("meanwhile", "replies"),
-    [(("comment", "mae", "Looking"), 0), (("close", "ada"), 0), (("edit", "My proxy, I mean"), 1)],
+    [
+        (("comment", "mae", "Looking"), 0),
+        (("close", "ada"), 0),
+        (("edit", "My proxy, I mean"), 1),
+        (("edit", "My proxy, unlike #1"), 0),
+    ],
 )
 async def test_what_people_do_while_it_thinks_wins(form, model, meanwhile, replies):
     def answer(request):
@@ -190,3 +195,35 @@ async def test_a_rule_that_waits_asks_when_the_wait_is_over(form, model):
     assert model.requests == []
     await form.wait(DAY + 60)
     assert (issue.labels, len(model.requests)) == (["docs", "cli"], 1)
+
+
+async def test_nothing_is_closed_on_a_text_that_was_edited_meanwhile(form, model):
+    def answer(request):
+        form.act("edit", form.repo.issues[2], "Sorry, wrong paste. It crashes.")
+        return choosing("yes")(request)
+
+    await form.start("rules: {id: r, on: open, when: {about: Spam}, then: {close: yes}}")
+    model.answer = answer
+    assert (await form.open("Buy pills")).state == "open"
+
+
+async def test_a_label_by_description_is_set_once(form, model):
+    await form.start(AREA)
+    model.answer = choosing("cli")
+    issue = await form.open("The flag is ignored")
+    model.answer = choosing("net")
+    await form.repeat(form.last)
+    await form.say(issue, "ada", "Behind a proxy")
+    assert (issue.labels, len(model.requests)) == (["cli"], 1)
+
+
+async def test_what_another_post_of_the_thread_names_is_not_offered(form, model):
+    await form.start(RULES.replace("on: open", "on: comment"))
+    await form.say(await form.open("This is not #1"), "ada", "My proxy is ignored")
+    assert [option["name"] for option in options(model)] == ["docs/net.md#proxies"]
+
+
+async def test_a_hit_that_cannot_be_read_holds_up_no_other_rule(form, model):
+    form.github.faults.add(Fault("status", "GET .*/issues/1$", status=502, times=99))
+    issue = await form.open("My proxy is ignored")
+    assert (issue.labels, model.requests) == (["seen"], [])

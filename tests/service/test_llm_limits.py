@@ -82,7 +82,7 @@ async def test_a_sweep_does_not_ask_about_the_same_idle_thread_again(world, mode
     await world.start("rules: {id: r, on: {idle: 1d}, when: {about: Spam}, then: {label: Bug}}")
     await world.open("Fine")
     spam = await world.open("Pills")
-    model.answer = lambda request: choosing("yes" if "Pills" in str(request) else "none")(request)
+    model.answer = lambda request: choosing("yes")(request) if "Pills" in str(request) else "Hm."
     await world.wait(DAY + HOUR)
     await world.wait(4 * HOUR, step=HOUR)
     assert (len(model.requests), spam.labels) == (2, ["Bug"])

@@ -1,8 +1,11 @@
 """Conditions that a language model decides. Where it gives no sure answer, they are unknown."""
 
+import re
 from typing import ClassVar, get_args
 
-from bot.model.hits import Place, Search
+from msgspec.structs import replace
+
+from bot.model.hits import Hit, Place, Search
 from bot.model.queries import CROWD, Comments, ModelChoice, Shortlist, WhyModelIsIdle
 from bot.model.questions import NONE, Question, Statement
 from bot.reading.document import Scope
@@ -14,6 +17,8 @@ from bot.rules.verdicts import EventView, NoAnswer, Verdict
 MAX_STATEMENTS = 50
 MAX_STATEMENT = 1_000  # characters
 MAX_NAME = 50  # as a label's
+
+_MOST_WRITTEN = 100_000  # characters
 
 
 class _Picked(Leaf):
@@ -55,9 +60,12 @@ class AnsweredIn(_Picked):
         post = self._post(view)
         if not (post.is_commanded and view.by_maintainer()) and _has_maintainer_replied(view):
             raise NoAnswer("answered_in: a maintainer has replied already")
-        found = view.get(Shortlist(post, self._places))
+        written = _lines_with_references(view)
+        found = view.get(Shortlist(replace(post, also_written=written), self._places))
         question = Question(post.title, post.body, found.best_first)
         if found.best_first and (hit := question.hit_named(self._choice(view, post, question))):
+            if _is_named(hit, written):
+                raise NoAnswer(f"answered_in: {hit.name} has been named in the thread since")
             why = f"answered_in: the language model is sure of {hit.name}"
             return Verdict(True, why, picks=(hit,))
         if found.is_partial:
@@ -65,6 +73,18 @@ class AnsweredIn(_Picked):
         if not found.best_first:
             return Verdict(False, "answered_in: the search found nothing to choose from")
         return Verdict(False, "answered_in: the language model is sure that no hit answers it")
+
+
+def _lines_with_references(view: EventView) -> str:
+    texts = [view.thread.body, *(comment.body for comment in view.get(Comments()))]
+    lines = (line for text in texts for line in text.splitlines())
+    return "\n".join(line for line in lines if "#" in line or "://" in line)[:_MOST_WRITTEN]
+
+
+def _is_named(hit: Hit, text: str) -> bool:
+    """The shortlist is made once, so a post may have named one of its hits since."""
+    spellings = filter(None, (hit.name, hit.url))
+    return any(re.search(rf"(?<!\w){re.escape(each)}(?![\w/#-])", text) for each in spellings)
 
 
 def _has_maintainer_replied(view: EventView) -> bool:
@@ -86,6 +106,7 @@ class About(_Picked):
         if not 0 < len(named.values) <= MAX_STATEMENTS:
             raise node.invalid(f"`about` takes 1 to {MAX_STATEMENTS} statements")
         self._statements = tuple(_read_statement(*entry) for entry in named.values.items())
+        context.statement_names += [statement.name for statement in self._statements]
 
     def check(self, view: EventView) -> Verdict:
         post = self._post(view)
