@@ -7,17 +7,25 @@ CASES is JSON Lines, each with `name`, `rules`, `flags`, `text` and `expect`. In
 import argparse
 import json
 import sys
+import tempfile
 from pathlib import Path
 
-from bot.replay.explain import explain_example
-from bot.rules import Example, Trigger, load_rules
+from click.testing import CliRunner
+
+from bot.cli import explain_command
+
+
+def explained(case):
+    with tempfile.TemporaryDirectory() as folder:
+        rules, text = Path(folder, "rules.yaml"), Path(folder, "post.md")
+        rules.write_bytes(case["rules"].encode())
+        text.write_bytes(case["text"].encode())
+        arguments = [str(text), "--json", "--rules", str(rules), *case["flags"]]
+        return json.loads(CliRunner().invoke(explain_command.run, arguments).stdout)
 
 
 def differences(case):
-    flags = dict(zip(case["flags"][::2], case["flags"][1::2], strict=True))
-    trigger, author = Trigger(flags.get("--on", "comment")), flags.get("--author", "reporter")
-    example = Example(case["text"], trigger, author, flags.get("--title", ""))
-    result = explain_example(load_rules(case["rules"]), example).as_json()
+    result = explained(case)
     assigned = (a.removeprefix("assign ") for a in result["actions"] if a.startswith("assign "))
     result["assign"] = [login for logins in assigned for login in logins.split(", ")]
     for key, expected in case["expect"].items():

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+from bot.reading.vocabulary import VOCABULARY, any_of
+
 # "On <date>, <someone> wrote:" is found by its verb, then checked backwards for the date.
 _WROTE = re.compile(
     r"(?:wrote|écrit|escribió|escreveu|ha scritto|napisał(?:\(a\))?|napsal(?:\(a\))?|kirjoitti"
@@ -32,17 +34,14 @@ _TO_THE_END = re.compile(
     r"|Mensaje original|原始邮件|回复的原邮件) ?--"
     r"|You are receiving this because you|Reply to this email directly"
 )
-_SIGNATURE = re.compile(
-    r"^(?:Sent from (?:my (?:iP|phone|mobile|[A-Z])|(?:Yahoo )?Mail\b|Outlook)|Get Outlook for"
-    r"|Gesendet von (?:Mail|Outlook)|Von meinem \w+ gesendet|Envoyé de mon|Enviado des?de? m"
-    r"|从 ?\w+ ?版?邮件|发自我的|获取 ?Outlook)[^\n,]{0,100}$",
-    re.MULTILINE,
-)
+_SIGNATURE = re.compile(rf"^{any_of(VOCABULARY.mail_signatures)}[^\n,]{{0,100}}$", re.MULTILINE)
 _REACH = 240  # the longest attribution
 _MAX_ATTRIBUTIONS = 200
 
+IsAt = Callable[[int], bool]
 
-def mail_tails(text: str, is_prose: Callable[[int], bool]) -> Iterator[tuple[int, int]]:
+
+def mail_tails(text: str, is_prose: IsAt, is_indented: IsAt) -> Iterator[tuple[int, int]]:
     """The ranges that the writer did not type. An answer below the quoted mail is theirs."""
     headers = (
         h for h in _HEADER.finditer(text) if _ADDRESSED.search(text, h.start(), h.end() + 99)
@@ -59,7 +58,8 @@ def mail_tails(text: str, is_prose: Callable[[int], bool]) -> Iterator[tuple[int
             break
         start = _attribution_start(text, position, verb)
         position = verb.end()
-        if start is not None and is_prose(start):
+        # Some mail programs indent this line, which makes it code in Markdown.
+        if start is not None and (is_prose(start) or is_indented(start)):
             quoted = _QUOTED_MAIL.match(text, position)
             if quoted or _SURELY_MAIL.search(text, start, position):
                 position = quoted.end() if quoted else len(text)

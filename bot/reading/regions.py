@@ -27,6 +27,8 @@ _TAGS = (
 )
 _HTML = re.compile(rf"<!--|<(/?)({_TAGS})(?:\s[^<>]{{0,2000}}+)?/?>", re.IGNORECASE)
 _CONTAINERS = {"pre": Region.CODE, "code": Region.CODE, "blockquote": Region.QUOTE}
+# A link's definition that leads nowhere, as in `[comment]: # (a hint)`.
+_COMMENT_LINE = re.compile(r"^ {0,3}\[[^\]\n]{1,200}+\]: *+(?:#|<>)(?: [^\n]*+)?$", re.MULTILINE)
 _PROMPT = re.compile(r"^ {0,3}>>>(?: |$)(?! *>)", re.MULTILINE)
 _PARAGRAPH_END = re.compile(r"\n[ \t]*(?:\n|```|~~~)|\Z")
 _QUOTED_LINE = re.compile(r"^[ \t]*+(>[> ]*+)[^\n]*+\n?", re.MULTILINE)
@@ -51,8 +53,16 @@ def classify(text: str, *, may_be_mail: bool = True) -> bytearray:
     for start, end in quotes:
         _paint_quote(regions, text, start, end)
     _paint_html(regions, text, html)
+    for line in _COMMENT_LINE.finditer(text):
+        if regions[line.start()] == Region.PROSE:
+            _paint(regions, *line.span(), Region.HIDDEN)
     if may_be_mail:
-        for start, end in mail_tails(text, lambda at: regions[at] == Region.PROSE):
+        starts = {start for start, _ in code}
+
+        def is_indented(at: int) -> bool:
+            return any(start in starts for start in range(len(text[:at].rstrip(" \t")), at + 1))
+
+        for start, end in mail_tails(text, lambda at: regions[at] == Region.PROSE, is_indented):
             _paint(regions, start, end, Region.HIDDEN)
     return regions
 

@@ -70,6 +70,10 @@ def is_heading(heading: str, name: str) -> bool:
     return False
 
 
+def is_template_heading(heading: str) -> bool:
+    return _TEMPLATE_HEADING.search(heading.lower()) is not None
+
+
 def _undecorated(heading: str) -> str:
     heading = _EMOJI.sub(" ", heading)
     number = _NUMBER.match(heading)
@@ -108,16 +112,14 @@ def _ends(section: Section, following: Section, text: str, first: Section) -> bo
     """Whether the following heading ends this section. One that the writer put in it does not."""
     if following.level > section.level:
         return False
-    if (
-        section.flattened
-        or section.level > _FORM_LEVEL
-        or _TEMPLATE_HEADING.search(following.heading.lower())
-    ):
+    if section.flattened or is_template_heading(following.heading):
         return True
     is_empty = (
         following.heading_start - section.start < 5
         and not text[section.start : following.heading_start].strip()
     )
+    if section.level > _FORM_LEVEL:  # a writer's "**First:**" is unlike the template's headings
+        return not (is_empty and following.heading.endswith(":") and section.heading[-1] != ":")
     is_step = _NUMBER.match(following.heading) is not None
     if _NUMBER.match(section.heading) and is_step:
         return True  # the template numbers its own headings

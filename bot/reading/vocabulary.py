@@ -20,14 +20,22 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
 
     package_prefixes: list[str]
     package_variants: list[str]
+    package_parts: list[str]
     aliases: dict[str, list[str]]
     other_products: list[str]
+    foreign_versions: str
+    subject_keys: set[str]
+    file_keys: set[str]
+    download_words: list[str]
     version_shapes: dict[str, str]
     version_words: set[str]
     build_fields: str
     neutral_words: set[str]
     linking_words: list[str]
     function_words: set[str]
+    reply_words: set[str]
+    prepositions: list[str]
+    replacing_words: list[str]
     channels: list[str]
     distinct_channels: list[str]
     vague_versions: list[str]
@@ -38,6 +46,7 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
     other_version_fields: str
     hints: list[str]
     non_answers: list[str]
+    mail_signatures: list[str]
     dumps: list[Dump]
     template_headings: list[str]
     system_fields: str

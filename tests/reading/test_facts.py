@@ -97,7 +97,7 @@ def facts(text, **example):
         ("### Steps to reproduce the bug\n\nRun it twice.", {"steps": "Run it twice."}),
         ("Google Colab", {"os": "Colab"}),
         ("Arch", {"os": "Arch Linux"}),
-        ("I downgraded to 1.5.1", {"net": "1.5.1"}),
+        ("I upgraded to 1.5.1", {"net": "1.5.1"}),
         ("~~netlib 1.5~~ netlib 1.6", {"net": "1.6"}),
         ("netlib 1.5.0\n\nEDIT: actually netlib 1.7.0", {"net": "1.7.0"}),
         ("Will this be fixed in netlib 2.0? I have netlib 1.4.1", {"net": "1.4.1"}),

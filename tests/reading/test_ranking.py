@@ -133,7 +133,7 @@ def test_a_version_is_absent(text):
         ("Reproduced on glide 1.2 and main.", False),
         ("I was on glide 1.2. After updating to latest it crashes.", False),
         ("glide 1.2 or later crashes", False),
-        ("I went from glide 2.4 to 1.2", True),
+        ("I went from glide 2.4 to 1.2", False),
     ],
 )
 def test_a_range_must_hold_for_every_version_in_use(text, is_old):

@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from bot.reading.facts.candidates import MAX_MENTIONS
+from bot.reading.facts.candidates import MAX_MENTIONS, Role
 from bot.reading.facts.catalogue import Fact
+from bot.reading.facts.packages import OTHER_PRODUCT
 from bot.reading.facts.ranking import Finding
+from bot.reading.facts.roles import role_at
 from bot.reading.facts.sheet import Sheet
+from bot.reading.facts.version_context import OF_SOMETHING, word_before
 from bot.reading.facts.version_syntax import COMMIT, DISTINCT_CHANNEL, RELEASE
 from bot.reading.regions import Region
+from bot.reading.vocabulary import VOCABULARY
 
 _BARE = re.compile(
     rf"""
@@ -20,6 +24,7 @@ _BARE = re.compile(
     """,
     re.VERBOSE,
 )
+_NUMBER = re.compile(rf"(?<![\w./@#=-]) v? (?P<value>{RELEASE})", re.VERBOSE)
 _LINE = re.compile(r"^[ >*+-]*+(?:\[[ x]\])?[ *]*+([^\n]++)", re.MULTILINE)
 _LONGEST_LIST = 500  # characters; in a longer text, a number on its own can be anything
 
@@ -62,10 +67,26 @@ def beside_question(fact: Fact, sheet: Sheet) -> Finding | None:
 
 
 def bare_versions(sheet: Sheet) -> list[str]:
-    if len(sheet.stated) > _LONGEST_LIST:
-        return []
-    found = map(_BARE.fullmatch, re.split(r"[\n,;]", sheet.stated))
-    return [bare[1] for bare in found if bare]
+    """Those that a reply lists. Or else the one version in it that is nothing else's."""
+    text = sheet.stated
+    pieces = re.split(r"[\n,;]", text) if len(text) <= _LONGEST_LIST else []
+    if listed := [bare[1] for bare in map(_BARE.fullmatch, pieces) if bare]:
+        return listed
+    numbers = islice(_NUMBER.finditer(text), MAX_MENTIONS)
+    own = {found["value"] for found in numbers if _may_be_the_answer(sheet, found)}
+    return list(own) if len(own) == 1 else []
+
+
+def _may_be_the_answer(sheet: Sheet, found: re.Match[str]) -> bool:
+    text, start = sheet.stated, found.start()
+    is_in_log = sheet.is_code(start) and text[start - 1 : start] != "`"
+    could_be_any_number = found["value"].count(".") == 1 and len(text) > _LONGEST_LIST
+    if is_in_log or could_be_any_number or OF_SOMETHING.match(text, found.end()):
+        return False
+    word = word_before(text, start)
+    is_ordinary = word in VOCABULARY.reply_words or word.endswith(("s", "ly")) or f"@{word}" in text
+    has_owner = word and (OTHER_PRODUCT.fullmatch(word) or not is_ordinary)
+    return not has_owner and role_at(sheet, *found.span()) in (Role.IN_USE, Role.FIRST_BAD)
 
 
 def in_order(facts: Sequence[Fact], versions: Sequence[str]) -> dict[str, Finding]:

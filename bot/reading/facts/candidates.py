@@ -30,6 +30,7 @@ class Role(Enum):
     FIRST_BAD = "where the problem began"
     LAST_GOOD = "the last good one"
     MENTIONED = "merely mentioned"
+    OFFERED = "offered as an update"
     HINT = "a template's hint"
 
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.reading.facts import named_versions, unnamed_versions, version_fields
-from bot.reading.facts.candidates import Candidate, Extractor, Precision
+from bot.reading.facts.candidates import Candidate, Extractor, Naming, Precision
 from bot.reading.facts.fields import Field, Fields, answer
 from bot.reading.facts.packages import Package
 from bot.reading.facts.ranking import Reading, rank
@@ -19,6 +19,8 @@ from bot.reading.vocabulary import VOCABULARY, load_data
 Extract = Callable[[Sheet, Fields, Sequence[Field]], Iterable[Candidate]]
 """Finds a fact's candidates. The last argument is the fields that the fact's `field` names."""
 
+_FOREIGN_VERSION = re.compile(VOCABULARY.foreign_versions)
+_SUBHEADING = re.compile(r"^ {0,3}(?:#{2,6}(?: +\S+){1,4}|\*\*[^*\n]{1,60}:\*\*) *$", re.MULTILINE)
 _MEDIA = re.compile(r"<(img|video)\b", re.IGNORECASE)
 
 
@@ -46,9 +48,12 @@ def version_of(package: Package) -> Extract:
             *version_fields.from_fields(package, sheet, fields, declared),
             *named_versions.from_names(package, sheet),
         ]
-        yield from named
-        if package.is_project:
-            yield from unnamed_versions.from_unnamed(package, sheet, fields, named)
+        unnamed = unnamed_versions.from_unnamed(package, sheet, fields, named)
+        for found in [*named, *(unnamed if package.is_project else ())]:
+            if found.naming is Naming.UNNAMED and _FOREIGN_VERSION.match(found.value):
+                yield replace(found, naming=Naming.OTHER, subject="a browser or the system")
+            else:
+                yield found
 
     return extract
 
@@ -69,7 +74,7 @@ def _any_answer(
     for content in document.contents_under(headings):
         span = sheet.offset_of(content[0]), sheet.offset_of(content[1])
         media = _MEDIA.search(document.body, *content)
-        if words := answer(sheet.without_hints(*span)):
+        if words := answer(_SUBHEADING.sub("", sheet.without_hints(*span))):
             yield Candidate(Extractor.FORM_FIELD, words, span, precision=precision)
         elif media and document.is_markup(media.start()):
             yield Candidate(Extractor.FORM_FIELD, "an attachment", span, precision=precision)

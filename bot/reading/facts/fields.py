@@ -1,10 +1,12 @@
 """Find a post's questions and answers, however they are laid out."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from operator import attrgetter
 
 from bot.reading.document import GAP
 from bot.reading.facts.candidates import MAX_MENTIONS, Extractor, Role
@@ -16,13 +18,14 @@ from bot.reading.vocabulary import VOCABULARY, any_of
 _MAX_LINES = 10 * MAX_MENTIONS
 _LONGEST_ANSWER = 1_000
 _LONGEST_DUMP = 2_000
+_BLOCK = 300  # characters on each side of a line
 
 _LINE = re.compile(r"^(?P<indent>[ \t]*+)[^\n]++", re.MULTILINE)
 _KEY_VALUE = re.compile(
     r"""
     [ \t>*+|\#•-]{0,12}+ (?:\(?'|\d\d?[.)]\ ?)?                 # a bullet, a number or a tuple
     (?P<key> (?: [^\n:=|(] | \([^\n()]{0,100}+\) ){2,90}? ) [*\ ]{0,4}+
-    (?: [:|] | => | -> | (?<![<>!~])=(?!=) | \ -\  )
+    (?: [:|] | => | -> | (?<![<>!~])=(?!=) | \ -\  | \ ?\.{3,}+\  )
     (?P<value> [^\n]*+ )
     """,
     re.VERBOSE,
@@ -38,9 +41,10 @@ _VERSION_COMMAND = re.compile(
     (?: (?<![\w.]) (?P<module>[a-z]\w*+) \.(?:__version__|version\.version)\b   # np.__version__
       | (?<![\w.-]) (?P<program>[a-z][\w.-]*+) \ (?:--version|-version|-v)\b    # node -v
       | ^[$>%]\ (?P<tool>[\w.-]++) \ version$                                   # $ helm version
+      | version\(["'](?P<argument>[\w.-]++)["']\)                               # in R
       | git\ rev-parse\ (?:--short\ )?head
     )
-    (?:[^\w\n]|out\[\d+\]|\n){1,16}+ (?P<output>[^\n]{1,200})
+    (?:(?:out)?\[\d+\]|[^\w\n]|\n){1,16}+ (?P<output>[^\n]{1,200})
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -51,6 +55,7 @@ _OTHER_VERSION_FIELD = re.compile(VOCABULARY.other_version_fields)
 _FENCE = re.compile(r"```+(?:[\w+#-]*+[ \t]*+(?=\n))?")
 _ASIDE = re.compile(r"\([^()]*+\)|[*`\"]")
 _DECORATION = " \t\n*_`'\"|[]<>#" + GAP
+_PLACEHOLDER = re.compile(r"[\s*`]*+<(?!latest)[^<>\d]{1,80}+>[\s*`]*+")  # <os-name>
 _NON_ANSWER = re.compile(rf"(?:{any_of(VOCABULARY.non_answers)}|[\W_]*)\W*", re.IGNORECASE)
 
 
@@ -89,6 +94,8 @@ class DumpRange:
 
 def answer(text: str) -> str:
     """The text without its decoration, or nothing if it only says that there is no answer."""
+    if _PLACEHOLDER.fullmatch(text[:_LONGEST_ANSWER]):
+        return ""
     text = " ".join(_FENCE.sub(" ", text[:_LONGEST_ANSWER]).split()).strip(_DECORATION)
     return "" if _NON_ANSWER.fullmatch(text[:400]) else text[:400]
 
@@ -105,9 +112,10 @@ class Fields:
         self._text = sheet.stated
         self.dumps = self._find_dumps()
         self._form = list(self._form_fields())
+        self._line_fields = list(self._lines())
         self.all = [
             *self._form,
-            *self._lines(),
+            *self._line_fields,
             *self._columns(),
             *self._outputs(),
             *self._entries(),
@@ -116,6 +124,19 @@ class Fields:
     def answer_to(self, field: Field) -> str:
         """As it was written, without any hint in it."""
         return answer(self._sheet.without_hints(*field.value))
+
+    def lines_beside(self, field: Field) -> list[Field]:
+        """The `key: value` lines near this one in its block, those above it first."""
+        text, at = self._text, field.start
+        start, end = max(0, at - _BLOCK), at + _BLOCK
+        start = max(start, text.rfind("```", start, at), text.rfind("\n#", start, at))
+        end = min(
+            (n for stop in ("```", "\n#") if (n := text.find(stop, at, end)) >= 0), default=end
+        )
+        first, own, last = (
+            bisect_left(self._line_fields, n, key=attrgetter("start")) for n in (start, at, end)
+        )
+        return self._line_fields[first:own][::-1] + self._line_fields[own + 1 : last]
 
     def is_in_other_answer(self, offset: int) -> bool:
         """Whether this is in the answer to a field such as "Browser" or "Last good version"."""
@@ -169,7 +190,6 @@ class Fields:
         """`key: value` lines. One that is indented under another is nested in it."""
         text = self._text
         above: list[tuple[int, str]] = []  # the indentation and key of each possible parent
-        previous_key = ""
         for line in islice(_LINE.finditer(text), _MAX_LINES):
             indent = len(line["indent"])
             while above and above[-1][0] >= indent:
@@ -181,9 +201,6 @@ class Fields:
             parents = tuple(parent for _, parent in reversed(above[-5:]))
             if dump := self.dump_at(row.start()):
                 parents += (dump.owner,)
-            if previous_key == "browser":  # GitHub's sample template puts "Version" right after it
-                parents = ("the line above", *parents)
-            previous_key = key
             above.append((indent, _key(f"{key} {row['value'][:40]}")))
             value, below = self._value_of(row)
             layout = (
@@ -225,7 +242,7 @@ class Fields:
         if not any(word in self._text for word in ("version", " -v", "rev-parse")):
             return
         for run in islice(_VERSION_COMMAND.finditer(self._text), MAX_MENTIONS):
-            name = run["module"] or run["program"] or run["tool"]
+            name = run["module"] or run["program"] or run["tool"] or run["argument"]
             key = f"{name} version" if name else "commit"
             yield Field(Extractor.COMMAND, key, run.start(), run.span("output"), below=True)
 

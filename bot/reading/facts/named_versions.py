@@ -11,7 +11,7 @@ from bot.reading.facts.candidates import (
     Naming,
     Role,
 )
-from bot.reading.facts.packages import Package
+from bot.reading.facts.packages import OTHER_PRODUCT, Package
 from bot.reading.facts.sheet import Sheet
 from bot.reading.facts.version_context import REACH, listed_candidates
 from bot.reading.facts.version_syntax import (
@@ -24,12 +24,15 @@ from bot.reading.facts.version_syntax import (
 )
 from bot.reading.vocabulary import VOCABULARY, any_of
 
+_PLATFORM = any_of([*VOCABULARY.download_words, *VOCABULARY.architectures])
+
 # The patterns in this group match what follows a package's name.
 _IN_LIST = re.compile(
     rf"""
     (?:\[[\w,-]+\])?                                                   # extras
     (?: ["']?\ ?(?::|={{1,3}})\ ?(?:\{{\ ?version\ ?=\ ?)?["']?[~^]?   # a==1.2, "a": "^1.2"
       | @[~^]? | [-_/]                                                 # a@1.2, a-1.2.whl, a/1.2/
+      | (?:[-_.]{_PLATFORM}){{1,4}}[-_] | :[a-z]+-                     # a-linux-1.2, a:dev-1.2
       | (?:[-.][\w.-]+)?:[\w.-]+:                                      # group:artifact:1.2
       | </artifactid>\s*<version>                                      # Maven
       | (?P<requirement>\ ?[<>~!]=?\ ?)                                # a>=1.2
@@ -58,17 +61,10 @@ _MAJOR_ALONE = re.compile(
     """,
     re.VERBOSE,
 )
-_VERBS = (
-    " fails",
-    " crashes",
-    " hangs",
-    " works",
-    " breaks",
-    " throws",
-    " has",
-    " was",
-    " does",
-    " gives",
+_VERB = re.compile(r" (?:fails|crashes|hangs|works|breaks|throws|has|was|does|gives)")
+# A longer name, or a code name, in the text as it was written: "Widget Studio 4.3".
+_LONGER_NAME = re.compile(
+    rf"(?P<more>(?:\ ['\"]?[A-Z][\w'\"]*+){{1,3}}) \ \(?v?(?P<value>{RELEASE})", re.VERBOSE
 )
 _SIBLING = re.compile(
     rf"(?P<rest>[-_][a-z][\w-]{{0,40}}?)[\ @=:]{{1,3}}v?(?P<value>{RELEASE})", re.VERBOSE
@@ -108,7 +104,7 @@ def _next_to_name(sheet: Sheet, name: re.Match[str]) -> Iterator[Candidate]:
             role = Role.MENTIONED if is_requirement else candidate.role
             yield replace(candidate, extractor=extractor, role=role)
     elif found := _MAJOR_ALONE.match(text, end, limit):
-        is_count = found["counted"] and found["counted"] not in _VERBS
+        is_count = found["counted"] and not _VERB.fullmatch(found["counted"])
         if found["marked"] or not (in_code or is_count):
             yield from listed_candidates(sheet, start, found.span("value"), limit)
     elif found := _SIBLING.match(text, end, limit):
@@ -116,6 +112,10 @@ def _next_to_name(sheet: Sheet, name: re.Match[str]) -> Iterator[Candidate]:
         yield Candidate(
             Extractor.PACKAGE_LIST, found["value"], span, subject=subject, naming=Naming.OTHER
         )
+    elif found := _LONGER_NAME.match(sheet.text, end, limit):
+        if not OTHER_PRODUCT.search(found["more"].lower()):
+            for candidate in listed_candidates(sheet, start, found.span("value"), limit):
+                yield replace(candidate, extractor=Extractor.LOG, sure=False)
     elif is_whole_word and (found := _BEFORE_NAME.search(text, max(0, start - 70), start)):
         for candidate in listed_candidates(sheet, found.start(), found.span("value"), start):
             yield replace(candidate, span=(found.start(), end))

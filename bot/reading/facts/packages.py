@@ -8,7 +8,8 @@ from bot.reading.vocabulary import VOCABULARY, any_of
 
 _PREFIX = rf"(?:{any_of(VOCABULARY.package_prefixes)}[-_]?)?"
 _VARIANTS = rf"(?:[-_]{any_of(VOCABULARY.package_variants)}(?![a-z])){{0,3}}"
-_WILDCARD = r"(?:[a-z][a-z0-9]{0,30}(?:[-_][a-z][a-z0-9]{0,30}){0,3})?"
+_STEP = r"[a-z](?:[a-z]|\d(?!\d*+\.\d)){0,30}"  # it stops at a version, as in "gpu2.5"
+_WILDCARD = rf"{_STEP}(?:[-_]{_STEP}){{0,3}}"
 _JOINED_TO_WORD = re.compile(r"[a-z0-9][-_]?$")
 _OWNER = re.compile(r"@[\w.-]+/$|[a-z][\w.-]*\.$")
 _PREFIXED = re.compile(rf"(?<![a-z0-9_-]){_PREFIX}$")
@@ -21,7 +22,8 @@ OTHER_PRODUCT = re.compile(rf"(?<![a-z0-9а-я]){any_of(_OTHER_NAMES)}(?![a-zа-
 def _pattern(name: str) -> str:
     """Any of "-", "_" and a space, or none, may stand between its words."""
     words = map(re.escape, re.split(r"[-_ ]", name))
-    return "[-_ ]?".join(words).replace(r"?\*", r"\*").replace(r"\*", _WILDCARD)
+    pattern = "[-_ ]?".join(words).replace(r"[-_ ]?\*", f"(?:[-_ ]{_WILDCARD})?")
+    return pattern.replace(r"\*", f"(?:{_WILDCARD})?")
 
 
 class Package:
@@ -35,6 +37,7 @@ class Package:
         names += [alias for name in names for alias in VOCABULARY.aliases.get(name, ())]
         self.is_project = is_project
         self.shape = re.compile(shape) if shape else None
+        self._names = names
         self._main_name = names[0]
         longest_first = sorted(names, key=len, reverse=True)
         self._name = re.compile(any_of(map(_pattern, longest_first)) + _VARIANTS)
@@ -68,7 +71,8 @@ class Package:
         return None
 
     def naming(self, name: str) -> Naming:
-        return Naming.EXACT if self._exact.fullmatch(name) else Naming.WILDCARD
+        is_part = re.split("[-_]", name)[-1] in VOCABULARY.package_parts and name not in self._names
+        return Naming.EXACT if self._exact.fullmatch(name) and not is_part else Naming.WILDCARD
 
     def is_abbreviated_as(self, word: str) -> bool:
         """Python modules are often imported under two letters of their name."""

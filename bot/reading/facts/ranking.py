@@ -62,8 +62,8 @@ def _recency(candidate: Candidate) -> tuple[int, ...]:
 
 _CRITERIA: list[tuple[Callable[[Candidate], Any], str]] = [
     (lambda c: c.role in _CURRENT, "it is the last good one"),
-    (lambda c: c.sure, "it is not certain to be this fact"),
     (lambda c: c.precision > Precision.WORDS, "no value can be told from it"),
+    (lambda c: c.sure, "it is not certain to be this fact"),
     (lambda c: c.role is Role.IN_USE, "it is only where the problem began"),
     (lambda c: c.emphasis is Emphasis.CORRECTED, "the writer corrected it"),
     (_is_stated_outright, "it does not say what it is a version of"),
@@ -99,7 +99,7 @@ def rank(candidates: Iterable[Candidate], sheet: Sheet) -> Reading:
 def _why_excluded(candidate: Candidate) -> str:
     if candidate.naming is Naming.OTHER:
         return f"it belongs to {candidate.subject}"
-    if candidate.role in (Role.MENTIONED, Role.HINT):
+    if candidate.role in (Role.MENTIONED, Role.OFFERED, Role.HINT):
         return f"it is {candidate.role.value}"
     return ""
 

@@ -7,14 +7,18 @@ from bot.reading.facts.sheet import Sheet
 from bot.reading.vocabulary import VOCABULARY, any_of
 
 _REACH = 80
-_ROLES = {"mentioned": Role.MENTIONED, "last_good": Role.LAST_GOOD, "first_bad": Role.FIRST_BAD}
+_ROLES = {
+    role.name.lower(): role
+    for role in (Role.OFFERED, Role.MENTIONED, Role.LAST_GOOD, Role.FIRST_BAD)
+}
 _CLAUSE_START = re.compile(r".*(?:[.!?;] |\n)", re.DOTALL)
-_LEAD_IN = r"(?: (?:the|an?|my|version|release))*[ :*`(\[]*v?$"  # "works with *the version* 1.2"
+# What may stand between a cue and the value: "works with *the version* 1.2".
+_LEAD_IN = r"(?: (?:the|an?|my|la|o|der|versi[oó]n|versão|release))*[ :*`(\[]*v?$"
 _BEFORE = {name: re.compile(any_of(cues) + _LEAD_IN) for name, cues in VOCABULARY.before.items()}
 _AFTER = {
     name: re.compile(r"[*`]*[ (:|]{0,3}" + any_of(cues)) for name, cues in VOCABULARY.after.items()
 }
-_CODE_COMMENT = re.compile(r"\s*(?:#|//)(?!define)(?:\W*[a-z]+){2}")
+_CODE_COMMENT = re.compile(r"\s*(?:#|//)(?!define|>)(?:\W*[a-z]+){2}")
 
 
 def role_at(sheet: Sheet, start: int, end: int) -> Role:

@@ -16,7 +16,8 @@ _HINT = re.compile(any_of(VOCABULARY.hints))
 _ADDRESS = re.compile(
     r"""
     https?:// (?:[^\s)>\]/]*+ / (?=\S))*+                  # up to its last slash,
-    (?: (?=[^\s/]{1,200}\.whl) | [^\s)>\]]*+ )             # and the rest, unless it names a wheel
+    (?: (?=[^\s/]{1,200}\.(?:whl|git|tar|zip|deb|rpm)\b)   # and the rest, unless it is a download
+      | [^\s)>\]]*+ )
     """,
     re.VERBOSE,
 )

@@ -28,7 +28,9 @@ _PLATFORM_FIELD = re.compile(VOCABULARY.platform_fields)
 _ARCHITECTURE = any_of(VOCABULARY.architectures)
 _TRIPLE_START = re.compile(rf"{_ARCHITECTURE}-(?:unknown-|pc-|apple-|redhat-|alpine-)$")
 _TRIPLE_END = re.compile(rf"[ /_-]{_ARCHITECTURE}\b")
-_KEY_BEFORE = re.compile(r"\b(?:(?:os|system|platform|goos|under) *+'? ?[:=][ ,'\"]*+|platform )$")
+_KEY_BEFORE = re.compile(
+    r"\b(?:(?:os|system|platform|goos|under) *+'? ?[:=][ ,'\"]*+|platform |os {2,})$"
+)
 _BANNER_BEFORE = re.compile(r"(?:\] on|go version|, on|microsoft|;) $|mozilla/5\.0 \($")
 _UNAME = re.compile(r"(?:linux|darwin) [\w.-]+ \d+\.\d+\.\d")
 _NAME_BEFORE = re.compile(r"[\\._@=-]$|(?:^|\s)\S*/\S*/$|(?:^|\s)[.~]?/$")
@@ -47,10 +49,14 @@ _HOSTED_BEFORE = re.compile(
 )
 
 
+def is_system_field(field: Field) -> bool:
+    return bool(_SYSTEM_FIELD.search(field.key) or _PLATFORM_FIELD.search(field.key))
+
+
 def extract_systems(sheet: Sheet, fields: Fields, declared: Sequence[Field]) -> Iterator[Candidate]:
     for field in fields.all:
         asks_for_it = field in declared or _SYSTEM_FIELD.search(field.key) is not None
-        if asks_for_it or _PLATFORM_FIELD.search(field.key):
+        if asks_for_it or is_system_field(field):
             yield from _from_field(sheet, fields, field, asks_for_it)
     for found in islice(_named(sheet.lower, 0, len(sheet.lower)), MAX_MENTIONS):
         if extractor := _place(sheet, found):
@@ -84,10 +90,12 @@ def _candidate(extractor: Extractor, sheet: Sheet, found: re.Match[str]) -> Cand
     name, family, _ = next(
         system for system, text in zip(_SYSTEMS, found.groups(), strict=False) if text
     )
-    # The numbers in "Darwin 23", "Debian 12.2.0-14" and "iPhone 15" are not the system's release.
+    # The numbers in "Darwin 23", "linux2", "Debian 12.2.0-14" and "iPhone 15" are no releases.
     following = found.string[found.end() : found.end() + 2]
     has_revision = family == "Linux" and re.match(r"-\d", following)
-    is_foreign = found[0].startswith(("darwin", "iphone", "ipad ")) or has_revision
+    is_foreign = (
+        found[0].startswith(("darwin", "iphone", "ipad ", "linux2", "linux3")) or has_revision
+    )
     release = "" if is_foreign else found["release"] or ""
     precision = Precision.RELEASE if release else Precision.SERIES
     # "Linux" says less than "Ubuntu" does, and a log less than the writer does.

@@ -16,10 +16,10 @@ from bot.reading.facts.candidates import (
     Role,
 )
 from bot.reading.facts.fields import Fields
-from bot.reading.facts.packages import Package
+from bot.reading.facts.packages import OTHER_PRODUCT, Package
 from bot.reading.facts.roles import role_at
 from bot.reading.facts.sheet import Sheet
-from bot.reading.facts.version_context import REACH, listed_candidates, word_before
+from bot.reading.facts.version_context import OF_SOMETHING, REACH, listed_candidates, word_before
 from bot.reading.facts.version_syntax import (
     COMMIT,
     DISTINCT_CHANNEL,
@@ -40,7 +40,8 @@ _UNNAMED = re.compile(
 _OWN_LABEL = re.compile(r"(?:\S+ ){4}Version: $")  # it follows a sentence without a line break
 _VERSION_CUE = re.compile(
     r"""
-    \b (?:version|ver\.?|release|tag|commit|revision|sha|hash) [^\w\n]{0,6} (?:is\ |id\ )? $
+    \b (?:versi[oó]ne?|versão|ver\.?|release|tag|commit|revision|sha|hash)
+       [^\w\n]{0,6} (?:is\ |id\ )? $
     | 版本\W?是?$
     """,
     re.VERBOSE,
@@ -49,18 +50,12 @@ _VERSION_CUE_AFTER = re.compile(r"`? ?(?:(?:release|version|branch)\b|版)")
 _CHANNEL_CUE_AFTER = re.compile(
     r"`? (?:branch|(?:is|are) (?:\w+ )?(?:affected|broken)|fails|crashes|has the same)"
 )
-_PREPOSITION = re.compile(
-    r"""
-    \b (?: on|in|with|using|use|running|since|as\ of|from|to|at|against
-         | latest|current|tested|tried|built|both | (?:stable|beta)\ (?:and|or) )
-    \ (?:the\ )? [`*\[]* $                              # "on the `1.2"
-    """,
-    re.VERBOSE,
-)
-_LINE_LABEL = re.compile(r" *(?:\w{1,4}: )?(?:version|commit) ")
+_PREPOSITION = re.compile(rf"\b{any_of(VOCABULARY.prepositions)} (?:the |la |a |der )?[`*\[]*$")
+# It may follow a time and a log level.
+_LINE_LABEL = re.compile(r"[^a-z]*+(?:[a-z]{1,5}\W[^a-z]*+)?(?:version|commit):? ")
+_ASIDE_ON_A_PART = re.compile(r"\bthe [a-z]+ \($")  # "the formatter (v1.2)"
 # After a number, as `--version` prints it: "-beta (0a1b2c3 2024-01-31)".
 _BUILD_STAMP = re.compile(r"(?:-[\w.]{1,20})? \([0-9a-f]{7,40} \d{4}-\d\d-\d\d\)")
-_OF_SOMETHING = re.compile(r"(?: branch| build| version| release)? of (?:the )?[a-z]")
 _VAGUE = re.compile(any_of(VOCABULARY.vague_versions))
 
 
@@ -92,8 +87,9 @@ def _numbers_and_channels(
         listed = list(listed_candidates(sheet, start, found.span("value"), found.end() + REACH))
         handled = listed[-1].span[1]
         owner = _owner(sheet, start)
-        if not owner or _may_be_project(package, owner) or _is_aside_in_title(sheet, start):
-            yield from _judged(listed, sheet, found, own, has_owner=bool(owner))
+        if not owner or _may_be_project(package, owner) or _is_aside(sheet, start, owner):
+            has_owner = bool(owner) or _follows_other_product(sheet, start)
+            yield from _judged(listed, sheet, found, own, has_owner=has_owner)
 
 
 def _judged(
@@ -134,7 +130,7 @@ def _vague_versions(package: Package, sheet: Sheet, fields: Fields) -> Iterator[
     headings = [(field.start, field.value[0]) for field in islice(form_fields, MAX_MENTIONS)]
     for found in islice(_VAGUE.finditer(text), MAX_MENTIONS):
         following = text[found.end() : found.end() + 40]
-        of_another = _OF_SOMETHING.match(text, found.end()) and not package.find_whole(following)
+        of_another = OF_SOMETHING.match(text, found.end()) and not package.find_whole(following)
         is_heading = any(start <= found.start() < end for start, end in headings)
         if not (of_another or is_heading or sheet.is_code(found.start())):
             yield Candidate(
@@ -154,8 +150,20 @@ def _owner(sheet: Sheet, start: int) -> str:
     return "" if has_own_label else word_before(sheet.lower, start)
 
 
-def _is_aside_in_title(sheet: Sheet, start: int) -> bool:
-    return sheet.lower[start - 1 : start] == "(" and start < len(sheet.document.title)
+def _is_aside(sheet: Sheet, start: int, owner: str) -> bool:
+    """In brackets in the title, or after what may be a part of the project."""
+    if start < len(sheet.document.title):
+        return sheet.lower[start - 1 : start] == "("
+    is_on_a_part = _ASIDE_ON_A_PART.search(sheet.lower, max(0, start - 40), start)
+    return bool(is_on_a_part) and not OTHER_PRODUCT.fullmatch(owner)
+
+
+def _follows_other_product(sheet: Sheet, start: int) -> bool:
+    """Whether this is a line such as "Version 17.2", below one such as "Browser Safari"."""
+    line_start, _ = sheet.line_around(start)
+    above = sheet.lower[max(0, line_start - 100) : line_start].rstrip().rpartition("\n")[2]
+    is_labelled = _LINE_LABEL.fullmatch(sheet.lower, line_start, start)
+    return bool(is_labelled and OTHER_PRODUCT.search(above))
 
 
 def _is_near(value: str, others: list[Candidate]) -> bool:
@@ -175,7 +183,7 @@ def _is_unrelated(sheet: Sheet, fields: Fields, found: re.Match[str]) -> bool:
         (_is_in_log(sheet, found) and not (starts_line or is_stamped))
         or fields.dump_at(start) is not None
         or fields.is_in_other_answer(start)
-        or _OF_SOMETHING.match(sheet.lower, found.end()) is not None
+        or OF_SOMETHING.match(sheet.lower, found.end()) is not None
     )
 
 
@@ -190,7 +198,7 @@ def _is_in_log(sheet: Sheet, found: re.Match[str]) -> bool:
 
 def _may_be_project(package: Package, word: str) -> bool:
     """Whether an unknown name may be another spelling of the project's, such as "WidgetAndroid"."""
-    return word.isalnum() and package.is_part_of(word)
+    return word in VOCABULARY.package_parts or (word.isalnum() and package.is_part_of(word))
 
 
 def _cue(text: str, found: re.Match[str], candidate: Candidate) -> Cue:

@@ -12,6 +12,8 @@ from bot.reading.facts.packages import OTHER_PRODUCT
 from bot.reading.facts.roles import emphasis_at, role_at
 from bot.reading.facts.sheet import Sheet
 from bot.reading.facts.version_syntax import (
+    Listed,
+    numbers_of,
     precision_of,
     version_list,
 )
@@ -20,11 +22,12 @@ from bot.reading.vocabulary import VOCABULARY
 
 REACH = 300  # how far a list of versions is followed
 
-_WORD_BEFORE = re.compile(r"([a-z][a-z0-9+#.-]*+)[ \t*`'\"(\[:=@|_,^~]{0,40}+v?\.?$")
+OF_SOMETHING = re.compile(r"(?: branch| build| version| release)? of (?:the )?[a-z]")
+_WORD_BEFORE = re.compile(r"([a-zà-ÿ][a-zà-ÿ0-9+#.-]*+)[ \t*`'\"(\[:=@|_,^~]{0,40}+v?\.?$")
 _JOINING_WORDS = ("is", "was", "to")  # "scipy is 1.2", "updated scipy to 1.2"
 _SKIPPED_WORDS = (
     VOCABULARY.version_words | VOCABULARY.neutral_words | VOCABULARY.function_words | {"v"}
-)
+) - set(VOCABULARY.package_parts)
 
 
 def word_before(text: str, at: int, floor: int = 0) -> str:
@@ -53,12 +56,23 @@ def listed_candidates(
     `start` is where the mention begins, which may be at the package's name.
     """
     versions = list(version_list(sheet.lower, *value, value[1] if alone else limit))
-    role, emphasis = role_at(sheet, start, versions[-1].end), emphasis_at(sheet, start)
-    was_upgraded = any(version.replaces for version in versions)
+    said, emphasis = role_at(sheet, start, versions[-1].end), emphasis_at(sheet, start)
+    was_replaced = any(version.replaces for version in versions)
     for version, following in zip(versions, [*versions[1:], None], strict=True):
-        if was_upgraded and role not in (Role.HINT, Role.MENTIONED):
-            role = Role.LAST_GOOD if following and following.replaces else Role.IN_USE
+        role = said
+        if was_replaced and said not in (Role.HINT, Role.MENTIONED):
+            role = _role_in_change(version, following, versions[0], said)
         span, precision = (start, version.end), precision_of(version.value)
         yield Candidate(
             Extractor.PROSE, version.value, span, role, precision=precision, emphasis=emphasis
         )
+
+
+def _role_in_change(version: Listed, following: Listed | None, first: Listed, said: Role) -> Role:
+    """In "from 1.5 to 1.6", the problem is in the newer one, whichever way the writer went."""
+    successor = following if following and following.replaces else None
+    if said is Role.OFFERED:
+        return Role.IN_USE if successor else Role.OFFERED
+    own, other = numbers_of(version.value), numbers_of((successor or first).value)
+    is_older = own < other if own and other else successor is not None
+    return Role.LAST_GOOD if is_older else Role.IN_USE

@@ -8,6 +8,7 @@ from bot.reading.facts.candidates import Candidate, Extractor, Naming, Precision
 from bot.reading.facts.fields import Field, Fields
 from bot.reading.facts.packages import OTHER_PRODUCT, Package
 from bot.reading.facts.sheet import Sheet
+from bot.reading.facts.systems import is_system_field
 from bot.reading.facts.version_context import listed_candidates, word_before
 from bot.reading.facts.version_syntax import BUILD, CHANNEL, COMMIT, MAJOR, RELEASE, precision_of
 from bot.reading.vocabulary import VOCABULARY, any_of
@@ -22,6 +23,7 @@ _VERSION_WORD = re.compile(
     any_of([*map(re.escape, VOCABULARY.version_words), "installed", "build"])
 )
 _CONJUNCTION = re.compile(r"\band\b|[/&,+]")
+_SEVERAL = re.compile(r"\band\b|&|\bversions\b")
 _NUMBER = re.compile(rf"(?<!\d)(?<!\d\.)(?<![a-z]_){RELEASE}", re.VERBOSE)
 _OTHER_VALUE = re.compile(
     rf"""
@@ -95,7 +97,7 @@ def _question(package: Package, field: Field, sheet: Sheet, fields: Fields) -> _
     is_dumps_title = field.layout is Extractor.FORM_FIELD and fields.dump_at(field.start)
     if not (explicit or key == "installed") or OTHER_PRODUCT.search(key) or is_dumps_title:
         return None
-    unknown = _unknown_words(key)
+    unknown = _unknown_words(key) or [w for w in key.split() if w in VOCABULARY.package_parts]
     if unknown and field.role is not Role.LAST_GOOD:
         # "Foo version" may be the project's, under a name that the rules file does not give.
         is_form = field.layout is not Extractor.COMMAND and not sheet.is_code(field.start)
@@ -103,7 +105,47 @@ def _question(package: Package, field: Field, sheet: Sheet, fields: Fields) -> _
         question = _Question(Naming.UNNAMED, " ".join(unknown), sure=False, explicit=is_heading)
         return question if package.is_project and is_form and not field.parents else None
     is_dump = sheet.is_code(field.start) or fields.dump_at(field.start) is not None
+    if field.layout is Extractor.KEY_VALUE and key.strip("{[ ") in VOCABULARY.version_words:
+        return _bare_question(package, field, sheet, fields, is_dump)
     return _inherited_question(package, field, is_dump)
+
+
+def _bare_question(
+    package: Package, field: Field, sheet: Sheet, fields: Fields, is_dump: bool
+) -> _Question | None:
+    """A line such as `version: 3`. The lines beside it may tell whose it is."""
+    beside = fields.lines_beside(field)
+    above = [line for line in beside if line.start < field.start][: 3 if is_dump else 1]
+    named = next((line for line in above if line.key in VOCABULARY.subject_keys), None)
+    subject = _rest_of_line(named, sheet) if named else ""
+    if name := package.find_whole(subject.rpartition("/")[2]):
+        return _Question(package.naming(name[0]), name[0])
+    if package.is_project and package.is_part_of(subject):  # as in widget-pre-commit
+        return _Question(Naming.UNNAMED, subject, sure=False)
+    question = _inherited_question(package, field, is_dump)
+    if not question or question.naming is not Naming.UNNAMED:
+        return question
+    # Files write their keys in lower case, and a person's list mostly does not.
+    is_like_a_file = not sheet.text[field.start : field.value[0]].strip('{" ').istitle()
+    if is_like_a_file and any(line.key in VOCABULARY.file_keys for line in beside):
+        return _Question(Naming.OTHER, "a pasted file")
+    if named and is_like_a_file and is_dump:
+        return _Question(Naming.OTHER, subject or named.key)
+    if named and OTHER_PRODUCT.fullmatch(named.key):
+        return replace(question, sure=False)
+    is_asked = _VERSION_WORD.search(field.heading) or any(map(is_system_field, beside))
+    return (
+        replace(question, sure=False) if is_dump and is_like_a_file and not is_asked else question
+    )
+
+
+def _rest_of_line(field: Field, sheet: Sheet) -> str:
+    """Unlike its value, this includes a web address."""
+    return (
+        sheet.excerpt(field.start + len(field.key), sheet.line_around(field.start)[1])
+        .lower()
+        .strip(":=\"', ")
+    )
 
 
 def _named_question(
@@ -120,6 +162,8 @@ def _named_question(
         return replace(question, shared_with=other[0], comes_first=other.start() > len(before))
     next_word = _WORD.findall(after)[:1]
     is_variant = next_word and next_word[0] in VOCABULARY.package_variants  # "OpenCV Python"
+    if next_word and next_word[0] in VOCABULARY.package_parts:
+        return replace(question, naming=Naming.WILDCARD)
     if next_word and _unknown_words(next_word[0]) and not is_variant:
         # As in "Kubeflow Pipelines version".
         is_question = package.is_project and not other
@@ -156,9 +200,12 @@ def _answers(
     else:
         found = _first_version(package, question, field, sheet)
     if found:
-        yield from listed_candidates(
-            sheet, found.start(), found.span(), field.value[1], alone=bool(question.shared_with)
-        )
+        is_in_doubt = _may_be_the_others(package, field, sheet, found)
+        alone = bool(question.shared_with)
+        for listed in listed_candidates(
+            sheet, found.start(), found.span(), field.value[1], alone=alone
+        ):
+            yield replace(listed, sure=not is_in_doubt)
         return
     words = fields.answer_to(field) if question.explicit and not field.below else ""
     is_about_the_other = question.shared_with and OTHER_PRODUCT.match(words.lower())
@@ -167,6 +214,14 @@ def _answers(
         yield Candidate(
             field.layout, words[:80], field.value, precision=Precision.WORDS, sure=False
         )
+
+
+def _may_be_the_others(package: Package, field: Field, sheet: Sheet, found: re.Match[str]) -> bool:
+    """Under a key such as "Terraform and provider versions", only a name tells."""
+    if owner := word_before(sheet.stated, found.start(), field.value[0]):
+        return not package.find_whole(owner) and _SEVERAL.search(field.key) is not None
+    names_another = OTHER_PRODUCT.search(field.key) and not package.find_whole(field.key)
+    return " and " in field.key and bool(names_another)
 
 
 def _first_version(

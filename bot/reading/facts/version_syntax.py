@@ -30,11 +30,13 @@ DISTINCT_CHANNEL = rf"""(?:
     | (?:(?<=latest\ )|(?<=current\ )|(?<=@)|(?<=\#)) {CHANNEL}   # latest main, pkg@main
 )"""
 
+# "from 1.5 to 1.6", or "1.5, 1.6 and master"
 _FOLLOWING = re.compile(
     rf"""
     [*`]* (?:\ ?\([^()\n]{{0,40}}\))?
-    (?: (?P<replaces> \ (?:to|до)\  | \ ?(?:-+>|=>|→|升级到|更新到|から)\ ? )   # from 1.5 to 1.6
-      | ,?\ (?:and|or|&|through)\  | \ ?[,/]\ ? | \ [-~]\  )              # 1.5, 1.6 and master
+    (?: (?P<replaces> \ {any_of(VOCABULARY.replacing_words)}[ ]
+        | \ ?(?:-+>|=>|→|升级到|更新到|から)\ ? )
+      | ,?\ (?:and|or|&|through)\  | \ ?[,/]\ ? | \ [-~]\  )
     [*`]* v? (?P<value> {RELEASE} | {DISTINCT_CHANNEL} | (?:main|develop)(?=[`*]*(?:[.,)\n]|$)) )
     """,
     re.VERBOSE,
