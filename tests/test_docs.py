@@ -9,12 +9,12 @@ from bot.reading.document import Scope
 from bot.reading.facts import BUILT_IN
 from bot.replay.review import review
 from bot.rules import RulesFile
+from bot.rules.condition_reader import NESTING_KEYS
 from bot.rules.conditions import CONDITIONS
 from bot.rules.effects import ASK_KEYS, EFFECTS
 from bot.rules.example_reader import EXAMPLE_KEYS
 from bot.rules.fact_reader import FACT_KEYS
 from bot.rules.loader import FILE_KEYS
-from bot.rules.logic import NESTING_KEYS
 from bot.rules.rule_reader import RULE_KEYS
 from bot.rules.templates import VARIABLES
 from tests.trying import tried

@@ -8,7 +8,7 @@ from bot.engine.context import Context, RuleSkipped
 from bot.engine.draft import Draft, Match
 from bot.engine.posts import Posts
 from bot.model import Ask, Person
-from bot.model.actions import AddLabels
+from bot.model.actions import AddLabels, React
 from bot.model.queries import CurrentThread
 from bot.rules import RuleSet
 from bot.rules.effects import RequestedActions
@@ -29,9 +29,9 @@ def check_anything_is_missing(context: Context, person: Person, facts: list[str]
         raise RuleSkipped(_NOTHING_TO_ASK)
 
 
-def keep_only_missing(context: Context, match: Match) -> None:
+def keep_only_missing(draft: Draft, match: Match) -> None:
     """Drop the facts that were given or waived. Raises `RuleSkipped` if there is nothing to ask."""
-    requested, person = match.requested, person_asked(match)
+    context, requested, person = draft.context, match.requested, person_asked(match)
     names_are_known = _resolve_fact_names(context.rules, requested)
     if not requested.facts:
         return
@@ -43,6 +43,8 @@ def keep_only_missing(context: Context, match: Match) -> None:
         optional = [fact for fact in requested.optional_facts if fact not in requested.facts]
         requested.optional_facts = _missing(context, person, optional)
     elif names_are_known:  # otherwise the reply about the unknown names is still wanted
+        if _is_maintainers_command(match) and not match.event.edit:
+            draft.request(React("+1", match.event.comment_id))  # so that they know it was read
         raise RuleSkipped(_NOTHING_TO_ASK)
 
 

@@ -15,12 +15,14 @@ from bot.engine import (
 )
 from bot.engine.context import RuleSkipped
 from bot.engine.draft import Draft, Match
+from bot.engine.marker import find_reply
 from bot.engine.reducer import record
 from bot.engine.searching import Found
 from bot.engine.text_cache import TooCostly
 from bot.engine.view import View
-from bot.model import Step
+from bot.model import Label, Step
 from bot.model.entries import Warned
+from bot.model.queries import Comments
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
 from bot.rules.templates import RenderError
@@ -71,7 +73,7 @@ def _check_answer_could_be_used(draft: Draft, rule: Rule, trigger: View) -> None
     context = draft.context.scratch_copy()
     if context.ledger.is_unread:
         raise NeedsRecall
-    if context.lookups.is_answered_already():
+    if _was_handled_before(rule, trigger):
         raise RuleSkipped("the language model is not asked again about an event that was answered")
     observation.unknown_replies(context)
     if trigger.event.kind == "idle":
@@ -84,6 +86,18 @@ def _check_answer_could_be_used(draft: Draft, rule: Rule, trigger: View) -> None
             raise RuleSkipped(why)
 
 
+def _was_handled_before(rule: Rule, trigger: View) -> bool:
+    """Whether an earlier run of a workflow's job has replied, or has set the rule's label."""
+    context = trigger.context
+    if not (key := context.lookups.replanned_key):
+        return False
+    if find_reply(key, context.get(Comments())):
+        return True
+    match = matching.possible_match(rule, trigger.without_costly_lookups())
+    set_since = (Label(c.subject) for c in context.own_changes_since_event() if c.kind == "label")
+    return match is not None and any(map(match.requested.puts_on, set_since))
+
+
 def _allowed_match(
     draft: Draft, rule: Rule, trigger: View, verdict: Verdict, found: Found
 ) -> Match:
@@ -91,7 +105,7 @@ def _allowed_match(
     match = _match(rule, trigger, verdict, found)
     labels.resolve_names(draft, match)
     closing.check_may_close(draft, match)
-    asking.keep_only_missing(draft.context, match)
+    asking.keep_only_missing(draft, match)
     if draft.context.ledger.is_unread:
         raise NeedsRecall
     _check_reply(draft, match)

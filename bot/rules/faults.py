@@ -52,7 +52,8 @@ class Faults(list[Fault]):
 
     def add(self, at: Position, message: str) -> None:
         self.append(Fault(at, message))
-        if len(self) >= MAX_FAULTS:
+        # A named condition's fault comes once for each use.
+        if len(self) % MAX_FAULTS == 0 and len(set(self)) >= MAX_FAULTS // 2:
             raise RulesError(self)
 
     @contextmanager

@@ -49,6 +49,7 @@ class PatternBudget:
 
     patterns: int = 10_000
     instructions: int = 2_000_000
+    named_conditions: int = 200_000  # the conditions that `is` writes out
 
     def spend(self, pattern: Pattern) -> bool:
         self.patterns -= 1
@@ -63,6 +64,9 @@ class LoadContext:
     facts: dict[str, Fact]
     faults: Faults
     budget: PatternBudget = field(default_factory=PatternBudget)
+    conditions: Mapping[str, Node] = field(default_factory=dict)  # the file's, by name
+    names_used: dict[str, None] = field(default_factory=dict)  # those of them, in order
+    within: tuple[str, ...] = ()  # the named conditions that are being read, outermost first
     patterns: list[Pattern] = field(default_factory=list)
     labels: list[tuple[Label, Position]] = field(default_factory=list)  # named without wildcards
     templates: list[Template] = field(default_factory=list)
@@ -72,6 +76,7 @@ class LoadContext:
     lookups: set[str] = field(default_factory=set)  # such as "regular", "replied" and "about"
     triggers: set[str] = field(default_factory=set)  # the kinds under `on`
     commands: list[Callable[[EventView], Verdict]] = field(default_factory=list)  # their checks
+    statement_names: list[str] = field(default_factory=list)  # under `about`
     is_negated: bool = False  # what is being read stands under an odd number of `unless`
 
     def each(self, node: Node, read: Callable[[Node], T]) -> list[T]:

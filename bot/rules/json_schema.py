@@ -7,12 +7,12 @@ import json
 import sys
 from collections.abc import Mapping
 
+from bot.rules.condition_reader import NESTING_KEYS
 from bot.rules.conditions import CONDITIONS, Leaf
 from bot.rules.effects import EFFECTS, Effect
 from bot.rules.example_reader import EXAMPLE_KEYS
 from bot.rules.grammar import TEXT, Schema, keyed, schema_of
 from bot.rules.loader import FILE_KEYS
-from bot.rules.logic import NESTING_KEYS
 from bot.rules.rule_reader import RULE_KEYS
 
 

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bot.model.hits import DocsRoot
+from bot.reading.document import Scope
 from bot.reading.facts import Fact
 from bot.rules import nodes, rule_lint
+from bot.rules.condition_reader import CONDITION, read_named
 from bot.rules.docs_reader import DOCS, read_docs
 from bot.rules.fact_reader import FACT_KEYS, first_package, read_facts
 from bot.rules.faults import Fault, Faults, Position, RulesError
@@ -26,7 +28,7 @@ from bot.rules.nodes import Mapping, Node, Scalar
 from bot.rules.parsing import MAX_BYTES, parse
 from bot.rules.patterns import remover
 from bot.rules.rule_reader import read_rule
-from bot.rules.ruleset import RuleSet
+from bot.rules.ruleset import Rule, RuleSet
 
 PARENT = r"default|[A-Za-z0-9_-]+/(?!\.\.?$)[A-Za-z0-9_.-]+"
 MAX_IGNORED = 20_000
@@ -40,6 +42,7 @@ FILE_KEYS = {
     "labels_from": TEXTS,
     "docs": DOCS,
     "facts": {"type": "object", "additionalProperties": schema_of(FACT_KEYS)},
+    "conditions": {"type": "object", "additionalProperties": CONDITION},
     "rules": one_or_many(reference("rule")),
 }
 
@@ -137,12 +140,7 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
         faults.add(top, f"over the limit of {limits}")
         raise RulesError(faults)
     facts = _merged_facts(files, faults)
-    rules, budget = [], PatternBudget()
-    for node in merged:
-        faults_before = len(faults)
-        rule = read_rule(node, LoadContext(facts, faults, budget))
-        if len(faults) == faults_before:
-            rules.append(rule)
+    rules = _read_rules(merged, facts, _merged_conditions(files, faults), faults)
     if megabytes and footprint(rules) > megabytes * 1_000_000:
         fix = "use fewer or smaller patterns, or run `followup check` yourself"
         faults.add(top, f"these rules need more than the {megabytes} MB that this check has; {fix}")
@@ -161,6 +159,34 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
         raise RulesError(faults) from None
     faults.warnings += [*rule_lint.of_statuses(rule_set), *rule_lint.of_model_rules(rule_set)]
     return faults, rule_set
+
+
+def _merged_conditions(files: Sequence[RulesFile], faults: Faults) -> Mapping:
+    merged = Mapping(Position(files[0].name))
+    for file in reversed(files):
+        with faults.collecting():
+            if "conditions" in file.entries:
+                merged = merged.under(file.entries["conditions"].mapping())
+    return merged
+
+
+def _read_rules(
+    merged: list[Mapping], facts: dict[str, Fact], conditions: Mapping, faults: Faults
+) -> list[Rule]:
+    """Those that have no fault. A named condition that none of them uses is checked too."""
+    rules, budget, unused = [], PatternBudget(), dict(conditions.keys)
+    for node in merged:
+        faults_before, context = len(faults), LoadContext(facts, faults, budget, conditions.values)
+        rule = read_rule(node, context)
+        if len(faults) == faults_before:
+            rules.append(rule)
+        for name in context.names_used:
+            unused.pop(name, None)
+    for name, at in unused.items():
+        with faults.collecting():
+            context = LoadContext(facts, faults, budget, conditions.values)
+            read_named(Scalar(at, name), context, Scope())
+    return rules
 
 
 def _joined(files: Sequence[RulesFile], key: str, faults: Faults) -> list[str]:

@@ -3,21 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.reading.document import Scope
-from bot.rules.conditions import CONDITIONS, Condition
-from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, keyed, one_or_many, reference
-from bot.rules.nodes import Mapping, Node, Sequence, some
+from bot.rules.conditions import Condition
 from bot.rules.verdicts import EventView, NoAnswer, NotFetched, Unknown, Verdict
-
-CONDITION = one_or_many(reference("condition"))
-_PLACE_KEYS = {"section": TEXTS}
-NESTING_KEYS: Schema = {
-    "in": one_or_many({"anyOf": [enum(Scope.PARTS), keyed(_PLACE_KEYS, "section")]}),
-    "any": CONDITION,
-    "all": CONDITION,
-    "unless": CONDITION,
-}
-"""The keys that may stand beside conditions."""
 
 
 class All(Condition):
@@ -89,6 +76,20 @@ class Unless(Condition):
         return Verdict(False, f"unless {verdict.why}", verdict.hits, is_exception=True)
 
 
+class Named(All):
+    """A condition from the file's `conditions`. Its reasons give its name."""
+
+    def __init__(self, name: str, condition: Condition) -> None:
+        super().__init__([condition])
+        self._name = name
+
+    def check(self, view: EventView) -> Verdict:
+        verdict = self._parts[0].check(view)
+        verb = "is" if verdict.holds else "is not"
+        details = f" ({verdict.why})" if verdict.why else ""
+        return replace(verdict, why=f"{verb} {self._name}{details}")
+
+
 def _outcomes_without_model(decisive: bool, parts: list[Condition]) -> frozenset[bool]:
     """One part is enough for the decisive value. The other takes them all."""
     possible = {
@@ -131,44 +132,3 @@ def _urgency(unknown: Unknown, *, needs_all: bool) -> int:
     if isinstance(unknown, NoAnswer):
         return 1 if needs_all else 4
     return 5
-
-
-def read_condition(node: Node, context: LoadContext, scope: Scope) -> Condition:
-    """A mapping means all of its keys, and a list any of its items."""
-    if isinstance(node, Sequence):
-        return _read_entry("any", node, context, scope)
-    if not isinstance(node, Mapping):
-        raise node.invalid("expected a condition here, such as `words: crash`")
-    entries = node.entries("condition", [*CONDITIONS, *NESTING_KEYS], context.faults)
-    if node.values.keys() <= {"in"}:
-        raise node.invalid("there is no condition here; add one, such as `words: crash`")
-    if "in" in entries:
-        with context.faults.collecting():
-            scope = _read_scope(entries.pop("in"), context)
-    parts = []
-    for key, value in entries.items():
-        with context.faults.collecting():
-            parts.append(_read_entry(key, value, context, scope))
-    return All(parts, is_negated=context.is_negated)
-
-
-def _read_entry(key: str, node: Node, context: LoadContext, scope: Scope) -> Condition:
-    if key in CONDITIONS:
-        return CONDITIONS[key](node, context, scope)
-    if key == "unless":
-        negated = replace(context, tested_states=set(), is_negated=not context.is_negated)
-        return Unless(read_condition(node, negated, scope))
-    parts = context.each(node, lambda item: read_condition(item, context, scope))
-    return (All if key == "all" else AnyOf)(parts, is_negated=context.is_negated)
-
-
-def _read_scope(node: Node, context: LoadContext) -> Scope:
-    parts: set[str] = set()
-    headings: list[str] = []
-    for item in some(node):
-        if isinstance(item, Mapping):
-            for section in item.entries("place", _PLACE_KEYS, context.faults).values():
-                headings += section.texts()
-        else:
-            parts.add(item.choice("place", Scope.PARTS))
-    return Scope(frozenset(parts), tuple(headings))

@@ -31,7 +31,12 @@ def merge_rules(files: Sequence[dict[str, Mapping]], faults: Faults) -> list[Map
 
 def _over(inherited: Mapping | None, node: Mapping) -> Mapping:
     """A rule with `then` replaces the inherited one. Without, its keys adjust that rule."""
-    return node if inherited is None or "then" in node.values else inherited.under(node)
+    if inherited is None or "then" in node.values:
+        return node
+    merged = inherited.under(node)
+    if "examples" not in node.values and node.values.keys() & {"on", "when", "unless"}:
+        merged.values.pop("examples", None)  # they were written for other conditions
+    return merged
 
 
 def _row_ids(rules: list[Mapping]) -> set[str]:

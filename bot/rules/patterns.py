@@ -21,6 +21,8 @@ _UNSPACED = (
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # part of a word, though not `\w`
 _WORD_CHARACTER = re.compile(rf"[^\W{_UNSPACED}]|[{_MARKS}]")
 _INSIDE_NUMBER = re.compile(r"\d\.\d")
+_LONGER_NAME = re.compile(r"(?<=[A-Za-z])(?:\+\+|#(?![\w#]))")  # C is not C++ or C#
+_END_OF_HOST = re.compile(r"(?<=[a-z0-9])(?<!asp)(?<!\bvb)(?<!\bado)\.(?:net|com|org|io)")
 _CHECKBOX = re.compile(r"\s*(?:[-*] )?\[[ xX]\]\s")
 _MARKUP = r"(?:[*_`~\[\]]|\]\([^)\s]*\))*"  # emphasis, code, and the brackets of a link
 _LOOKAROUND = re.compile(r"\(\?<?[=!]")
@@ -56,6 +58,8 @@ def _stands_alone(view: View, start: int, end: int) -> bool:
         continues_word(text, start - 1 if has_v else start)
         or continues_word(text, end)
         or ends_a_number
+        or _LONGER_NAME.match(text, end)
+        or _END_OF_HOST.fullmatch(text, start, end)
     )
     return not is_part and not view.is_link_target(start)
 

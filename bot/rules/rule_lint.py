@@ -20,7 +20,7 @@ def of_statuses(rules: RuleSet) -> Iterator[Fault]:
     for rule in rules.rules.values():
         if rule.mode == "off" or rule.once == rule.once_as_command or rule.condition.has_command:
             continue  # its `once` was chosen, or it is a command
-        if all(trigger.kind == "idle" for trigger in rule.on):
+        if all(trigger.kind in ("idle", "open") for trigger in rule.on):
             continue
         for label in rule.watched_labels:
             if _STATUS_WORDS.search(label.replace("_", " ")) and not rules.is_status(label):

@@ -7,6 +7,7 @@ from typing import get_args
 
 from bot.model import Label
 from bot.reading.document import Scope
+from bot.rules.condition_reader import CONDITION, read_condition
 from bot.rules.conditions import Condition
 from bot.rules.effects import EFFECTS, Effect
 from bot.rules.example_reader import EXAMPLES_KEYS, read_examples
@@ -21,7 +22,7 @@ from bot.rules.grammar import (
     reference,
     schema_of,
 )
-from bot.rules.logic import CONDITION, All, Unless, read_condition
+from bot.rules.logic import All, Unless
 from bot.rules.nodes import Mapping, Node, some
 from bot.rules.ruleset import Example, Mode, Once, Rule, Trigger
 from bot.rules.triggers import DURATION, TRIGGER, read_duration, read_triggers
@@ -114,10 +115,9 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         reads_replies="replied" in context.lookups,
         reads_regulars="regular" in context.lookups,
         questions=frozenset(context.lookups) & frozenset(_PICKED_BY.values()),
+        statement_names=tuple(context.statement_names),
         states=frozenset(context.tested_states),
-        fingerprint=hash(
-            frozenset((k, v.content()) for k, v in node.values.items() if k != "examples")
-        ),
+        fingerprint=_fingerprint(node, context),
         shows_latest=any(text.shows_latest for text in context.templates),
         shown_hits=frozenset(name for text in context.templates for name in text.hits),
         shown_facts=frozenset(fact for text in context.templates for fact in text.facts),
@@ -130,3 +130,8 @@ def _check_picks(condition: Condition, context: LoadContext) -> None:
             if condition.times_passed(key := _PICKED_BY[variable]) != {1}:
                 needs = f"every way through `when` must pass exactly one `{key}` condition"
                 context.faults.add(template.at, f"to show `{variable}`, {needs}")
+
+
+def _fingerprint(node: Mapping, context: LoadContext) -> int:
+    own = frozenset((k, value.content()) for k, value in node.values.items() if k != "examples")
+    return hash((own, *(context.conditions[name].content() for name in context.names_used)))

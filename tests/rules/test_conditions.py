@@ -88,3 +88,28 @@ def test_a_label_event_reads_the_opening_post_but_runs_no_command_in_it():
 @pytest.mark.parametrize(("wanted", "fits"), [("<3.9", False), (">=3.9", False), (">=3", True)])
 def test_a_series_fits_a_range_only_if_all_of_it_does(wanted, fits):
     assert matches(f"{{fact: {{python: '{wanted}'}}}}", "python 3.x") == fits
+
+
+@pytest.mark.parametrize(
+    ("condition", "text", "fires"),
+    [
+        ("{command: /label}", "/label-remove bug", False),
+        ("{command: /close}", "/close.html is gone", False),
+        ("{command: /close}", "/close. Thanks!", True),
+        ("{command: /priority}", "/priority:high", True),
+        ("{command: /area-}", "/area-cli", True),
+        (
+            "{command: /take}",
+            "Thanks\n\n\tOn 3 May 2024 at 10:00, Bo <b@x.example> wrote:\n\n/take",
+            False,
+        ),
+        ("{words: F}", "In F# it fails", False),
+        ("{words: C}", "C++17 and C", True),
+        ("{words: issue}", "See issue#12", True),
+        ("{words: .NET}", "At cdn.example.net it fails", False),
+        ("{words: .NET}", "With ASP.NET or asp.net", True),
+        ("{words: .log}", "See out.log", True),
+    ],
+)
+def test_a_command_or_a_word_is_not_the_start_or_the_end_of_another(condition, text, fires):
+    assert bool(tried(rule(condition), text).plan.fired) == fires

@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.model.hits import DocsRoot
+from bot.model.hits import DocsRoot, StatedHits
+from bot.replay.advisers import Advisers
 from bot.replay.explain import explain_example
 from bot.replay.review import review
 from bot.rules import RulesError, RulesFile, load_rules
@@ -18,7 +19,9 @@ def reply(
     rules = load_rules(
         f"rules: {{id: r, then: {{reply: {template!r}}}, examples: {{fires: {example}}}}}"
     )
-    text = explain_example(rules, rules.rules["r"].examples[0]).plan.reply
+    [stated] = rules.rules["r"].examples
+    advisers = Advisers(StatedHits(stated.similar, stated.similar_docs))
+    text = explain_example(rules, stated, advisers).plan.reply
     return text and text.partition("\n\n<sub>")[0]
 
 

@@ -110,7 +110,7 @@ def test_examples_state_the_choice_and_those_that_do_not_are_counted_apart():
     found = reviewed("""
         when: {about: {cli: A, docs: B}}, then: {label: "{{ about }}"}, examples: {
           fires: [{choice: cli}, Unstated, {choice: none}],
-          quiet: [{choice: none}, {choice: cli, sure: no}]}
+          quiet: [{choice: none}, {choice: cli, sure: no}, {choice: cil}]}
     """)
     results = found.examples
-    assert (results.passed, results.undecided, len(results.failed)) == (3, 1, 1)
+    assert (results.passed, results.undecided, len(results.failed)) == (3, 1, 2)

@@ -12,6 +12,8 @@ from bot.rules.nodes import Node
 from bot.rules.patterns import Hit, Regex, Substring, Word, continues_word
 from bot.rules.verdicts import EventView, Verdict
 
+_JOINED = re.compile(r"(?<=[^\W_])[-./][^\W_]")
+
 
 class _Text(Leaf):
     cost = 1
@@ -56,6 +58,11 @@ class Matches(_Text):
     kind = Regex
 
 
+def _goes_on(line: str, end: int) -> bool:
+    """`/label-remove`, `/close.html` and `/take/photo` are not `/label`, `/close` and `/take`."""
+    return continues_word(line, end) or _JOINED.match(line, end) is not None
+
+
 @condition("command")
 class Command(Leaf):
     """A line of prose starts with this. The rest is split into `args`."""
@@ -75,7 +82,7 @@ class Command(Leaf):
             start = re.compile(r"\s+".join(map(re.escape, command.written.split())), re.IGNORECASE)
             for offset, written in view.command_lines(command):
                 line = unescape(written)
-                if (found := start.match(line)) and not continues_word(line, found.end()):
+                if (found := start.match(line)) and not _goes_on(line, found.end()):
                     hits.append(Hit(line.strip(), Span(offset, offset + len(written))))
                     args += split_arguments(line[found.end() :])
         names = listed([f"“{command.written}”" for command in self._commands])
