@@ -18,80 +18,129 @@ facts:
     version_of: [mxnet, mxnet-*]
     help: Run `pip show mxnet`, or `git rev-parse HEAD` in a source build.
 
-# Conditions that several rules share.
-x-shared:
-  - &maintainer {author: maintainer}
-  - &solved
-    in: prose
-    regex:
-      - '\b(i|we)( have|''ve| finally| just)? (solved|fixed|resolved|figured)\b'
-      - '\b(solved|fixed|resolved) (it|this|that|the (problem|issue|error)|by)\b'
-      - '\b(problem|issue|error) (is |was |has been )?(solved|fixed|resolved|gone)\b'
-      - '\b(works|working) (fine |well )?now\b|\bno (more|longer) (see|get|seg|crash|err)|\bturn(s|ed)? out\b'
-    unless: {regex: '(not|n''t|never|anyone|anybody|someone|you|be)( yet| been| already)? (solved|fixed|resolved|working)'}
-  - &advice
-    {regex: '\bif you (see|get|have|hit)\b', in: prose, unless: {author: reporter}}
-  - &other-library
-    regex: '(import |site-packages.)(torch|tensorflow|cv2|caffe2?)\b'
-    unless: {contains: mxnet, in: [title, prose, code]}
-  - &project-ci
-    - contains: [jenkins.mxnet-ci, builds.apache.org, /work/mxnet/, runtime_functions.sh, ci/build.py]
-      in: raw
-    - {words: [flaky, CI, test failure], in: title}
-    - label: Flaky
-  - &not-a-bug
-    - label: [Feature request, RFC, Doc, Discussion]
-    - in: title
-      regex: '^\W*(feature|proposal|discussion)\s*[]:)]|\b(feature request|RFC|roadmap|support for|add support)\b|^proposal (to|for)\b|^(can|could|should) we\b'
-  - &announces-a-fix {regex: '#\d+\W+(fixes|fixed|solves|resolves)\b', in: prose}
-  - &investigates {regex: '\bbisect|\b(these|following|those) commits\b', in: prose}
-  # An answer to a known error is for someone who is stuck on it.
-  - &not-stuck
-    [*maintainer, *solved, *advice, *other-library, *project-ci, *announces-a-fix, *investigates]
-  - &crash
+conditions:
+  crash:
     kind: issue
     state: open
     author: reporter
     contains: [Traceback (most recent, Segmentation fault, MXNetError, No MXNet installed]
     # diagnose.py finds no MXNet where another language's binding is in use.
-    unless: {contains: No MXNet installed, all: {words: [Clojure, Scala, Julia, Perl], in: [title, prose]}}
-  - &found-the-cause
+    unless:
+      contains: No MXNet installed
+      all: {words: [Clojure, Scala, Julia, Perl], in: [title, prose]}
+
+  other-binding:
+    any:
+      - {words: [C++, cpp, C API, Scala, Java, Julia, Clojure, Perl], in: [title, prose]}
+      - {regex: ['(?-i)\bR\b', '(?-i)\bMXPred[A-Z]', '\.(cpp|scala|jl)\b'], in: [title, prose]}
+      - contains: ["mxnet::cpp", mxnet-cpp, c_predict_api, MXPredCreate, org.apache.mxnet, ml.dmlc,
+          library(mxnet)]
+    unless: {contains: [Traceback (most recent, import mxnet, Python Info]}
+
+  # A comment that says "me too" and nothing more: "+1", "Hi, I have the same problem."
+  me-too:
+    regex: >-
+      (?s)\A(\W*(@\S+|hi|hello|\+1))*\W*((i|we)(.m| am)? (also )?(have|had|get|got|met|meet|see|hit|encounter|fac|hav|gett|see)\w* )?(exactly )?(the )?(same (here|issue|problem|error|bug)|me too)\b.{0,40}\z
+    unless:
+      - words: [not the same, if, closing, fixed, solved, work on]
+      - regex: ['#\d', 'https?://']
+
+  about-a-fault:
+    - label: Bug
+    - contains: [error, fail, crash, fault, hang, leak, cannot, "can't", unable, broken]
+      in: title
+    - {words: bug, in: title}
+
+  not-a-bug:
+    - label: [Feature request, RFC, Doc, Discussion]
+    - {words: [feature request, RFC, roadmap, support for, add support], in: title}
+    - in: title
+      regex:
+        - '^\W*(feature|proposal|discussion)\s*[]:)]'  # [Feature] …
+        - '^(proposal (to|for)|(can|could|should) we)\b'
+
+  solved:
     in: prose
     regex:
-      - '/(blob|commit)/\S+#L\d|/pull/\d+'
-      - '\b(after|since|by|in|from) (the |mxnet )?(PR )?#\d+|\bis (just |simply )?wrong\b|\bshould be [<>=]'
-      - '\b(maybe|should) use\b|\b(will|would|may) be better\b|\bstill (working on|investigating)\b'
-      - '\b(root cause|caused by|the fix is|(quick|simple|easy) fix|a fix would be|workaround:|(open|send|submit|create) an? (PR|pull request))\b'
+      - '\b(i|we)( have|''ve| finally| just)? (solved|fixed|resolved|figured)\b'
+      - '\b(solved|fixed|resolved) (it|this|that|the (problem|issue|error)|by)\b'
+      - '\b(problem|issue|error) (is |was |has been )?(solved|fixed|resolved|gone)\b'
+      - '\b(works|working) (fine |well )?now\b'
+      - '\bno (more|longer) (see|get|seg|crash|err)'
+      - '\bturn(s|ed)? out\b'
+    unless:  # "Has anyone solved this?"
+      regex: '(not|n''t|never|anyone|anybody|someone|you|be)( yet| been| already)? (solved|fixed|resolved|working)'
+
+  helps-others:
+    - {regex: '\bif you (see|get|have|hit)\b', in: prose, unless: {author: reporter}}
+    - {regex: '#\d+\W+(fixes|fixed|solves|resolves)\b', in: prose}  # "#123 fixes it"
+    - {regex: ['\bbisect', '\b(these|following|those) commits\b'], in: prose}
+
+  about-another-library:
+    regex: '(import |site-packages.)(torch|tensorflow|cv2|caffe2?)\b'
+    unless: {contains: mxnet, in: [title, prose, code]}
+
+  about-our-ci:
+    - contains: [jenkins.mxnet-ci, builds.apache.org, /work/mxnet/, runtime_functions.sh, ci/build.py]
+      in: raw
+    - {words: [flaky, CI, test failure], in: title}
+    - label: Flaky
+
+  # An answer to a known error is for someone who is stuck on it.
+  not-stuck:
+    - author: maintainer
+    - is: [solved, helps-others, about-another-library, about-our-ci]
+
+  found-the-cause:
+    in: prose
+    any:
+      - words: [root cause, is caused by, was caused by, the fix is, quick fix, simple fix, easy fix,
+          a fix would be, is wrong, is just wrong, is simply wrong, maybe use, should use,
+          will be better, would be better, may be better, still working on, still investigating]
+      - regex:
+          - '/(blob|commit)/\S+#L\d|/pull/\d+'  # a link to a line or a pull request
+          - '\b(after|since|by|in|from) (the |mxnet )?(PR )?#\d+'
+          - '\bshould be [<>=]'
+          - '\b(open|send|submit|create) an? (PR|pull request)\b'
+
   # A maintainer can run it on master, and needs no version.
-  - &complete-program
+  complete-program:
+    # An import, and within 40 lines an assignment such as `x = mx.nd.ones(2)`.
     - regex: '^(>>> |\.\.\. )?(import mxnet|from mxnet\b.* import ).*\n((.*\n){0,40})(>>> )?[\w, ]+ = (mx|nd|np|gluon|nn)\.'
-    - {regex: 'static void main', in: [prose, code]}
     # A snippet that makes its own data, and needs only the import.
-    - {regex: '^(>>> )?\w+ ?= ?mx\.(nd|np)\.(array|ones|zeros|arange|random\.\w+)\([(\[]*\d', in: code}
-  - &nothing-to-ask
-    - *complete-program
-    - *not-stuck
-    - *not-a-bug
-    - *found-the-cause
-    # The fault is in their machine's libraries.
+    - regex: '^(>>> )?\w+ ?= ?mx\.(nd|np)\.(array|ones|zeros|arange|random\.\w+)\([(\[]*\d'
+      in: code
+    - {contains: static void main, in: [prose, code]}
+
+  works-on-the-source:
+    - {regex: '^\[(numpy|operator|op|test|large tensor|mxnet[ -]?\d)', in: title}  # [Numpy] …
+    - contains: [MXNET_TEST_SEED, MXNET_MODULE_SEED]
+    - regex: '(nosetests|pytest)\b.* tests/python'
+
+  # With no working installation, there is no version to give.
+  not-installed:
     - regex: 'version .(GLIBC|GLIBCXX|CXXABI|GOMP)_[\d.]+. not found'
-    # With no installation, there is no version to give.
-    - {regex: '(can.?t|cannot|unable to|fail\w* to) install|No module named', in: title}
-    # The developers start their titles with a component, and work on master.
-    - {regex: '^\[(numpy|operator|op|test|large tensor|mxnet[ -]?\d)', in: title}
-    # Whoever runs MXNet's own tests has its source at hand.
-    - regex: 'MXNET_(TEST|MODULE)_SEED|(nosetests|pytest)\b.* tests/python'
+    - {regex: ['(can.?t|cannot|unable to|fail\w* to) install', No module named], in: title}
+
+  nothing-to-ask:
+    - is: [complete-program, not-stuck, not-a-bug, found-the-cause, not-installed, works-on-the-source]
     - author: regular
+    - replied: maintainer
+
+  unanswered: {label: Pending Requester Info, state: open, missing: [mxnet, os, python]}
+
+  in-other-hands:
+    - author: maintainer  # who set the label for a question of their own, and follows it up
+    - is: not-a-bug
+    - replied: [reporter, maintainer, bystander]
 
 rules:
   # Asking for the environment
 
   # Only a missing version causes a question. The system and Python are asked for along with it.
   - id: missing-environment
-    when: *crash
-    unless:
-      - *nothing-to-ask
-      - replied: maintainer
+    when: {is: crash}
+    unless: {is: nothing-to-ask}
     then:
       ask: {for: mxnet, also: os, label: Pending Requester Info}
     examples:
@@ -100,6 +149,7 @@ rules:
           missing: [mxnet, os]
         - text: I get an MXNetError from the first batch, on Ubuntu 18.04.
           missing: [mxnet]
+        - "Segmentation fault. Caused by: java.lang.OutOfMemoryError. Is there a workaround?"
         - {text: "Segmentation fault. Has anyone solved this?", title: Crash in feature extraction}
       quiet:
         - Segmentation fault with mxnet-cu101 1.6.0.
@@ -111,15 +161,8 @@ rules:
         - Segmentation fault. The root cause is a missing check.
 
   - id: missing-python-environment
-    when: *crash
-    unless:
-      - *nothing-to-ask
-      - replied: maintainer
-      - any:
-          - {words: [C++, cpp, C API, Scala, Java, Julia, Clojure, Perl], in: [title, prose]}
-          - {regex: '(?-i)\bR\b|\bMXPred[A-Z]|c_predict_api|mxnet::cpp|mxnet-cpp|\.(cpp|scala|jl)\b', in: [title, prose]}
-          - regex: 'mxnet::cpp|mxnet-cpp|c_predict_api|MXPredCreate|org\.apache\.mxnet|ml\.dmlc|library\(mxnet\)'
-        unless: {contains: [Traceback (most recent, import mxnet, Python Info]}
+    when: {is: crash}
+    unless: {is: [nothing-to-ask, other-binding]}
     then:
       ask: {for: mxnet, also: python, label: Pending Requester Info}
     examples:
@@ -136,19 +179,12 @@ rules:
     when:
       kind: issue
       state: open
-      # A comment that says "me too" and nothing more, on a report of something going wrong.
-      regex: >-
-        (?s)\A(\W*(@\S+|hi|hello|\+1))*\W*((i|we)(.m| am)? (also )?(have|had|get|got|met|meet|see|hit|encounter|fac|hav|gett|see)\w* )?(exactly )?(the )?(same (here|issue|problem|error|bug)|me too)\b.{0,40}\z
-      all: [{missing: mxnet}, {missing: os}]
-      any:
-        - label: Bug
-        - {regex: 'error|fail|crash|fault|\bbug\b|hang|leak|cannot|can''t|unable|broken', in: title}
+      all: [{is: me-too}, {is: about-a-fault}, {missing: mxnet}, {missing: os}]
     unless:
-      - *nothing-to-ask
+      - is: nothing-to-ask
       - author: reporter
       # Once others have answered or confirmed, one more environment adds little.
-      - replied: [maintainer, bystander]
-      - regex: '#\d|https?://|\b(not the same|if|closing|fixed|solved|work on)\b'
+      - replied: bystander
     then:
       ask: {for: mxnet, also: os}
     examples:
@@ -176,14 +212,8 @@ rules:
   - id: remind
     on: {label: Pending Requester Info}
     after: 7d
-    when: &still-waiting
-      label: Pending Requester Info
-      state: open
-      missing: [mxnet, os, python]
-    unless: &not-ours
-      - *maintainer  # who set the label for a question of their own, and follows it up
-      - *not-a-bug
-      - replied: [reporter, maintainer, bystander]
+    when: {is: unanswered}
+    unless: {is: in-other-hands}
     then:
       reply: >
         @{{ reporter }}, a gentle reminder: we are still waiting for the details asked for above.
@@ -199,8 +229,8 @@ rules:
     mode: shadow
     on: {label: Pending Requester Info}
     after: 21d
-    when: *still-waiting
-    unless: *not-ours
+    when: {is: unanswered}
+    unless: {is: in-other-hands}
     then:
       reply: Closing for now, as we cannot go on without those details. Reply here and this reopens.
       close: not_planned
@@ -213,7 +243,7 @@ rules:
   - id: mkldnn-cache-docs
     when:
       words: [MXNET_MKLDNN_CACHE_SIZE, MXNET_MKLDNN_CACHE_ENABLED]
-    unless: *maintainer
+    unless: {author: maintainer}
     then:
       reply: >
         @{{ author }} no release reads `{{ match.text }}`. It shipped in 1.4.0 as
@@ -231,7 +261,7 @@ rules:
 
   - id: mkldnn-unknown-format
     when: {contains: Unknown MKLDNN format for}
-    unless: [*not-stuck, {fact: {mxnet: ">=1.6"}}]
+    unless: [{is: not-stuck}, {fact: {mxnet: ">=1.6"}}]
     then:
       reply: >
         `Unknown MKLDNN format` means that MKL-DNN chose a layout that is not in
@@ -243,7 +273,7 @@ rules:
 
   - id: openmp-assertion
     when: {regex: 'Assertion failure at kmp_runtime\.cpp\(\d+\): __kmp_(thread|team)_pool'}
-    unless: [*not-stuck, {fact: {mxnet: ">=1.6"}}, {contains: [debug, RelWithDeb], in: [title, prose]}]
+    unless: [{is: not-stuck}, {fact: {mxnet: ">=1.6"}}, {contains: [debug, RelWithDeb], in: [title, prose]}]
     then:
       reply: >
         The assertion in `kmp_runtime.cpp` comes from the OpenMP runtime. The
@@ -256,8 +286,9 @@ rules:
 
   # Environment variables
 
+  # A maintainer writes `/docs MXNET_HOME`.
   - id: variable-docs
-    # Each variable's line in env_var.md. The rule above answers for MXNET_MKLDNN_CACHE_SIZE.
+    # Each variable's line in env_var.md.
     each:
       MXNET_GPU_WORKER_NTHREADS: 50
       MXNET_CPU_WORKER_NTHREADS: 56
@@ -279,34 +310,21 @@ rules:
       MXNET_SUBGRAPH_BACKEND: 342
       MXNET_SAFE_ACCUMULATION: 348
       MXNET_USE_FUSION: 356
-    when:
-      # A question about the variable itself, which no log or dump holds.
-      regex:
-        - '\b(what(.s| is| are| does| do| value| should)|which values?|how (do|does|can|should) (i|we|you)|when (should|to)|where is|(should|must|can) (i|we) (set|use|change|enable|disable))\b( \w+){0,5} ?\W?\b{{ key }}\b(=\w+)?([^\n.]|\.\d){0,60}\?'
-        - '\b(please|you|someone|anyone) explain( \w+){0,3} \W?{{ key }}\b'
-        - '\b{{ key }}\W? (mean|documented)\b[^\n.]{0,40}\?'
-    unless:
-      - *maintainer
-      - contains: env_var  # they have the page already
-        in: raw
+    on: comment
+    when: {command: /docs, author: maintainer, words: "{{ key }}"}
     then:
       reply: >
         `{{ key }}`, its values and its default are described in
         [MXNet's list of environment variables](https://github.com/apache/mxnet/blob/1.9.1/docs/static_site/src/pages/api/faq/env_var.md?plain=1#L{{ value }}).
     examples:
-      fires: ["What does `{{ key }}` do?", "What does {{ key }}=1 do in 1.9?"]
-      quiet:
-        - "That would explain why I needed {{ key }}."
-        - "Can we remove {{ key }}?"
-        - "```\n# how to set {{ key }}\n```"
-        - "I set {{ key }}=1. Why does it still crash?"
-        - "----------Environment----------\n{{ key }}=\"1\""
+      fires: [{text: "/docs {{ key }}", author: maintainer}]
+      quiet: ["I set {{ key }}=1. Why does it still crash?"]
 
   # Libraries that do not load
 
   - id: cuda-runtime-missing
     when: {regex: '(?P<library>libcu(dart|blas|fft|rand|solver)\.so[.\d]*): cannot open shared object'}
-    unless: *not-stuck
+    unless: {is: not-stuck}
     then:
       reply: >
         This build of MXNet needs `{{ match.library }}`, which is part of CUDA. Install the
@@ -319,7 +337,7 @@ rules:
 
   - id: nvidia-library-missing
     when: {regex: '(?P<library>lib(cudnn|nvrtc|nccl)\.so[.\d]*): cannot open shared object'}
-    unless: *not-stuck
+    unless: {is: not-stuck}
     then:
       reply: >
         `{{ match.library }}` does not come with MXNet's package. It is one of NVIDIA's libraries and
@@ -331,7 +349,7 @@ rules:
 
   - id: quadmath-missing
     when: {regex: 'libquadmath\.so[.\d]*: cannot open shared object'}
-    unless: *not-stuck
+    unless: {is: not-stuck}
     then:
       reply: >
         MXNet's wheels need `libquadmath.so.0` from the system. Install `libquadmath0` on Debian
@@ -343,7 +361,7 @@ rules:
 
   - id: windows-dll-missing
     when: {regex: '\[(Win)?Error 126\]'}
-    unless: *not-stuck
+    unless: {is: not-stuck}
     then:
       reply: >
         Error 126 on import means that a DLL that `libmxnet.dll` depends on is not on `PATH`
@@ -355,7 +373,7 @@ rules:
 
   - id: library-not-built
     when: {contains: Cannot find the MXNet library}
-    unless: [*not-stuck, {words: [pip, wheel], in: [title, prose]}]
+    unless: [{is: not-stuck}, {words: [pip, wheel], in: [title, prose]}]
     then:
       reply: >
         `Cannot find the MXNet library` means that the binding found no compiled `libmxnet`.
@@ -374,7 +392,7 @@ rules:
       all:
         - regex: '\b(make -j|cmake|git clone|from source)'
         - regex: 'No module named .?mxnet\b|(can.?t|cannot|unable to) import mxnet'
-    unless: *not-stuck
+    unless: {is: not-stuck}
     then:
       reply: >
         `diagnose.py` prints `No MXNet installed` whenever the import fails. After a source build,
@@ -386,7 +404,7 @@ rules:
 
   - id: numpy-bool
     when: {regex: 'module .numpy. has no attribute .bool\b'}
-    unless: *not-stuck
+    unless: {is: not-stuck}
     then:
       reply: >
         MXNet uses `np.bool`, which newer NumPy has removed, and
@@ -401,7 +419,7 @@ rules:
       words: Illegal instruction
       all: {regex: '\bimport(ing|ed)?\b'}
     unless:
-      - *not-stuck
+      - is: not-stuck
       - {contains: illegal instruction was encountered}  # CUDA's, on the GPU
       - {words: [ARM, armv6, armv7, aarch64, Raspberry, Jetson, M1], in: [title, prose, code]}
     then:
@@ -419,7 +437,7 @@ rules:
   - id: gpu-out-of-memory
     when: {regex: 'cudaMalloc (retry )?failed: out of memory'}
     unless:
-      - *not-stuck
+      - is: not-stuck
       - {regex: 'batch.?size|leak|memory (keeps|increas|grow)|(several|multiple|many) (times|calls)|never (cleared|freed|released)|dynamic|varying', in: [title, prose]}
     then:
       reply: >
@@ -431,7 +449,7 @@ rules:
 
   - id: gpu-architecture-missing
     when: {contains: no kernel image is available}
-    unless: *not-stuck
+    unless: {is: not-stuck}
     then:
       reply: >
         `no kernel image is available` means that this binary
@@ -444,7 +462,7 @@ rules:
 
   - id: cpu-only-build
     when: {regex: 'Compile with USE_CUDA=1|(^|[^-] |[^- ])GPU support is disabled'}  # not CMake's "-- "
-    unless: *not-stuck
+    unless: {is: not-stuck}
     then:
       reply: >
         That error means that a CPU-only build of MXNet was loaded. To use a GPU, install the
@@ -460,7 +478,7 @@ rules:
     when:
       contains: staticbuild
       all: {regex: '(can.?t|cannot|not) find.{0,80}libgfortran\.so|libgfortran\.so.{0,20}No such file'}
-    unless: *maintainer
+    unless: {author: maintainer}
     then:
       reply: >
         The static build
@@ -480,7 +498,7 @@ rules:
         - 'Error seen with seeded test, use MXNET_TEST_SEED=(?P<seed>\d+)'
       all: {regex: '(?-i)\b(FAIL|ERROR): \w*test'}
     unless:
-      - *not-stuck
+      - is: not-stuck
       - {words: [MXNET_TEST_COUNT, seed], in: prose}
     then:
       reply: >
@@ -540,23 +558,13 @@ rules:
     when: {command: /similar, author: maintainer}
     then:
       reply: |
-        {% if similar %}
-        Earlier issues:
-
+        {{ "These look similar:" if similar or similar_docs else "I found nothing similar." }}
         {% for hit in similar[:5] %}
         - {{ hit.link }} (`{{ hit.number }}`, {{ hit.state }})
         {% endfor %}
-
-        {% endif %}
-        {% if similar_docs %}
-        In the docs:
-
         {% for hit in similar_docs[:3] %}
-        - {{ hit.link }}
+        - {{ hit.link }} (docs)
         {% endfor %}
-        {% elif not similar %}
-        I found nothing similar in earlier issues or the docs.
-        {% endif %}
     examples:
       fires: [{text: /similar, author: maintainer}]
       quiet: [/similar]

@@ -11,7 +11,8 @@ from bot.cli.configuration import DATA
 from bot.cli.new_file import check_folder, refuse_to_overwrite, write
 from bot.cli.options import PATH, force_option
 from bot.cli.terminal import line
-from bot.onboarding.fitting import fit, starter_for
+from bot.onboarding.fitting import fit
+from bot.onboarding.starter import LABEL, Starter
 
 
 @click.command()
@@ -20,23 +21,23 @@ from bot.onboarding.fitting import fit, starter_for
     "--from", "checkout", metavar="DIR", type=PATH, help="Fit the rules to this checkout."
 )
 @click.option("--name", "names", multiple=True, help="Your package's name. Repeat it for others.")
+@click.option("--label", default="", help="The label for issues that wait for an answer.")
 @force_option
-def run(path: Path, checkout: Path | None, names: Sequence[str], force: bool) -> None:
+def run(path: Path, checkout: Path | None, names: Sequence[str], label: str, force: bool) -> None:
     """Write a rules file for any project, or fitted to yours."""
     refuse_to_overwrite(path, force)
     starter = (DATA / "starter.yaml").read_text(encoding="utf-8")
     names = [name.strip() for name in names]
     if not all(re.fullmatch(r"[^*\n]{1,99}\*?", name) for name in names):
         raise click.BadParameter("give a short name, with `*` only at its end", param_hint="--name")
-    if checkout is None and names:
-        write(path, starter_for(starter, names))
-        click.echo(f"Wrote {path}. Next, run: followup check {path}")
-        return
+    if len(label := label.strip()) > 50 or set(label) & set("*?{\n"):
+        raise click.BadParameter("give a label of up to 50 characters", param_hint="--label")
     if checkout is None:
-        write(path, starter)
-        click.echo(f"Wrote {path}. Put your package's name in it, then run: followup check {path}")
+        write(path, Starter(starter, names, label or LABEL).text)
+        step = "Next," if names else "Put your package's name in it, then"
+        click.echo(f"Wrote {path}. {step} run: followup check {path}")
         return
-    text, notes = fit(check_folder(checkout), starter, names)
+    text, notes = fit(check_folder(checkout), starter, names, label)
     write(path, text)
     for heading, items in (
         ("Found", notes.found),

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from bot.onboarding.forms import Field, Form
 from bot.reading.facts.packages import OTHER_PRODUCT
 from bot.reading.vocabulary import VOCABULARY
 
 _VERSION = re.compile(
-    r"\b(?:versions?|release|commit|build number)\b|版本|バージョン|версия", re.IGNORECASE
+    r"""
+    \b (?: versi(?:ons?|ón|one) | versão | wersja | release | commit | build\ number ) \b
+    | 版本 | バージョン | 버전 | верси[яию]
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _ENVIRONMENT = re.compile(
     r"environment|system info|debug info|diagnostic|\bsetup\b|环境", re.IGNORECASE
@@ -18,6 +23,7 @@ _SYSTEM = re.compile(
 )
 _STEPS = re.compile(r"reproduc|\brepro\b|what did you do|复现|重现", re.IGNORECASE)
 _OWN_WORDS = {
+    "adapter",
     "mod",
     "plugin",
     "extension",
@@ -29,6 +35,7 @@ _OWN_WORDS = {
     "current",
 }
 _USUAL = {*VOCABULARY.neutral_words, *VOCABULARY.function_words, *_OWN_WORDS}
+_USUAL -= set(VOCABULARY.package_parts)
 _COMMAND = re.compile(
     r"""
     ```(?:bash|sh|shell|console)\n (?:\$\ )? ([^`\n]{3,150}) \n```      # alone in a fence
@@ -40,6 +47,7 @@ _COMMAND = re.compile(
 )
 _SUBFIELD = re.compile(r"(?m)^[\s*+-]*\**([^:\n*`<\[]{2,40}?)\**\s*(?::|\[e\.g)")
 _SAMPLE_ANSWER = re.compile(r":[* ]*(\[[^\[\]]{10,}\])$")  # Version: [the output of `widget -v`]
+_SAMPLE_VERSION = re.compile(r"[-*+ ]*+([^:\n]{2,40}:[* `]*+v?\d+\.\d+\.\d+)`?")  # Widget: 1.0.0
 _NO_AREA = re.compile(
     r"version|willing|submit|contribut|agree|confirm|search|^(did|does|are|have|is|would)\b",
     re.IGNORECASE,
@@ -53,23 +61,81 @@ _NO_OPTION = re.compile(
 _WHOLE_ENVIRONMENT, _UNKNOWN_NAME, _OWN_LINE, _USUAL_WORDS, _OWN_NAME = range(1, 6)
 
 
-def version_field(form: Form, names: list[str]) -> Field | None:
+@dataclass(frozen=True, slots=True)
+class VersionField:
+    """Where a form asks for the project's version."""
+
+    form: Form
+    field: Field
+    line: str  # the key of the line that is for it, if the field has one
+    rank: int
+
+    @property
+    def key(self) -> str:
+        """What to tie the fact to; blank if the field holds other things' versions too."""
+        is_own_field = self.rank >= _USUAL_WORDS or not has_lines(self.field)
+        return re.sub(r" *\(.*\)", "", self.line) or (
+            self.field.heading if is_own_field and self.rank != _UNKNOWN_NAME else ""
+        )
+
+    @property
+    def mark(self) -> str:
+        """A text that shows that an issue has this field."""
+        heading = self.field.written.partition("\n")[0]
+        is_plain = heading and not heading.startswith("<")  # a rule does not see tags
+        return heading if is_plain else self.line or self.field.heading
+
+    @property
+    def hints(self) -> str:
+        """Those on another line are about another product."""
+        keys = [key for key in _SUBFIELD.findall(self.field.prefilled) if key.strip() != self.line]
+        lines = self.field.hints.splitlines()
+        return "\n".join(line for line in lines if not any(f"{key}:" in line for key in keys))
+
+    @property
+    def doubt(self) -> str:
+        """Why this may not be a field for the project's version, in words for the user."""
+        heading = self.field.heading
+        if self.rank == _UNKNOWN_NAME:
+            return f"“{heading}” may be for another product; if not, give that name with --name"
+        if self.rank > _WHOLE_ENVIRONMENT:
+            return ""
+        if has_lines(self.field):
+            return f"no line of “{heading}” names the package; if one does, try again with --name"
+        return f"“{heading}” is for the whole environment, and not for the version"
+
+    def filled_with(self, answer: str) -> str:
+        line = f"- {self.line}: " if self.line else ""
+        return f"{self.field.written}\n\n{line}{answer}".strip()
+
+
+def version_field(form: Form, names: list[str]) -> VersionField | None:
     """The field for the project's own version; or else the one for the whole environment."""
-    written = [field for field in form.fields if field.kind not in ("checkboxes", "upload")]
-    ranked = [(rank, field) for field in written if (rank := _rank(field.heading, names))]
-    if any(rank >= _USUAL_WORDS for rank, _ in ranked):
-        ranked = [(rank, field) for rank, field in ranked if rank != _UNKNOWN_NAME]
-    for field in written:
-        if _rank(version_line(field, names) or "", names) == _OWN_NAME:
-            ranked.append((_OWN_LINE, field))
-        elif _ENVIRONMENT.search(field.heading):
-            ranked.append((_WHOLE_ENVIRONMENT, field))
+    found = []
+    for field in (field for field in form.fields if field.kind not in ("checkboxes", "upload")):
+        line, rank = _version_line(field, names), _rank(field.heading, names)
+        is_for_environment = _ENVIRONMENT.search(field.heading)
+        if line and (rank or is_for_environment or _VERSION.search(line)):
+            rank = max(rank, _OWN_NAME if _rank(line, names) == _OWN_NAME else _OWN_LINE)
+        elif is_for_environment and _has_own_row(field, names):
+            line, rank = "", max(rank, _OWN_LINE)
+        else:
+            line, rank = "", rank or (_WHOLE_ENVIRONMENT if is_for_environment else 0)
+        found += [VersionField(form, field, line, rank)] if rank else []
     # A dropdown cannot be dodged, and rarely holds the exact version.
-    return max(ranked, key=lambda pair: (pair[1].kind != "dropdown", pair[0]), default=(0, None))[1]
+    likely = [each for each in found if each.rank >= _OWN_LINE] or found
+    return max(likely, key=lambda each: (each.field.kind != "dropdown", each.rank), default=None)
 
 
 def _rank(heading: str, names: list[str]) -> int:
+    """Of "Terraform and provider versions", the likelier half counts."""
     text = heading.lower()
+    if "versions" not in text:
+        return _rank_of_one(text, names)
+    return max(_rank_of_one(f"{half} version", names) for half in re.split(" and | & | / ", text))
+
+
+def _rank_of_one(text: str, names: list[str]) -> int:
     is_other = re.search(
         f"{VOCABULARY.last_good_fields}|{VOCABULARY.other_version_fields}|^last |channel", text
     )
@@ -79,8 +145,10 @@ def _rank(heading: str, names: list[str]) -> int:
         return _OWN_NAME
     if OTHER_PRODUCT.search(text) or _SYSTEM.search(text):
         return 0
-    words = re.findall("[a-z]{2,}", _VERSION.sub("", text))
-    return _USUAL_WORDS if _USUAL.issuperset(words) else _UNKNOWN_NAME
+    words = re.findall("[a-zà-ÿ]{2,}", _VERSION.sub("", text))
+    # The first word of a name such as terraform-provider-widget is often the host product's.
+    later_words = (word for name in names for word in re.findall("[a-z]+", name.lower())[1:])
+    return _USUAL_WORDS if _USUAL.union(later_words).issuperset(words) else _UNKNOWN_NAME
 
 
 def name_in(field: Field, names: list[str]) -> str | None:
@@ -94,14 +162,22 @@ def name_in(field: Field, names: list[str]) -> str | None:
 
 def _names_project(text: str, names: list[str]) -> bool:
     letters = re.sub(r"\W|_", "", text.lower())
-    return any(re.sub(r"\W|_", "", name.lower()) in letters for name in names if len(name) > 2)
+    singulars = (re.sub(r"\W|_|(?<=\w{4})s$", "", name.lower()) for name in names)
+    is_word = any(re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", text) for name in names)
+    return is_word or any(name in letters for name in singulars if len(name) > 3)
 
 
-def version_line(field: Field, names: list[str]) -> str | None:
+def _version_line(field: Field, names: list[str]) -> str:
     """In a field that is prefilled with lines such as "- OS:", the one for the project."""
     keys = [key.strip() for key in _SUBFIELD.findall(field.prefilled)]
-    own = (k for k in keys if _names_project(k, names) or k.lower().startswith("this "))
-    return next(own, None) or next((key for key in keys if _rank(key, names) >= _USUAL_WORDS), None)
+    own = [k for k in keys if _names_project(k, names) or k.lower().startswith("this ")]
+    usual = [key for key in keys if _rank(key, names) >= _USUAL_WORDS]
+    return next(iter([key for key in own if key in usual] + own + usual), "")
+
+
+def _has_own_row(field: Field, names: list[str]) -> bool:
+    rows = (line for line in field.prefilled.splitlines() if line.startswith("|"))
+    return any(_names_project(row, names) for row in rows)
 
 
 def has_lines(field: Field) -> bool:
@@ -128,8 +204,8 @@ def steps_field(form: Form) -> Field | None:
     )
 
 
-def command_in(field: Field) -> str | None:
-    found = _COMMAND.search(field.hints)
+def command_in(hints: str) -> str | None:
+    found = _COMMAND.search(hints)
     return found and (found[1] or found[2] or found[3]).strip()
 
 
@@ -143,9 +219,9 @@ def areas(field: Field) -> list[str]:
 
 def boilerplate(form: Form) -> Iterator[str]:
     """The sentences, rows and placeholders that stay in an issue unless its writer deletes them."""
-    for text in (form.preamble, *(field.prefilled for field in form.fields)):
+    for text in (field.prefilled for field in form.fields):
         for line in (line.strip() for line in text.splitlines()):
-            if answer := _SAMPLE_ANSWER.search(line):
+            if answer := _SAMPLE_ANSWER.search(line) or _SAMPLE_VERSION.fullmatch(line):
                 yield answer[1]
             is_placeholder = re.fullmatch(r"[\[(<][^\[\]<>]{10,}[\])>]", line)
             is_question = re.fullmatch(r"[-*+] .*:.*|(\S+ ){0,2}\S+:.*", line)

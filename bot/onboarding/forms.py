@@ -15,11 +15,20 @@ _TYPES = ("input", "textarea", "dropdown", "checkboxes", "markdown", "upload")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _COMMENT = re.compile(r"<!--(.*?)--!?>", re.DOTALL)
 _ABOUT_BUGS = re.compile(
-    r"(?<![a-z])bug|regression|crash|defect|error|problem|错误|缺陷|问题报告|🐛|🐞", re.IGNORECASE
+    r"""
+    (?<![a-z])bug | regression | crash | defect | erro | problem | fehler | bogue | fallo | błąd
+    | ошибк | баг | 错误 | 錯誤 | 缺陷 | 故障 | 问题[报反] | バグ | 不具合 | 버그 | 🐛 | 🐞
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _ABOUT_OTHERS = re.compile(
-    r"feature|enhancement|question|propos|\bdoc|idea|translat", re.IGNORECASE
+    r"""
+    feature | enhancement | question | propos | \bdoc | idea | translat | pregunta | suge[rs]
+    | vorschlag | frage | предлож | вопрос | 功能 | 需求 | 建议 | 提问 | 機能 | 質問 | 기능 | 질문
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
+_LANGUAGE = re.compile(r"[._-][a-z]{2}(?:[_-][a-z]{2,4})?$", re.IGNORECASE)  # bug.zh-CN.yml
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +38,7 @@ class Field:
     hints: str = ""  # what the writer is told, which does not end up in the issue as their text
     prefilled: str = ""
     options: tuple[str, ...] = ()
+    written: str = ""  # its heading as it stands in an issue; blank for the text above the first
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +47,6 @@ class Form:
     name: str = ""
     labels: list[str] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
-    preamble: str = ""  # a template's text above its first heading
 
     @property
     def _names(self) -> str:
@@ -52,6 +61,10 @@ class Form:
         if _ABOUT_BUGS.search(self._names):
             return not _ABOUT_OTHERS.match(self.name.lstrip("[ "))
         return self.may_be_for_bugs and bool(_ABOUT_BUGS.search(" ".join(self.labels)))
+
+    def is_translation_of(self, other: "Form") -> bool:
+        stems = {_LANGUAGE.sub("", Path(form.file).stem) for form in (self, other)}
+        return len(stems) == 1 or (not self.name.isascii() and self.labels == other.labels)
 
 
 def read_forms(root: Path, notes: Notes) -> list[Form]:
@@ -92,7 +105,8 @@ def _form(file: str, form: dict[str, Any], notes: Notes) -> Form:
                 as_text(as_mapping(o).get("label", o)) for o in as_list(attributes.get("options"))
             ]
             prefilled = as_text(attributes.get("value"))
-            fields.append(Field(heading, kind, hints, prefilled, tuple(filter(None, options))))
+            listed = tuple(filter(None, options))
+            fields.append(Field(heading, kind, hints, prefilled, listed, f"### {heading}"))
     name = f"{as_text(form.get('name'))} {as_text(form.get('type'))}".strip()
     return Form(file, name, as_names(form.get("labels")), fields)
 
@@ -108,12 +122,14 @@ def _template(file: str, content: bytes, notes: Notes) -> Form:
             notes.unused.append(f"{file}: its front matter, {error}")
     sections = Document(text, opening=True).sections
     starts = [*(section.heading_start for section in sections), len(text)]
-    fields = []
+    fields = [_field_of_template("", "", text[: starts[0]])]
     for section, end in zip(sections, starts[1:], strict=True):
-        under = text[section.start : end]
         heading = _COMMENT.sub("", section.heading).strip(" #*")
-        hints = "\n".join([*_COMMENT.findall(under), under])
-        fields.append(Field(heading, "textarea", hints, _COMMENT.sub("", under).strip()))
+        written = text[section.heading_start : section.start].partition("<!--")[0].strip()
+        fields.append(_field_of_template(heading, written, text[section.start : end]))
     name = as_text(head.get("name")) or ("bug" if "issue_template." in file.lower() else "")
-    preamble = _COMMENT.sub("", text[: starts[0]])
-    return Form(file, name, as_names(head.get("labels")), fields, preamble)
+    return Form(file, name, as_names(head.get("labels")), fields)
+
+
+def _field_of_template(heading: str, written: str, under: str) -> Field:
+    return Field(heading, "textarea", under, _COMMENT.sub("", under).strip(), written=written)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from configparser import ConfigParser, ParsingError
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from bot.onboarding.foreign_yaml import Unusable, as_mapping, as_text, read_bytes
 from bot.onboarding.notes import Notes
@@ -20,7 +21,7 @@ def _python(text: str) -> str:
 
 def _node(text: str) -> str:
     name = as_text(as_mapping(json.loads(text)).get("name"))
-    if workspace := re.fullmatch(r"@?(.*?)[-/]?\b(?:monorepo|root|workspace)", name):
+    if workspace := re.fullmatch(r"@?(.*?)[-/]?\b(?:monorepo|mono|repo|root|workspaces?)", name):
         return workspace[1].rpartition("/")[2]  # as in @acme/widget-monorepo
     return name
 
@@ -54,6 +55,8 @@ def package_names(root: Path, notes: Notes) -> list[str]:
         except (Unusable, ValueError, RecursionError) as error:
             notes.unused.append(f"{file}: {error}")
             continue
+        if file == "package.json" and _is_monorepo(root):
+            name = _main_workspace(root, name) or _cloned_from(root) or name
         if name and len(name) <= 100 and "*" not in name:
             notes.found.append(f"the package {name}, in {file}")
             names += [name, name.rpartition("/")[2]]
@@ -61,6 +64,28 @@ def package_names(root: Path, notes: Notes) -> list[str]:
         notes.guessed.append(f"that the package is called {name}, like its repository")
         return [name]
     return list(dict.fromkeys(names))
+
+
+def _is_monorepo(root: Path) -> bool:
+    manifest = _manifest(root / "package.json")
+    has_workspaces = any((root / name).exists() for name in ("pnpm-workspace.yaml", "packages"))
+    return manifest.get("private") is True and (has_workspaces or "workspaces" in manifest)
+
+
+def _main_workspace(root: Path, root_name: str) -> str:
+    """A monorepo's root is private. The package that users know has a part of its name."""
+    paths = sorted([*root.glob("packages/*/package.json"), *root.glob("*/package.json")])
+    names = [as_text(each.get("name")) for each in map(_manifest, paths) if not each.get("private")]
+    by_last_part = {name.rpartition("/")[2].lower(): name for name in names}
+    known = [_cloned_from(root), root_name, root.name, *re.findall(r"\w+", root_name)]
+    return next(filter(None, (by_last_part.get(name.lower()) for name in known)), "")
+
+
+def _manifest(path: Path) -> dict[str, Any]:
+    try:
+        return as_mapping(json.loads(read_bytes(path)))
+    except (Unusable, ValueError, RecursionError):
+        return {}
 
 
 def _cloned_from(root: Path) -> str:

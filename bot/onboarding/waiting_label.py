@@ -5,62 +5,88 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bot.model import DAY, HOUR, Label
+from bot.model import DAY, HOUR, RULES_PATH, Label
 from bot.onboarding import foreign_yaml, importing
 from bot.onboarding.foreign_yaml import Unusable, as_list, as_names
-from bot.onboarding.formats import no_response
 from bot.onboarding.notes import Notes
+from bot.onboarding.starter import LABEL
 from bot.onboarding.writing import dump, duration
 from bot.rules import load_rules
 
-DEFAULT = "needs-info"
 USUAL_WAIT = 7 * DAY  # before a reminder
 
 _LIKELIEST_FIRST = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"(need|requir|await|wait|pending).*(info|detail|clarif)|info\w*.(needed|requ)|more.info",
-        r"(need|requir|await|wait|pending).*(author|respons|feedback|reply|customer|user|reporter)",
-        r"(need|requir|await|wait).*repro|repro\w*.(needed|requ)",
+        r"(need|requir|await|wait|pending).*(info|detail|clarif)|info\w*.(needed|requ)|^more.info",
+        # With "needs response", it may be the maintainers' turn.
+        r"(need|requir|wait|pending).*(author|customer|user|reporter)|wait.*(respons|feedback|reply)",
     )
 ]
 _OTHER_MEANING = re.compile(
-    r"resol|closed|maintainer|team|upstream|review|community|design|staff|\bdev", re.IGNORECASE
+    r"repro|mre|resol|closed|maintainer|team|upstream|review|community|design|staff|\bdev",
+    re.IGNORECASE,
 )
+_MAY_CLOSE = re.compile(r"clos(?:e|ing)\b|close[-_A-Z]|stale|no.?response", re.IGNORECASE)
+_NEW_LABELS = (LABEL, "needs-details", "followup-question")
 
 
 def waiting_label(root: Path, notes: Notes) -> str:
-    named: list[tuple[str, str, str]] = []  # each with its key and its file
+    """The project's own, unless one of its bots may close an issue for having it."""
+    configs = dict(_configs(root, notes))
+    named = [
+        (name, key, file)
+        for file, config in configs.items()
+        for key, name in _labels_in(config, is_keyed="label" in file.rpartition("/")[2])
+        if not _OTHER_MEANING.search(name)
+    ]
+    named.sort(key=lambda entry: "exempt" in entry[1])  # a stale bot spares others' turns too
+    found = {n: file for p in _LIKELIEST_FIRST for n, _, file in named if p.search(n)}
+    for label in [*found, *_NEW_LABELS]:
+        if closer := next((file for file in configs if _may_close(label, file, configs[file])), ""):
+            why = f"{closer} may close issues that have it; to ask under it anyway, give --label"
+            notes.unused.append(f"the label {label}: {why}")
+            continue
+        where = f", in {found[label]}" if label in found else "; create it, or give --label"
+        notes.guessed.append(f"the label {label} for a question{where}")
+        break
+    return label
+
+
+def _configs(root: Path, notes: Notes) -> Iterator[tuple[str, dict[str, Any]]]:
     for folder in ("", "workflows", "policies"):
         for path in foreign_yaml.yaml_files(root / ".github" / folder):
             file = path.relative_to(root).as_posix()
             try:
-                config = foreign_yaml.load(path)
+                yield file, foreign_yaml.load(path)
             except Unusable as error:
                 notes.unused.append(f"{file}: {error}")
-                continue
-            named += [
-                (name, key, file) for key, name in _labels_in(config, is_keyed="label" in path.name)
-            ]
-            if file == no_response.CONFIG or no_response.USES in str(config):
-                named.append((no_response.DEFAULT_LABEL, "responserequiredlabel", file))
-    named = [entry for entry in named if not _OTHER_MEANING.search(entry[0])]
-    named.sort(key=lambda entry: "exempt" in entry[1])  # a stale bot spares others' turns too
-    found = [entry for entry in named if entry[1] == "responserequiredlabel"]
-    found += [entry for pattern in _LIKELIEST_FIRST for entry in named if pattern.search(entry[0])]
-    if not found:
-        notes.guessed.append(f"the label {DEFAULT} for a question; create it, or name your own")
-        return DEFAULT
-    label, key, file = found[0]
-    is_certain = key == "responserequiredlabel"
-    (notes.found if is_certain else notes.guessed).append(
-        f"the label {label} for a question, in {file}"
+
+
+def _may_close(label: str, file: str, config: dict[str, Any]) -> bool:
+    """Any tool or script may, so it is enough that its config speaks of both."""
+    texts = [text.lower() for text in _texts_in(config)]
+    is_named = any(label.lower() in text for text in texts)
+    return (
+        is_named and not file.endswith(RULES_PATH) and any(map(_MAY_CLOSE.search, [file, *texts]))
     )
-    return label
+
+
+def _texts_in(tree: Any) -> Iterator[str]:
+    """Its keys and values, but not the labels that it exempts."""
+    if isinstance(tree, dict):
+        for key in (key for key in tree if "exempt" not in key.lower()):
+            yield key
+            yield from _texts_in(tree[key])
+    elif isinstance(tree, list):
+        for child in tree:
+            yield from _texts_in(child)
+    else:
+        yield str(tree)
 
 
 def reminder_wait(root: Path, label: str, notes: Notes) -> float:
-    """Another bot may close what has this label. A reminder must come well before that."""
+    """Another bot may close what has the label that the user chose. A reminder comes first."""
     drafts = (draft for draft in importing.translate(root).drafts if "after" in draft.rule)
     others = (rule for d in drafts for rule in load_rules(dump({"rules": [d.rule]})).clock_rules)
     waits = [rule.wait for rule in others if rule.closes and rule.listens_to("label", Label(label))]

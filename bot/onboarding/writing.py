@@ -80,7 +80,7 @@ def duration(seconds: float) -> str:
 
 def distinct(items: list[Any]) -> list[Any]:
     """In order, each once. They need not be hashable."""
-    return [item for position, item in enumerate(items) if item not in items[:position]]
+    return list({repr(item): item for item in items}.values())
 
 
 def without_empty(mapping: Yaml) -> Yaml:

@@ -39,11 +39,10 @@ async def test_it_lists_earlier_issues_and_sections_of_the_docs(form):
     earlier(form, "Fix the proxy", files={"a": "b"})
     earlier(form, "Typo")
     home = f"{form.github.site}/acme/net"
-    assert (await similar(form)).split("\n\n")[:4] == [
-        "Earlier issues:",
+    assert (await similar(form)).split("\n\n")[0].splitlines() == [
+        "These look similar:",
         f"- [Proxy is not used]({home}/issues/1) (`1`, closed)",
-        "In the docs:",
-        f"- [Proxies]({home}/blob/HEAD/docs/net.md#proxies)",
+        f"- [Proxies]({home}/blob/HEAD/docs/net.md#proxies) (docs)",
     ]
 
 
@@ -57,7 +56,7 @@ async def test_words_after_it_replace_the_opening_post(form):
 async def test_it_says_so_if_nothing_is_alike_and_sees_no_other_repository(form):
     other = form.github.create_repo("acme/secret", roles={"mae": "admin"})
     form.miss("open_issue", other, "ben", "The proxy is ignored")
-    assert (await similar(form)).startswith("I found nothing similar in")
+    assert (await similar(form)).startswith("I found nothing similar.\n\n<sub>")
 
 
 async def test_nothing_is_read_for_a_rule_that_does_not_fire(form):

@@ -69,9 +69,9 @@ async def test_the_joined_file_does_what_both_did_and_is_joined_only_once(world)
     assert (again.status, world.rules_file.read_bytes()) == (1, joined)
 
     await world.start()
-    issue = await world.open("Segmentation fault")
+    issue = await world.open("### Version\n\nN/A", labels=["bug"])
     await world.do("label", issue, "support", "mae")
-    assert issue.labels == ["needs-info", "support", "moved"]
+    assert issue.labels == ["bug", "needs-info", "support", "moved"]
 
 
 async def test_the_reminder_comes_well_before_an_imported_close(world):
@@ -79,7 +79,8 @@ async def test_the_reminder_comes_well_before_an_imported_close(world):
     form = "name: Bug\nlabels: bug\nbody: [{type: input, attributes: {label: Version}}]"
     files = {"workflows/a.yml": workflow("lee-dohm/no-response@v1", inputs)}
     root = checkout(world.folder, files | {"ISSUE_TEMPLATE/bug.yml": form})
-    assert "closes an issue 7d after" in (await world.run("init", "--from", root)).out
+    init = await world.run("init", "--from", root, "--label", "waiting")
+    assert "closes an issue 7d after" in init.out
     run = await world.run("import", root, "--into", world.rules_file)
     assert "now act on such issues too: no-response" in run.out
 

@@ -7,7 +7,6 @@ import pytest
 from bot.cli.configuration import DATA
 from bot.onboarding.fitting import fit
 from bot.onboarding.form_fields import command_in
-from bot.onboarding.forms import Field
 from bot.replay.review import review
 from bot.rules import RulesFile
 from tests.onboarding.checkout import checkout, workflow
@@ -38,8 +37,8 @@ Say what went wrong, such as a crash on Windows 11.
 """
 
 
-def fitted(folder, files):
-    text, notes = fit(checkout(folder, files), (DATA / "starter.yaml").read_text())
+def fitted(folder, files, label=""):
+    text, notes = fit(checkout(folder, files), (DATA / "starter.yaml").read_text(), label=label)
     found = review([RulesFile(text, "fitted")])
     assert (found.faults, found.warnings) == ([], [])
     return text, notes
@@ -53,7 +52,9 @@ async def test_a_form_gives_rules_that_ask_only_when_its_version_is_dodged(world
         "ISSUE_TEMPLATE/broken.yml": "name: [",
         "workflows/waiting.yml": waiting,
     }
-    run = await world.run("init", "--from", checkout(world.folder, files))
+    run = await world.run(
+        "init", "--from", checkout(world.folder, files), "--label", "status: waiting"
+    )
     for words in ("Found", "Guessed", "broken.yml: line", "unknown type 'hologram'"):
         assert words in run.out
     await world.start()
@@ -67,7 +68,7 @@ async def test_a_form_gives_rules_that_ask_only_when_its_version_is_dodged(world
         ["triage"],
     ]
     fired = {rule for event in await world.events() for rule in event.report.rules}
-    assert fired == {"missing-version", "area.studio-code"}
+    assert fired == {"bug-without-version", "area.studio-code"}
 
 
 def test_a_template_is_known_by_its_heading_and_its_sample_text_is_no_answer(tmp_path):
@@ -133,7 +134,7 @@ def test_another_products_version_is_not_taken_for_the_projects(tmp_path):
 def test_a_form_of_any_name_is_for_bugs_if_no_other_is_and_it_asks_for_the_version(tmp_path):
     report = form("Report an issue", ("input", {"label": "Version"}))
     files = {"ISSUE_TEMPLATE/report.yml": report, "ISSUE_TEMPLATE/feature.yml": FEATURE}
-    assert "missing-version" in fitted(tmp_path, files)[0]
+    assert asks(fitted(tmp_path, files)[0], "### Version\n\n_No response_")
 
 
 @pytest.mark.parametrize(
@@ -146,14 +147,90 @@ def test_a_form_of_any_name_is_for_bugs_if_no_other_is_and_it_asks_for_the_versi
     ],
 )
 def test_the_help_names_a_command_only_if_the_form_does(hints, command):
-    assert command_in(Field("Version", hints=hints)) == command
+    assert command_in(hints) == command
 
 
-def test_a_label_that_waits_for_a_maintainer_is_not_the_waiting_label(tmp_path):
-    inputs = "{exempt-issue-labels: needs-maintainer-feedback, only-labels: needs-author-feedback}"
-    stale = workflow("actions/stale@v9", inputs)
-    files = {"ISSUE_TEMPLATE/bug.yml": FORM, "workflows/a.yml": stale}
-    assert "status_labels: [needs-author-feedback]" in fitted(tmp_path, files)[0]
+def asks(rules, report, labels=("bug", "triage")):
+    return "version" in tried(rules, report, on="open", labels=labels).plan.missing
+
+
+@pytest.mark.parametrize(
+    ("other_bot", "label"),
+    [
+        (workflow("actions/stale@v9", "{exempt-issue-labels: needs-more-info}"), "needs-more-info"),
+        (workflow("actions/stale@v9", "{exempt-issue-labels: needs-team-feedback}"), "needs-info"),
+        (workflow("actions/stale@v9", "{exempt-issue-labels: needs reproduction}"), "needs-info"),
+        (workflow("actions/stale@v9", "{only-labels: needs-more-info}"), "needs-info"),
+        (workflow("actions/stale@v9", "{only-labels: needs-info}"), "needs-details"),
+        (workflow("lee-dohm/no-response@v1", "{responseRequiredLabel: more-info}"), "needs-info"),
+        (workflow("a/helper@v3", "{actions: close-issues, labels: need-info}"), "needs-info"),
+    ],
+)
+def test_it_asks_under_no_label_that_closes_or_means_something_else(tmp_path, other_bot, label):
+    files = {"ISSUE_TEMPLATE/bug.yml": FORM, "workflows/a.yml": other_bot}
+    assert f"status_labels: [{label}]" in fitted(tmp_path, files)[0]
+
+
+def test_under_such_a_label_by_choice_the_reminder_comes_before_the_close(tmp_path):
+    closer = workflow("lee-dohm/no-response@v1", "{responseRequiredLabel: info, daysUntilClose: 6}")
+    assert "after: 3d" in fitted(tmp_path, {"workflows/a.yml": closer}, label="info")[0]
+
+
+def test_a_monorepos_package_is_found_and_its_clis_version_is_not_the_projects(tmp_path):
+    lines = ("textarea", {"label": "Environment", "value": "- CLI Version:\n- Gizmo Version:"})
+    files = {
+        "/package.json": '{"name": "gizmo-framework", "private": true}',
+        "/packages/kit/package.json": '{"name": "@gizmo/kit"}',
+        "/packages/main/package.json": '{"name": "gizmo"}',
+        "ISSUE_TEMPLATE/bug.yml": form("Bug", lines),
+    }
+    text, _ = fitted(tmp_path, files)
+    assert "version_of: [gizmo]" in text
+    report = "### Environment\n\n- CLI Version: 3.1.0\n- Gizmo Version: "
+    for answer, facts in (("", {}), ("2.4.1", {"version": "2.4.1"})):
+        assert tried(text, report + answer, on="open").as_json()["facts"] == facts
+
+
+def test_each_languages_form_is_mapped(tmp_path):
+    headings = {"bug": "Version", "bug.es": "Versión", "bug_zh": "软件版本", "informe": "Versão"}
+    names = {"bug": "Bug", "bug.es": "Informe", "bug_zh": "报告", "informe": "Relatório"}
+    files = {
+        f"ISSUE_TEMPLATE/{stem}.yml": form(names[stem], ("input", {"label": heading}))
+        for stem, heading in headings.items()
+    }
+    text, _ = fitted(tmp_path, files)
+    for heading in headings.values():
+        assert (asks(text, f"### {heading}\n\nN/A"), asks(text, f"### {heading}\n\nx7")) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("template", "filled"),
+    [
+        ("Setup:\n\n- Python version:\n- Widget version: ", "2.4.1"),
+        ("## Versions\n\n- Node: 18.0.0\n- Widget: 1.0.0", "-rc, or rather widget 2.4.1"),
+    ],
+    ids=["without headings", "with sample values"],
+)
+def test_a_templates_line_for_the_version_is_found(tmp_path, template, filled):
+    text, _ = fitted(tmp_path, {"ISSUE_TEMPLATE/bug.md": template})
+    assert (asks(text, template), asks(text, template + filled)) == (True, False)
+
+
+@pytest.mark.parametrize("heading", ["Loader version", "CLI version", "Environment"])
+def test_a_weak_guess_starts_in_shadow_mode_and_says_why(tmp_path, heading):
+    files = {
+        "/pyproject.toml": '[project]\nname = "gizmo"',
+        "ISSUE_TEMPLATE/bug.yml": form("Bug", ("input", {"label": heading})),
+    }
+    text, notes = fitted(tmp_path, files)
+    plan = tried(text, f"### {heading}\n\nN/A", on="open", labels=("triage",)).plan
+    assert (plan.fired, f"shadow mode, because “{heading}”" in notes.unused[-1]) == ([], True)
+
+
+def test_a_dropdown_with_too_many_options_is_named(tmp_path):
+    options = ("dropdown", {"label": "Site", "options": [f"site{n}" for n in range(501)]})
+    text, notes = fitted(tmp_path, {"ISSUE_TEMPLATE/bug.yml": form("Bug", options)})
+    assert ("site7" in text, "over 500 options" in notes.unused[-1]) == (False, True)
 
 
 async def test_a_terminal_that_knows_only_ascii_is_no_error(world):
@@ -166,16 +243,14 @@ async def test_a_name_that_the_form_does_not_know_keeps_the_question_in_shadow_m
     field = ("textarea", {"label": "Environment", "value": "- OS:\n- Gizmo:"})
     root = checkout(world.folder, {"ISSUE_TEMPLATE/bug.yml": form("Bug", field, labels="bug")})
 
-    def asks(version):
-        report = f"### Environment\n\n- OS: Debian\n- Gizmo: {version}"
-        return bool(
-            tried(world.rules_file.read_text(), report, on="open", labels=("bug",)).plan.reply
-        )
+    def asked():
+        report, rules = "### Environment\n\n- OS: Debian\n- Gizmo: ", world.rules_file.read_text()
+        return asks(rules, report + "5.1.0"), asks(rules, report)
 
     assert "try again with --name" in (await world.run("init", "--from", root)).out
-    assert (asks("5.1.0"), asks("")) == (False, False)
+    assert asked() == (False, False)
     await world.run("init", "--from", root, "--name", "Gizmo", "--force")
-    assert (asks("5.1.0"), asks("")) == (False, True)
+    assert asked() == (False, True)
 
     demo = await world.run("demo", "--rules", world.rules_file)
     assert (demo.out.count(" replies "), "MXNet" in demo.out) == (3, False)
