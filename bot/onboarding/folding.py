@@ -11,25 +11,39 @@ _FEWEST_ROWS = 3
 Place = tuple[Any, ...]
 """The keys and indexes that lead to a value in a rule."""
 
+Row = dict[Place, str]
+
 
 def folded(drafts: list[Draft]) -> Iterator[Draft]:
     """Only neighbours are folded, so the order of the rules stays."""
     for _, neighbours in groupby(drafts, lambda draft: (draft.file, list(_leaves(draft)))):
         alike = list(neighbours)
-        while alike:
-            longest = _longest_table(alike)
-            yield _table(alike[:longest]) if longest >= _FEWEST_ROWS else alike[0]
-            del alike[: longest if longest >= _FEWEST_ROWS else 1]
+        rows = [_leaves(draft) for draft in alike]
+        start = 0
+        while start < len(alike):
+            end, columns = _longest_table(rows, start)
+            if end - start >= _FEWEST_ROWS:
+                yield _table(alike[start:end], rows[start:end], columns)
+                start = end
+            else:
+                yield alike[start]
+                start += 1
 
 
-def _longest_table(drafts: list[Draft]) -> int:
-    count = 1
-    while count < len(drafts) and _columns(drafts[: count + 1]):
-        count += 1
-    return count
+def _longest_table(rows: list[Row], start: int) -> tuple[int, list[Place]]:
+    """Where the table that begins at `start` ends, and the places of its key and value."""
+    seen = {place: {value} for place, value in rows[start].items()}
+    columns: list[Place] = []
+    for end in range(start + 1, len(rows)):
+        for place, value in rows[end].items():
+            seen[place].add(value)
+        if not (with_this_row := _columns(seen, end - start + 1)):
+            return end, columns
+        columns = with_this_row
+    return len(rows), columns
 
 
-def _leaves(draft: Draft) -> dict[Place, str]:
+def _leaves(draft: Draft) -> Row:
     def walk(value: Any, place: Place) -> Iterator[tuple[Place, str]]:
         if isinstance(value, str):
             yield place, value
@@ -40,22 +54,20 @@ def _leaves(draft: Draft) -> dict[Place, str]:
     return dict(walk({key: value for key, value in draft.rule.items() if key != "id"}, ()))
 
 
-def _columns(drafts: list[Draft]) -> list[Place]:
-    """The places of the key and of the value; or nothing, if these rules make no table."""
-    rows = [_leaves(draft) for draft in drafts]
-    values = {place: [row[place] for row in rows] for place in rows[0]}
-    varying = [place for place in values if len(set(values[place])) > 1]
+def _columns(values: dict[Place, set[str]], row_count: int) -> list[Place]:
+    """The places of the key and of the value; or nothing, if rows of these values make no table."""
+    varying = [place for place in values if len(values[place]) > 1]
     # A label makes the best key, as it goes into the id.
-    keys = [
-        p for p in varying if {"label", "unlabel"} & set(p) and len(set(values[p])) == len(rows)
-    ]
-    others = [place for place in varying if keys and place != keys[0]]
-    return [keys[0], *others] if keys and len(others) <= 1 else []
+    labels = [place for place in varying if "label" in place or "unlabel" in place]
+    keys = [place for place in labels if len(values[place]) == row_count]
+    if not keys or len(varying) > 2:
+        return []
+    return [keys[0], *(place for place in varying if place != keys[0])]
 
 
-def _table(drafts: list[Draft]) -> Draft:
-    places, first = _columns(drafts), drafts[0]
-    rows = [[_leaves(draft)[place] for place in places] for draft in drafts]
+def _table(drafts: list[Draft], leaves: list[Row], places: list[Place]) -> Draft:
+    first = drafts[0]
+    rows = [[row[place] for place in places] for row in leaves]
     each = {row[0]: row[1] for row in rows} if len(places) == 2 else [key for [key] in rows]
     placeholders = dict(zip(places, ("{{ key }}", "{{ value }}"), strict=False))
 

@@ -15,9 +15,9 @@ _ALWAYS = (
     "Nothing is done in a locked thread.",
 )
 _IF_USED = {
-    "reopen: yes": "Only what Followup itself closed is reopened.",
-    "after: ": "In the App, a wait with `after` starts when Followup first sees the thread.",
-    "idle: ": "An `idle` rule acts once for each quiet spell, and on at most 30 threads an hour.",
+    "reopen": "Only what Followup itself closed is reopened.",
+    "after": "In the App, a wait with `after` starts when Followup first sees the thread.",
+    "idle": "An `idle` rule acts once for each quiet spell, and on at most 30 threads an hour.",
 }
 
 
@@ -73,8 +73,8 @@ def sections(result: Translation) -> Iterator[tuple[str, list[str]]]:
         yield "Not translated:", [f"{s.file}, {s.what}: {s.why}" for s in result.skipped]
     if not result.drafts:
         return
-    written = "".join(dump([draft.rule]) for draft in result.drafts)
-    used = [note for key, note in _IF_USED.items() if key in written]
+    keys = {key for draft in result.drafts for key in draft.keys}
+    used = [note for key, note in _IF_USED.items() if key in keys]
     yield "Where Followup behaves differently:", [*_ALWAYS, *used, *result.differences]
     places = [
         f"in {file}, the step {' and '.join(f'`{step}`' for step in steps)}" if steps else file

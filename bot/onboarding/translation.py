@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from bot.onboarding.foreign_yaml import Unusable
+from bot.onboarding.foreign_yaml import Unusable, as_list
 from bot.onboarding.writing import Yaml, dump, without_empty
 from bot.rules import RulesError, load_rules
 
@@ -29,13 +29,19 @@ class Draft:
     source: str  # the tool, and what the rule was called there
     rule: Yaml
 
+    @property
+    def keys(self) -> set[str]:
+        """Those of the rule, its triggers and its actions."""
+        triggers = [on for on in as_list(self.rule.get("on")) if isinstance(on, dict)]
+        return {key for part in (self.rule, self.rule["then"], *triggers) for key in part}
+
 
 @dataclass(slots=True)
 class Translation:
     root: Path
     drafts: list[Draft] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    differences: dict[str, None] = field(default_factory=dict)  # in order, each once
+    skipped: dict[Skipped, None] = field(default_factory=dict)  # in order, each once
+    differences: dict[str, None] = field(default_factory=dict)
     status_labels: dict[str, None] = field(default_factory=dict)
     follows_own_labels: bool = False
     replaced: dict[str, list[str]] = field(default_factory=dict)  # each file, and what of it
@@ -55,8 +61,7 @@ class Translation:
         self.drafts.append(Draft(file, source, rule))
 
     def skip(self, file: str, what: str, why: str, scope: Scope) -> None:
-        if (skipped := Skipped(file, what, why, scope)) not in self.skipped:
-            self.skipped.append(skipped)
+        self.skipped[Skipped(file, what, why, scope)] = None
 
     @contextmanager
     def trying(self, file: str, what: str, scope: Scope) -> Iterator[None]:
