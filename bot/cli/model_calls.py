@@ -10,8 +10,8 @@ from bot.cli.configuration import endpoint_in_use, environment
 from bot.cli.export_file import progress_bar, with_progress
 from bot.cli.terminal import err, plain
 from bot.github.session import open_session
-from bot.llm.client import Client
 from bot.llm.endpoint import Endpoint
+from bot.llm.exchange import Client
 from bot.model.questions import NO_MODEL, Choice, Picker, Question
 from bot.replay.history import History
 from bot.replay.replays import Replays

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from bot.llm.client import CallFailed, Client, Throttled, Unusable, digest_of
 from bot.llm.endpoint import Endpoint
+from bot.llm.exchange import CallFailed, Client, Throttled, Unusable, digest_of
 from bot.model import MINUTE
 from bot.model.errors import Unavailable
 from bot.model.questions import NONE, Choice, Picker, Question

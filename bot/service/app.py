@@ -14,7 +14,7 @@ from bot.github.transport import Server
 from bot.model import HOUR, MINUTE, Now
 from bot.model.errors import GitHubError, StoreError
 from bot.service import probes, recovery, timers
-from bot.service.llm_calls import LlmCalls
+from bot.service.limited_picker import LlmCalls
 from bot.service.receiver import Receiver
 from bot.service.repository_rules import RepositoryRules
 from bot.service.search_indexes import SearchIndexes

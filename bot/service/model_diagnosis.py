@@ -5,9 +5,9 @@ from time import monotonic
 
 from bot.github.session import open_session
 from bot.llm import patience
-from bot.llm.client import CallFailed, Client, Unusable
 from bot.llm.easy_questions import EASY_QUESTIONS
 from bot.llm.endpoint import Endpoint
+from bot.llm.exchange import CallFailed, Client, Unusable
 from bot.replay.review import idle_notice
 from bot.replay.saved_choices import PATIENCE
 from bot.rules import RuleSet

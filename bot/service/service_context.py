@@ -9,7 +9,7 @@ from bot.model import Now, Repository
 from bot.repositories.inheritance import Fetcher
 from bot.runner.attempts import Compute
 from bot.service.cpu_pool import CpuPool
-from bot.service.llm_calls import LlmCalls
+from bot.service.limited_picker import LlmCalls
 from bot.service.settings import Settings
 from bot.service.telemetry import Metrics
 from bot.store.database import Database

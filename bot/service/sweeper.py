@@ -19,7 +19,7 @@ from bot.runner import Attempt
 from bot.runner.deciding import decide
 from bot.runner.fetching import Fetcher
 from bot.runner.unsaved_journal import UnsavedJournal
-from bot.service.llm_calls import NotAskedYet
+from bot.service.limited_picker import NotAskedYet
 from bot.service.repository_rules import RepositoryRules
 from bot.service.search_indexes import SearchIndexes
 from bot.service.service_context import ServiceContext

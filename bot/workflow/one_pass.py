@@ -8,7 +8,7 @@ from bot import runner
 from bot.github.session import open_session
 from bot.github.source import GitHubSource
 from bot.github.transport import Server
-from bot.llm.client import Client
+from bot.llm.exchange import Client
 from bot.model import Event, Ledger, Report, ThreadWork, Wakeup
 from bot.model.errors import GitHubError
 from bot.model.queries import Sources
@@ -23,7 +23,7 @@ from bot.runner.unsaved_journal import UnsavedJournal
 from bot.workflow import job_rules
 from bot.workflow.cached_index import CachedIndex
 from bot.workflow.job import Job
-from bot.workflow.llm_calls import RunPicker
+from bot.workflow.run_picker import RunPicker
 from bot.workflow.token import LONGEST_WAIT, WorkflowClient, WorkflowWriter
 
 ATTEMPTS = 5

@@ -12,7 +12,7 @@ import aiohttp
 import msgspec
 from msgspec import Struct
 
-from bot.llm.answers import choice_in
+from bot.llm.completions import choice_in
 from bot.llm.endpoint import Endpoint
 from bot.llm.prompt import messages_for
 from bot.model import DAY, MINUTE

@@ -9,7 +9,7 @@ import aiohttp
 from cachetools import LRUCache
 
 from bot.llm import patience
-from bot.llm.client import CallFailed, Client, Throttled, Unusable, Usage, digest_of
+from bot.llm.exchange import CallFailed, Client, Throttled, Unusable, Usage, digest_of
 from bot.model import Event, Now, Repository, ThreadWork, Wakeup
 from bot.model.errors import Unavailable
 from bot.model.questions import NO_MODEL, NONE, Choice, NoModel, Picker, Question

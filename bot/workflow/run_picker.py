@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.llm import patience
-from bot.llm.client import Client, Throttled
+from bot.llm.exchange import Client, Throttled
 from bot.model import Now
 from bot.model.errors import Unavailable
 from bot.model.questions import Choice, Picker, Question
