@@ -15,8 +15,9 @@ async def main(command):
         )
         try:
             github.app.webhook_url = json.loads(await service.stderr.readline())["url"] + "/webhook"
-            repo = github.create_repo("acme/tool")
+            repo = github.create_repo("acme/tool", roles={"mae": "write"})
             issue = github.open_issue(repo, "ada", "Crash", "Segmentation fault")
+            github.comment(issue, "mae", "/ask")
             while not issue.labels:
                 await asyncio.sleep(0.1)
         finally:

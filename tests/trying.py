@@ -1,11 +1,17 @@
 """Try rules on a text, without a loop, a socket or a clock."""
 
+import re
 import textwrap
 
 import pytest
 
 from bot.replay.explain import explain_example
 from bot.rules import Example, RulesError, Trigger, load_rules
+
+
+def switched_on(starter):
+    """As a maintainer has it who wants the questions that ship in shadow mode."""
+    return re.sub(r" *mode: shadow  # often needless.*\n", "", starter)
 
 
 def rule(when="", then="{label: x}", top="", **keys):

@@ -48,6 +48,7 @@ def run(path: Path, checkout: Path | None, names: Sequence[str], label: str, for
             line(heading, "bold")
             line("\n".join(f"  {item}" for item in items))
     rules = f"--rules {shlex.quote(str(path))}"
-    line(f"Wrote {path}. Check the guesses, then see what it would say:")
+    line(f"Wrote {path}. Rules with `mode: shadow` send nothing until you remove that line.")
+    line("Check the guesses, then see what it would say:")
     line(f"  followup demo {rules}")
     line(f"  GITHUB_TOKEN=… followup backtest {rules} --labels OWNER/REPO")

@@ -51,6 +51,7 @@ rules:
 
   # The form's version was left empty, or is "N/A" or the like.
   - id: bug-without-version
+    mode: shadow  # often needless: backtest it, and remove this line if you like what it asks
     on: open
     when: {kind: issue, state: open, is: bug-form}
     unless: {is: needs-no-help}
@@ -60,6 +61,7 @@ rules:
 
   # This one needs a language model. It sets no label, so no reminder follows.
   - id: missing-environment
+    mode: shadow  # often needless: backtest it, and remove this line if you like what it asks
     on: open
     when:
       kind: issue

@@ -50,8 +50,10 @@ def fit(
         others = [form for form in forms if form not in bug_forms]
         _fit_the_question(starter, versions, others, notes)
     else:
-        notes.unused.append(f"no bug form has a field for the version, so {_ASK} is in shadow mode")
-        starter.put_in_shadow(_ASK, "No bug form with a field for the version was found.")
+        notes.unused.append(
+            f"no bug form has a field for the version, so leave {_ASK} in shadow mode"
+        )
+        starter.keep_in_shadow(_ASK, "No bug form with a field for the version was found.")
     return starter.text + label_tables([*bug_forms, *forms], notes), notes
 
 
@@ -139,8 +141,8 @@ def _fit_the_question(
         starter.set(("rules", _ASK, "examples"), {"quiet": "Thanks!"})
         doubt = doubt or f"an empty “{first.key or first.field.heading}” is not seen as empty"
     if doubt:
-        notes.unused.append(f"{_ASK} starts in shadow mode, because {doubt}")
-        starter.put_in_shadow(_ASK, f"Check `facts` before you remove this: {doubt}.")
+        notes.unused.append(f"leave {_ASK} in shadow mode, because {doubt}")
+        starter.keep_in_shadow(_ASK, f"Check `facts` before you remove this: {doubt}.")
 
 
 def _is_from(version: VersionField, others: list[Form]) -> Yaml:

@@ -34,8 +34,10 @@ class Starter:
         lines.insert(self._key(path).start_mark.line, text.removesuffix("\n"))
         self.text = "\n".join(lines)
 
-    def put_in_shadow(self, rule: str, why: str) -> None:
-        self.add_before(("rules", rule, "on"), comment(why, 4) + dump({"mode": "shadow"}, 4))
+    def keep_in_shadow(self, rule: str, why: str) -> None:
+        """With this reason in place of the starter's own."""
+        self.set(("rules", rule, "mode"), "shadow")
+        self.add_before(("rules", rule, "mode"), comment(why, 4))
 
     def _key(self, path: Path) -> yaml.Node:
         node: Any = yaml.compose(self.text, yaml.BaseLoader)

@@ -7,7 +7,8 @@ import pytest
 from bot.model import DAY, HOUR
 from tests.world import ROOT
 
-RECIPE = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/recipes.md").read_text(), re.DOTALL)[-1]
+RECIPES = (ROOT / "docs/recipes.md").read_text()
+RECIPE = re.search(r"## Close stale issues.*?```yaml\n(.*?)```", RECIPES, re.DOTALL)[1]
 STALE_ACTION = """
 on: {schedule: [{cron: "0 0 * * *"}]}
 jobs:

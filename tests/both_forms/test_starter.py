@@ -5,12 +5,14 @@ import pytest
 from benchmarks.model_endpoint import choosing
 from bot.cli.configuration import DATA
 from bot.model import DAY
+from tests.trying import switched_on
 
-STARTER = (DATA / "starter.yaml").read_text()
+AS_SHIPPED = (DATA / "starter.yaml").read_text()
+STARTER = switched_on(AS_SHIPPED)
 
 
 def test_it_is_short_and_has_no_anchor_or_pattern():
-    assert len(STARTER.splitlines()) < 100
+    assert len(AS_SHIPPED.splitlines()) < 100
     assert not any(sign in STARTER for sign in (" &", " *", "regex"))
 
 
@@ -49,3 +51,12 @@ async def test_a_maintainers_ask_is_answered_in_any_words_or_else_gets_a_reactio
     complete = await form.open("my-package 2.4.1 crashes on Debian")
     command = await form.say(complete, "mae", "/ask")
     assert (command.reactions, form.replies(complete)) == (["+1"], [])
+
+
+async def test_as_shipped_it_asks_nobody_unprompted(model, form):
+    await form.start(AS_SHIPPED)
+    model.answer = choosing("yes")
+    issues = [await form.open("### Version\n\nN/A", labels=["bug"]), await form.open("It crashes")]
+    await form.wait(8 * DAY)
+    assert [form.replies(issue) for issue in issues] == [[], []]
+    assert "comment" in form.shadow_actions

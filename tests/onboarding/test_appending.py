@@ -9,6 +9,7 @@ from bot.onboarding.appending import appended
 from bot.onboarding.foreign_yaml import Unusable
 from bot.rules import RulesFile, compile_rules, load_rules
 from tests.onboarding.checkout import checkout, workflow
+from tests.trying import switched_on
 
 CONFIG = {"label-actions.yml": 'support: {comment: "Ask\\n\\nelsewhere.", label: moved}'}
 STARTER = (DATA / "starter.yaml").read_text()
@@ -68,7 +69,7 @@ async def test_the_joined_file_does_what_both_did_and_is_joined_only_once(world)
     again = await world.run(*command)
     assert (again.status, world.rules_file.read_bytes()) == (1, joined)
 
-    await world.start()
+    await world.start(switched_on(world.rules_file.read_text()))
     issue = await world.open("### Version\n\nN/A", labels=["bug"])
     await world.do("label", issue, "support", "mae")
     assert issue.labels == ["bug", "needs-info", "support", "moved"]
@@ -84,7 +85,7 @@ async def test_the_reminder_comes_well_before_an_imported_close(world):
     run = await world.run("import", root, "--into", world.rules_file)
     assert "now act on such issues too: no-response" in run.out
 
-    await world.start()
+    await world.start(switched_on(world.rules_file.read_text()))
     issue = await world.open("### Version\n\nN/A", labels=["bug"])
     await world.wait(4 * DAY)
     assert (len(world.replies(issue)), issue.state) == (2, "open")

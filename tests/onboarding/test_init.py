@@ -10,7 +10,7 @@ from bot.onboarding.form_fields import command_in
 from bot.replay.review import review
 from bot.rules import RulesFile
 from tests.onboarding.checkout import checkout, workflow
-from tests.trying import tried
+from tests.trying import switched_on, tried
 
 FORM = """
 name: Bug report
@@ -41,7 +41,7 @@ def fitted(folder, files, label=""):
     text, notes = fit(checkout(folder, files), (DATA / "starter.yaml").read_text(), label=label)
     found = review([RulesFile(text, "fitted")])
     assert (found.faults, found.warnings) == ([], [])
-    return text, notes
+    return switched_on(text), notes
 
 
 async def test_a_form_gives_rules_that_ask_only_when_its_version_is_dodged(world):
@@ -57,7 +57,7 @@ async def test_a_form_gives_rules_that_ask_only_when_its_version_is_dodged(world
     )
     for words in ("Found", "Guessed", "broken.yml: line", "unknown type 'hologram'"):
         assert words in run.out
-    await world.start()
+    await world.start(switched_on(world.rules_file.read_text()))
     body = "### Current version\n\n{}\n\n### Area\n\nStudio Code"
     dodged, given = [await world.open(body.format(v), labels=["bug"]) for v in ("N/A", "nightly-7")]
     feature = await world.open("### Idea\n\nMore.", labels=["triage"])
@@ -244,7 +244,8 @@ async def test_a_name_that_the_form_does_not_know_keeps_the_question_in_shadow_m
     root = checkout(world.folder, {"ISSUE_TEMPLATE/bug.yml": form("Bug", field, labels="bug")})
 
     def asked():
-        report, rules = "### Environment\n\n- OS: Debian\n- Gizmo: ", world.rules_file.read_text()
+        report = "### Environment\n\n- OS: Debian\n- Gizmo: "
+        rules = switched_on(world.rules_file.read_text())
         return asks(rules, report + "5.1.0"), asks(rules, report)
 
     assert "try again with --name" in (await world.run("init", "--from", root)).out
@@ -253,7 +254,7 @@ async def test_a_name_that_the_form_does_not_know_keeps_the_question_in_shadow_m
     assert asked() == (False, True)
 
     demo = await world.run("demo", "--rules", world.rules_file)
-    assert (demo.out.count(" replies "), "MXNet" in demo.out) == (3, False)
+    assert (demo.out.count(" replies "), "MXNet" in demo.out) == (2, False)
 
 
 async def test_the_starter_takes_names_without_a_checkout(world):
