@@ -83,7 +83,7 @@ def _resolve_fact_names(rules: RuleSet, requested: RequestedActions) -> bool:
         else:
             unknown.append(name)
     if unknown or not requested.facts:
-        requested.paragraphs = [wording.facts_unknown(unknown, list(rules.facts))]
+        requested.paragraphs = [wording.facts_unknown(unknown, rules)]
     return not unknown
 
 

@@ -93,14 +93,14 @@ def revision_of(context: Context, ask: Ask, given: dict[str, Finding]) -> Revise
     if not (posted := _posted_checklist(context, ask)):
         return None
     ask = ask.with_answers(given)
-    body = wording.revised(posted.body, wording.checklist(ask, context.rules.facts, given), ask)
+    body = wording.revised(posted.body, wording.checklist(ask, given, context), ask, context.rules)
     return ReviseComment(posted.id, body, origin="upkeep") if body else None
 
 
 def mark_as_moved(draft: Draft, ask: Ask) -> None:
     """A later comment holds this ask's questions, so its own list would never be ticked."""
-    posted = _posted_checklist(draft.context, ask)
-    if posted and (body := wording.revised(posted.body, wording.moved(), ask)):
+    posted, rules = _posted_checklist(draft.context, ask), draft.context.rules
+    if posted and (body := wording.revised(posted.body, wording.moved(rules), ask, rules)):
         revision = ReviseComment(posted.id, body, needs_comment=True)
         draft.cancel(revision)
         draft.request(revision)

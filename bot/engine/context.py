@@ -103,6 +103,10 @@ class Context(Struct, frozen=True):
             return False
         return any(c.kind == "close" and c.at >= self.event.at for c in self.get(Timeline()))
 
+    def is_muted_for(self, rule_id: str) -> bool:
+        ledger = self.ledger
+        return ledger.muted and (ledger.muted_by_maintainer or not self.rules.ignores_mute(rule_id))
+
     def ask_labels(self) -> set[Label]:
         """Those of the rules, and of the asks that earlier rules made."""
         return self.rules.ask_labels.union(*(ask.labels for ask in self.known_asks))

@@ -54,7 +54,7 @@ def _refuse(
         [name for name in names if name not in changed] for names in (unknown, barred)
     )
     if unknown or barred:
-        requested.paragraphs.append(wording.labels_refused(unknown, barred))
+        requested.paragraphs.append(wording.labels_refused(unknown, barred, context.rules))
 
 
 def _to_remove(context: Context, match: Match) -> list[Label]:

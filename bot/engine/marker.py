@@ -12,7 +12,9 @@ from bot.model import Ask, Comment
 from bot.model.codec import decode, encode
 from bot.reading.regions import Region, classify
 
-FOOTER = re.compile(r"^<sub>Automatic reply [^\n]*</sub>", re.MULTILINE)
+FOOTER = re.compile(r"^<sub>[^\n]*</sub>(?=\s*<!-- followup)", re.MULTILINE)
+"""It is known by its place, as a project can reword it."""
+
 _MARKER = re.compile(r"^ {0,3}<!-- followup:1 key=(\S+) to=(\S*) rules=(\S*) -->", re.MULTILINE)
 _DETAILS = re.compile(r"^ {0,3}<!-- followup-details (\{.*\}) -->(?:\r?\n)?", re.MULTILINE)
 

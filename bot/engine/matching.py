@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.engine import once, searching, wording
+from bot.engine import once, searching
 from bot.engine.context import RuleSkipped
 from bot.engine.draft import Match
 from bot.engine.text_cache import TooCostly
@@ -62,7 +62,7 @@ def render(rule: Rule, trigger: View, verdict: Verdict, found: searching.Found) 
     for effect in rule.effects:
         effect.add_to(requested, variables)
     if verdict.is_command and rule.speaks and any(hits.is_partial for hits in found.values()):
-        requested.paragraphs.append(wording.partly_searched())
+        requested.paragraphs.append(trigger.context.rules.messages.say("partly_searched"))
     return requested
 
 
@@ -75,7 +75,7 @@ def is_set_off_by_maintainer(trigger: View, *, is_command: bool) -> bool:
 
 
 def _check_may_fire(rule: Rule, trigger: View, *, is_command: bool) -> None:
-    is_volunteered = trigger.context.ledger.muted and not is_command
+    is_volunteered = trigger.context.is_muted_for(rule.id) and not is_command
     if is_volunteered and not is_set_off_by_maintainer(trigger, is_command=False):
         raise RuleSkipped("the thread is muted")
     once.check(trigger.context, rule, trigger.event, is_command)

@@ -24,7 +24,7 @@ def catch_up(draft: Draft, label: Label) -> bool:
     if not (match := _missed_removal(context, label)):
         return False
     # In shadow mode the label would stay on, and so each sweep would report its removal.
-    acts = not (context.mode.is_shadow or context.ledger.muted)
+    acts = not (context.mode.is_shadow or context.is_muted_for(match.rule.id))
     why = f"someone has written or acted since {label} was set"
     context.trace.append(Step(match.rule.id, acts, why, context.mode.is_shadow))
     if acts:

@@ -29,7 +29,10 @@ def command_in(view: View) -> Muted | None:
     context.note(
         "the thread is now muted" if command == "mute" else "the thread is no longer muted"
     )
-    return Muted(event.at, is_muted=command == "mute", by_maintainer=not is_reporter)
+    # The reporter's role is looked up only if some rule depends on it.
+    has_policies = any(rule.ignores_mute for rule in context.rules.rules.values())
+    by_maintainer = not is_reporter or (has_policies and view.by_maintainer())
+    return Muted(event.at, is_muted=command == "mute", by_maintainer=by_maintainer)
 
 
 def _last_command(view: View) -> str | None:

@@ -94,6 +94,8 @@ def _label_renamed(entry: entries.LabelRenamed, real: Context) -> None:
 @record.register
 def _muted(entry: entries.Muted, context: Context) -> None:
     ledger = context.ledger
+    if ledger.muted and ledger.muted_by_maintainer and entry.is_muted and not entry.by_maintainer:
+        return  # it would weaken the maintainer's mute
     ledger.muted, ledger.muted_by_maintainer = entry.is_muted, entry.by_maintainer
     ledger.muting_changed = entry.at
 

@@ -17,7 +17,7 @@ def why_not_reply(draft: Draft, match: Match) -> str | None:
     context, state = draft.context, draft.context.state
     paragraphs = _paragraphs(draft) + match.requested.paragraphs
     volunteered = state.answered_events - state.requested_events
-    if context.ledger.muted and not match.by_maintainer:
+    if context.is_muted_for(match.rule.id) and not match.by_maintainer:
         return "the thread is muted"
     if context.event.key in state.answered_events:
         return "this event was answered already"
@@ -34,12 +34,12 @@ def compose(draft: Draft) -> PostComment | None:
         return None
     context, event, paragraphs = draft.context, draft.context.event, _paragraphs(draft)
     if ask := context.state.ask_under(event.key):
-        paragraphs.append(wording.checklist(ask, context.rules.facts, {}))
+        paragraphs.append(wording.checklist(ask, {}, context))
     rules = tuple(dict.fromkeys(match.rule.id for match in draft.speakers))
     login = event.actor.login if isinstance(event, Event) else ""
     marker = Marker(event.key, login, rules, _details(draft))
     record(Replied(event.key, marker.details.requested), context)
-    body = wording.comment(paragraphs, marker)
+    body = wording.comment(paragraphs, marker, context.rules)
     return PostComment(body, origin="request" if marker.details.requested else "rule")
 
 

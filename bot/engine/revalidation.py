@@ -23,7 +23,9 @@ def revalidate(given: Context, report: Report, task: Task) -> Task:
     try:
         if task.action.origin != "upkeep":
             _check_still_wanted(context, task.action)
-            task = _without_rules(task, report, grounds.lost_by_rule(context, report))
+            muted = _muted_rules(context, report, task.action)
+            gone = grounds.lost_by_rule(context, report) | muted
+            task = _without_rules(context, task, report, gone)
         action = _not_overruled(context, report, task.action)
         return replace(task, action=_for_ask(context, action) if _is_of_ask(action) else action)
     except _Outdated as reason:
@@ -51,16 +53,25 @@ def _check_still_wanted(context: Context, action: Action) -> None:
     is_reminder = isinstance(event, DueClock) and isinstance(action, PostComment)
     if is_reminder and context.was_closed_meanwhile(event.thread):
         raise _Outdated("the thread was closed since")
+
+
+def _muted_rules(context: Context, report: Report, action: Action) -> dict[str, str]:
+    """Those behind the action that a mute stops, each with the reason."""
+    event = context.event
     for comment in context.get(Comments()):  # their events may be waiting behind this one
         if comment.is_after(event.at, event.comment_id) and muting.may_hold_command(comment.body):
             posted = context.event_like("comment", comment.author, comment=comment)
             if muted := muting.command_in(View(context, replace(posted, at=comment.updated))):
                 record(muted, context)
-    if context.ledger.muted and action.origin == "rule":
-        raise _Outdated("the thread was muted since")
+    if not (context.ledger.muted and action.origin == "rule"):
+        return {}
+    rules, why = report.rules_behind(action), "the thread was muted since"
+    if all(map(context.is_muted_for, rules)):
+        raise _Outdated(why)
+    return dict.fromkeys(filter(context.is_muted_for, rules), why)
 
 
-def _without_rules(task: Task, report: Report, gone: dict[str, str]) -> Task:
+def _without_rules(context: Context, task: Task, report: Report, gone: dict[str, str]) -> Task:
     """What is left of the task for the rules whose grounds have not gone."""
     action, rules = task.action, report.rules_behind(task.action)
     if not (withdrawn := [rule for rule in rules if rule in gone]):
@@ -68,7 +79,7 @@ def _without_rules(task: Task, report: Report, gone: dict[str, str]) -> Task:
     rest: Action | None
     if isinstance(action, PostComment):
         standing = [f for f in report.grounds.fired if f.rule in rules and f.rule not in gone]
-        body = wording.with_only(action.body, standing)
+        body = wording.with_only(action.body, standing, context.rules)
         rest = replace(action, body=body) if body else None
     else:
         subjects = action.subjects
@@ -87,7 +98,7 @@ def _not_overruled(context: Context, report: Report, action: Action) -> Action:
 
 def _is_of_ask(action: Action) -> bool:
     if isinstance(action, ReviseComment):
-        return wording.moved() not in action.body
+        return not action.needs_comment  # which one that points to a later checklist does
     is_asks_label = isinstance(action, AddLabels) and action.needs_comment
     return is_asks_label or wording.shows_checklist(action)
 
@@ -111,7 +122,7 @@ def _for_ask(context: Context, action: Action) -> Action:
     if not isinstance(action, PostComment):
         return action
     rest = ask.with_answers(given).without_given()
-    body = wording.revised(action.body, wording.checklist(rest, context.rules.facts, {}), rest)
+    body = wording.revised(action.body, wording.checklist(rest, {}, context), rest, context.rules)
     return replace(action, body=body or action.body)
 
 

@@ -11,7 +11,7 @@ from bot.rules.loader import MAX_LISTED
 _ALWAYS = (
     "Followup ignores what bots do and write; to act on an App's labels, add it to `labels_from`.",
     "A label that a person removed is not put back, unless it is under `status_labels`.",
-    "An event gets one comment, with a footer. The reporter can mute what Followup volunteers.",
+    "An event gets one comment, with a footer. A maintainer can mute a thread.",
     "Nothing is done in a locked thread.",
 )
 _IF_USED = {

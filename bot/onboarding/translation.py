@@ -52,8 +52,9 @@ class Translation:
     def add(self, file: str, source: str, rule: Yaml) -> None:
         """Raises `Unusable` if the rule would not load."""
         rule = without_empty(rule)
-        if "then" not in rule:
+        if not (then := rule.pop("then", None)):
             raise Unusable("it does nothing that Followup can do")
+        rule |= {"ignore_mute": "yes", "then": then}  # none of these tools lets a reporter opt out
         try:
             load_rules(dump({"rules": [rule]}))
         except RulesError as error:

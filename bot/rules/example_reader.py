@@ -12,6 +12,7 @@ from bot.rules.conditions.thread import Kind, State
 from bot.rules.grammar import (
     TEXT,
     TEXTS,
+    YES_OR_NO,
     Key,
     LoadContext,
     enum,
@@ -21,7 +22,7 @@ from bot.rules.grammar import (
     reference,
     schema_of,
 )
-from bot.rules.nodes import NO, YES, Mapping, Node, Scalar
+from bot.rules.nodes import Mapping, Node, Scalar
 from bot.rules.ruleset import Trigger
 from bot.rules.triggers import TRIGGER, read_triggers
 
@@ -96,7 +97,7 @@ EXAMPLE_KEYS = {
     "similar": Key(_HITS, partial(_read_hits, are_threads=True)),
     "similar_docs": Key(_HITS, partial(_read_hits, are_threads=False)),
     "choice": Key(TEXTS, lambda node, _: tuple(node.texts())),
-    "sure": Key(enum([True, False, *YES, *NO]), lambda n, _: n.choice("value", (*YES, *NO)) in YES),
+    "sure": Key(YES_OR_NO, lambda node, _: node.is_yes()),
     "missing": Key(TEXTS, _read_facts),
 }
 

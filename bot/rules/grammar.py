@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from bot.model import Label
 from bot.reading.facts import Fact
 from bot.rules.faults import Faults, Invalid, Position, RulesError, unknown
-from bot.rules.nodes import Node, some
+from bot.rules.nodes import NO, YES, Node, some
 from bot.rules.patterns import Pattern
 from bot.rules.templates import Template
 from bot.rules.verdicts import EventView, Verdict
@@ -41,6 +41,7 @@ def keyed(properties: Schema, *required: str) -> Schema:
 
 TEXT: Schema = {"type": ["string", "number", "boolean"]}
 TEXTS = one_or_many(TEXT)
+YES_OR_NO = enum([True, False, *YES, *NO])
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.model.hits import DocsRoot
 from bot.reading.document import Scope
 from bot.reading.facts import Fact
-from bot.rules import nodes, rule_lint
+from bot.rules import messages, nodes, rule_lint
 from bot.rules.condition_reader import CONDITION, read_named
 from bot.rules.docs_reader import DOCS, read_docs
 from bot.rules.fact_reader import FACT_KEYS, first_package, read_facts
@@ -43,6 +43,7 @@ FILE_KEYS = {
     "docs": DOCS,
     "facts": {"type": "object", "additionalProperties": schema_of(FACT_KEYS)},
     "conditions": {"type": "object", "additionalProperties": CONDITION},
+    "messages": messages.SCHEMA,
     "rules": one_or_many(reference("rule")),
 }
 
@@ -140,7 +141,7 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
         faults.add(top, f"over the limit of {limits}")
         raise RulesError(faults)
     facts = _merged_facts(files, faults)
-    rules = _read_rules(merged, facts, _merged_conditions(files, faults), faults)
+    rules = _read_rules(merged, facts, _merged(files, "conditions", faults), faults)
     if megabytes and footprint(rules) > megabytes * 1_000_000:
         fix = "use fewer or smaller patterns, or run `followup check` yourself"
         faults.add(top, f"these rules need more than the {megabytes} MB that this check has; {fix}")
@@ -152,21 +153,25 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
     if max(len(statuses), len(apps)) > MAX_LISTED:
         faults.add(top, f"`status_labels` and `labels_from` take up to {MAX_LISTED} items each")
     docs = _own_docs(files[0], faults)
+    wording = messages.read_messages(_merged(files, "messages", faults), faults)
     try:
-        rule_set = RuleSet(rules, facts, remover(ignored), statuses[:MAX_LISTED], apps, docs)
+        rule_set = RuleSet(
+            rules, facts, remover(ignored), statuses[:MAX_LISTED], apps, docs, wording
+        )
     except ValueError as error:
         faults.add(top, str(error))
         raise RulesError(faults) from None
-    faults.warnings += [*rule_lint.of_statuses(rule_set), *rule_lint.of_model_rules(rule_set)]
+    faults.warnings += rule_lint.of_rules(rule_set)
     return faults, rule_set
 
 
-def _merged_conditions(files: Sequence[RulesFile], faults: Faults) -> Mapping:
+def _merged(files: Sequence[RulesFile], key: str, faults: Faults) -> Mapping:
+    """A mapping in which each file overrides its parent's entries by name."""
     merged = Mapping(Position(files[0].name))
     for file in reversed(files):
         with faults.collecting():
-            if "conditions" in file.entries:
-                merged = merged.under(file.entries["conditions"].mapping())
+            if key in file.entries:
+                merged = merged.under(file.entries[key].mapping())
     return merged
 
 

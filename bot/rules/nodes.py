@@ -40,6 +40,9 @@ class Node:
                 return choice
         raise self.invalid(unknown(what, text, choices))
 
+    def is_yes(self) -> bool:
+        return self.choice("value", (*YES, *NO)) in YES
+
     def mapping(self) -> "Mapping":
         raise self.invalid("expected `key: value` lines here")
 

@@ -16,7 +16,11 @@ _STATUS_WORDS = re.compile(
 )
 
 
-def of_statuses(rules: RuleSet) -> Iterator[Fault]:
+def of_rules(rules: RuleSet) -> list[Fault]:
+    return [*_of_statuses(rules), *_of_model_rules(rules), *_of_examples(rules)]
+
+
+def _of_statuses(rules: RuleSet) -> Iterator[Fault]:
     for rule in rules.rules.values():
         if rule.mode == "off" or rule.once == rule.once_as_command or rule.condition.has_command:
             continue  # its `once` was chosen, or it is a command
@@ -32,11 +36,23 @@ def of_statuses(rules: RuleSet) -> Iterator[Fault]:
                 break
 
 
-def of_model_rules(rules: RuleSet) -> Iterator[Fault]:
+def _of_model_rules(rules: RuleSet) -> Iterator[Fault]:
     for rule in rules.model_rules:
         if drastic := [e.writes.__name__.lower() for e in rule.effects if e.is_drastic]:
             yield Fault(
                 rule.at,
                 f"{rule.id} may {drastic[0]} on a language model's word, which can be wrong and "
                 "which a post can try to steer; let it reply or label, and leave that to a person",
+            )
+
+
+def _of_examples(rules: RuleSet) -> Iterator[Fault]:
+    for example in (example for rule in rules.rules.values() for example in rule.examples):
+        slug, is_bot, _ = example.author.removeprefix("@").lower().partition("[bot]")
+        is_followed = slug in rules.labels_from and example.on.kind in ("label", "unlabel")
+        if is_bot and example.fires and not is_followed:
+            yield Fault(
+                example.at,
+                f"{example.author} is a bot, and bots are never answered, so this would not fire "
+                "on GitHub; only the labels of an App under `labels_from` set rules off",
             )

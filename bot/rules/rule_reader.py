@@ -13,6 +13,7 @@ from bot.rules.effects import EFFECTS, Effect
 from bot.rules.example_reader import EXAMPLES_KEYS, read_examples
 from bot.rules.grammar import (
     TEXTS,
+    YES_OR_NO,
     Key,
     LoadContext,
     enum,
@@ -72,6 +73,7 @@ RULE_KEYS = {
     "once": Key(enum(_ONCE), lambda node, _: node.choice("`once`", _ONCE)),
     # An editor that follows YAML 1.1 reads `off` as false.
     "mode": Key(enum([*_MODES, False]), lambda node, _: node.choice("mode", _MODES)),
+    "ignore_mute": Key(YES_OR_NO, lambda node, _: node.is_yes()),
     "when": Key(CONDITION, _read_when),
     "unless": Key(CONDITION, _read_unless),
     "then": Key(one_or_many(reference("actions")), _read_effects),
@@ -107,6 +109,7 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         once=values.get("once", "thread"),
         once_as_command=values.get("once", "event"),
         mode=mode,
+        ignores_mute=values.get("ignore_mute", False),
         examples=[Example(**{"on": example_trigger} | e) for e in values.get("examples", [])],
         patterns=context.patterns,
         labels=context.labels,

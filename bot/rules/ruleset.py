@@ -12,6 +12,7 @@ from bot.reading.facts import Fact
 from bot.rules.conditions import Condition
 from bot.rules.effects import AskFor, Effect
 from bot.rules.faults import Position
+from bot.rules.messages import DEFAULT_MESSAGES, Messages
 from bot.rules.patterns import Pattern, PatternIndex
 
 Once = Literal["thread", "author", "event"]
@@ -65,6 +66,7 @@ class Rule:
     once: Once = "thread"
     once_as_command: Once = "event"  # differs from `once` only where the file gives no `once`
     mode: Mode = "live"
+    ignores_mute: bool = False  # a reporter's; it is the project's policy
     examples: Sequence[Example] = ()
     patterns: Sequence[Pattern] = ()
     labels: Sequence[tuple[Label, Position]] = ()
@@ -167,7 +169,9 @@ class RuleSet:
         status_labels: Sequence[str] = (),
         labels_from: Collection[str] = (),
         docs: tuple[DocsRoot, ...] = (),
+        messages: Messages = DEFAULT_MESSAGES,
     ) -> None:
+        self.messages = messages
         self.docs = docs
         self.rules = {rule.id: rule for rule in rules}
         self.facts = facts
@@ -200,7 +204,7 @@ class RuleSet:
 
     def with_rules(self, rules: Sequence[Rule]) -> "RuleSet":
         """Other rules, with the same facts and settings."""
-        settings = self.ignore, self.status_labels, self.labels_from, self.docs
+        settings = self.ignore, self.status_labels, self.labels_from, self.docs, self.messages
         return RuleSet(rules, self.facts, *settings)
 
     def searching_rules(self, *, has_model: bool) -> list[Rule]:
@@ -230,6 +234,9 @@ class RuleSet:
     def wait_of(self, rule_id: str) -> float:
         """0 for a rule that is no longer there."""
         return self.rules[rule_id].wait if rule_id in self.rules else 0
+
+    def ignores_mute(self, rule_id: str) -> bool:
+        return rule_id in self.rules and self.rules[rule_id].ignores_mute
 
     def is_status(self, label: Label) -> bool:
         return any(map(label.fits, self.status_labels))

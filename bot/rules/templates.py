@@ -103,7 +103,13 @@ def _environment(finalizer: Callable[[Any], str] = _text) -> Environment:
 
 
 class Template:
-    def __init__(self, node: Node, groups: Collection[str], facts: Collection[str]) -> None:
+    def __init__(
+        self,
+        node: Node,
+        groups: Collection[str],
+        facts: Collection[str],
+        variables: Collection[str] = VARIABLES,
+    ) -> None:
         self.at = node.at
         self.source = node.text().strip()
         self.facts: set[str] = set()  # those it shows: reading them may need the thread's history
@@ -112,6 +118,7 @@ class Template:
         self.picks: set[str] = set()  # those that the language model chooses
         self.from_user = False  # whether a user can choose any of its output
         self._node = node
+        self._variables = variables
         if len(self.source) > MAX_LENGTH:
             raise node.invalid(f"longer than the limit of {MAX_LENGTH:,} characters")
         tags = list(_TAG.finditer(self.source))
@@ -155,6 +162,10 @@ class Template:
 
         return _SLOT.sub(fill, frame)[:MAX_LENGTH].strip()
 
+    def render_unquoted(self, variables: Mapping[str, Any]) -> str:
+        """For values that no user has chosen."""
+        return self.source if self._plain else self._run(variables, str)[:MAX_LENGTH].strip()
+
     def names(self, variables: Mapping[str, Any]) -> list[str]:
         """Labels or logins. `{{ args }}` gives one for each argument."""
         if self._plain:
@@ -184,8 +195,8 @@ class Template:
             name, _, member = path.partition(".")
             where = re.search(rf"\{{[{{%][^}}]*?\b({re.escape(path)})", self.source)
             offset = where.start(1) if where else 0
-            if name not in VARIABLES:
-                raise self._invalid(offset, unknown("template variable", name, VARIABLES))
+            if name not in self._variables:
+                raise self._invalid(offset, unknown("template variable", name, self._variables))
             if member and member not in members.get(name, ()):
                 choices = [f"{name}.{known}" for known in members.get(name, ())] or [name]
                 raise self._invalid(offset, unknown("template variable", path, choices))
@@ -212,8 +223,9 @@ class Template:
 
     def _check_filters(self, members: dict[str, list[str]]) -> None:
         """A filter's arguments are checked only when it runs, so run it once."""
-        sample: dict[str, Any] = dict.fromkeys(VARIABLES, "x") | {
+        sample: dict[str, Any] = dict.fromkeys(self._variables, "x") | {
             "number": 1,
+            "count": 1,
             "args": ["x"],
             "assignees": ["x"],
         }
