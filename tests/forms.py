@@ -99,6 +99,14 @@ class AppForm(Form):
     async def sweep(self):
         await self.settle()
 
+    async def forget(self):
+        """The database is lost, a few seconds after the last thing."""
+        await self.world.stop()
+        for file in self.world.folder.glob("followup.db*"):
+            file.unlink()
+        self.world.clock.now += 3
+        await self.world.start()
+
     async def fired(self):
         """The rules that have fired lately, live or in shadow mode."""
         return [rule for event in await self.world.events() for rule in event.report.rules]
@@ -123,6 +131,9 @@ class WorkflowForm(Form):
     async def sweep(self):
         await self._run(GITHUB_EVENT_NAME="schedule")
         await self.settle()
+
+    async def forget(self):
+        """A workflow has nothing to lose."""
 
     async def fired(self):
         return [rule for _, outcome in self.results.outcomes for rule in outcome.report.rules]

@@ -33,12 +33,12 @@ from bot.replay.regulars import Regulars
 from bot.rules import Example, RuleSet, Trigger
 from bot.rules.conditions.people import HasRole, Replied
 from bot.rules.example_reader import ROLES
-from bot.rules.triggers import MOST_IDLE_DAYS, PLAIN_TRIGGERS, parse_duration
+from bot.rules.triggers import MOST_IDLE_DAYS, NAMED_TRIGGERS, PLAIN_TRIGGERS, parse_duration
 
 _URL = re.compile(
     r"https?://[^/]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)[^#]*(?:#issuecomment-(\d+)|#.*)?"
 )
-_TRIGGERS = f"{', '.join(PLAIN_TRIGGERS)}, label:NAME, unlabel:NAME or idle:30d"
+_TRIGGERS = f"{', '.join(PLAIN_TRIGGERS)}, label:NAME, unlabel:NAME, type:NAME or idle:30d"
 _LARGEST_INPUT = 1_500_000  # bytes
 
 
@@ -56,6 +56,7 @@ _LARGEST_INPUT = 1_500_000  # bytes
 @click.option("--role", default="", help=f"The author's: {', '.join(HasRole.ROLES)}.")
 @click.option("--assignee", "assignees", multiple=True, help="An assignee of the thread.")
 @click.option("--milestone", default="", help="The thread's milestone.")
+@click.option("--type", default="", help="The issue's type.")
 @click.option("--latest", metavar="VERSION", default="", help="The latest release.")
 @click.option("--history", type=PATH, metavar="EXPORT", help="The threads that are searched.")
 @docs_option
@@ -107,7 +108,7 @@ def _trigger(text: str) -> Trigger:
     if kind == "idle":
         with suppress(ValueError):
             return Trigger(kind, seconds=parse_duration(label, MOST_IDLE_DAYS))
-    elif kind in (("label", "unlabel") if label else PLAIN_TRIGGERS):
+    elif kind in (NAMED_TRIGGERS if label else PLAIN_TRIGGERS):
         return Trigger(kind, label)
     raise click.BadParameter(f"use {_TRIGGERS}", param_hint="--on")
 

@@ -22,7 +22,7 @@ from bot.engine.text_cache import TooCostly
 from bot.engine.view import View
 from bot.model import Label, Step
 from bot.model.entries import Warned
-from bot.model.queries import Comments
+from bot.model.queries import Comments, ThreadExists
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
 from bot.rules.templates import RenderError
@@ -114,11 +114,18 @@ def _allowed_match(
 
 def _match(rule: Rule, trigger: View, verdict: Verdict, found: Found) -> Match:
     requested = matching.render(rule, trigger, verdict, found)
+    if not all(_is_other_thread(trigger, number) for number in requested.named_threads):
+        refusal = trigger.context.rules.messages.say("unknown_thread")
+        requested = RequestedActions(requested.comment_id, paragraphs=[refusal])
     # Who gave a command matters only if there is something to say.
     may_speak = requested.paragraphs or requested.facts or requested.fact_names is not None
     is_spoken_command = bool(verdict.is_command and (may_speak or requested.user_picks_labels))
     by_maintainer = matching.is_set_off_by_maintainer(trigger, is_command=is_spoken_command)
     return Match(rule, trigger, requested, verdict.is_command, by_maintainer)
+
+
+def _is_other_thread(trigger: View, number: int) -> bool:
+    return number not in (0, trigger.thread.number) and trigger.get(ThreadExists(number))
 
 
 def _check_reply(draft: Draft, match: Match) -> None:

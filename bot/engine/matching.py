@@ -7,11 +7,12 @@ from bot.engine.context import RuleSkipped
 from bot.engine.draft import Match
 from bot.engine.text_cache import TooCostly
 from bot.engine.view import View
+from bot.model.named_threads import NamedThreads
 from bot.model.queries import WhyModelIsIdle
 from bot.rules import Rule
 from bot.rules.effects import RequestedActions
 from bot.rules.hit_values import values_of
-from bot.rules.templates import RenderError
+from bot.rules.templates import THREADS, RenderError
 from bot.rules.verdicts import NoAnswer, NotDueYet, NotFetched, Verdict
 
 
@@ -56,8 +57,10 @@ def possible_match(rule: Rule, trigger: View) -> Match | None:
 
 
 def render(rule: Rule, trigger: View, verdict: Verdict, found: searching.Found) -> RequestedActions:
-    requested = RequestedActions(comment_id=trigger.event.comment_id)
+    event, thread = trigger.event, trigger.thread
+    requested = RequestedActions(event.comment_id, thread.type, verdict.is_command)
     variables = trigger.variables(rule, verdict)
+    variables[THREADS] = NamedThreads(event.repository.name, thread.url, requested.named_threads)
     variables |= {name: values_of(name, hits.best_first) for name, hits in found.items()}
     for effect in rule.effects:
         effect.add_to(requested, variables)
@@ -67,11 +70,11 @@ def render(rule: Rule, trigger: View, verdict: Verdict, found: searching.Found) 
 
 
 def is_set_off_by_maintainer(trigger: View, *, is_command: bool) -> bool:
-    """By a label or a command, and not taken back by a maintainer's later mute."""
+    """By a label, a type or a command, and not taken back by a maintainer's later mute."""
     set_off = trigger.clock.since if trigger.clock else trigger.event.at
     if trigger.context.ledger.is_muted_by_maintainer_since(set_off):
         return False
-    return (is_command or trigger.event.kind in ("label", "unlabel")) and trigger.by_maintainer()
+    return (is_command or bool(trigger.event.label)) and trigger.by_maintainer()
 
 
 def _check_may_fire(rule: Rule, trigger: View, *, is_command: bool) -> None:

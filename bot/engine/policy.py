@@ -28,12 +28,16 @@ def is_overruled(context: Context, request: Request) -> bool:
     is_removal_final = isinstance(action, AddLabels) and not action.are_statuses
     if is_removal_final and context.state.removed_by_person.issuperset(action.subjects):
         return True
+    if action.leaves == "type" and context.state.has_commanded_type and not request.is_commanded:
+        return True
     return action.remaining(context.get(Timeline()), request.since) is None
 
 
 def allowed(context: Context, request: Request) -> tuple[Action | None, str]:
     """The part of the action that is still needed and not overruled; or nothing, and why."""
     action = request.action
+    if (kind := context.thread.kind) not in action.thread_kinds:
+        return None, f"{action}: left out, because GitHub has none in a {kind.replace('_', ' ')}"
     if not action.changes():
         return action, ""
     if action.is_already_so(context.thread_now()):

@@ -9,7 +9,7 @@ from bot.engine.lookups import Lookups
 from bot.engine.planner import plan
 from bot.engine.text_cache import TooCostly
 from bot.engine.view import View
-from bot.model import DueClock, Ledger, Thread
+from bot.model import DueClock, Label, Ledger, Thread
 from bot.model.queries import Comments, Timeline
 from bot.rules import Rule, RuleSet, Trigger
 from bot.rules.verdicts import EventView, NotDueYet, NotFetched, Unknown
@@ -55,6 +55,8 @@ def may_be_waiting(rule: Rule, thread: Thread, now: float) -> bool:
 def _may_have_happened(trigger: Trigger, thread: Thread, by: float) -> bool:
     if trigger.kind == "label":
         return any(label.fits(trigger.label) for label in thread.labels)
+    if trigger.kind == "type" and not Label(thread.type).fits(trigger.label):
+        return False
     if trigger.kind == "comment" and not thread.comment_count:
         return False
     return (thread.created if trigger.kind == "open" else thread.updated) >= by - RECALLED_FOR

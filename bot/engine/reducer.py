@@ -203,6 +203,8 @@ def _changed(entry: entries.OwnChange, context: Context) -> None:
                 for ask in each.state.open_asks:
                     if ask.is_waiting and label in ask.labels:
                         _end(ask, "a rule removed its label", each)
+        case "type":
+            state.has_commanded_type |= entry.is_commanded
         case "close":
             state.closed, state.closed_unanswered = True, entry.wants_answer
         case "reopen":

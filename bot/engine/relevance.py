@@ -31,8 +31,8 @@ def why_passed_over(event: Event | DueClock, rules: RuleSet) -> str:
         return "bots are not answered"
     if not rules.kinds & ({event.kind, "edit"} if event.edit else {event.kind}):
         return "no rule waits for this kind of event"
-    if event.kind in ("label", "unlabel"):
-        return "no rule that could match waits for this label"
+    if event.label:
+        return f"no rule that could match waits for this {event.kind.removeprefix('un')}"
     return "no rule can match: none of their words or patterns is in the text"
 
 

@@ -59,6 +59,8 @@ class View:
             return "the label that set it off was removed"
         if event.kind == "unlabel" and event.label in self.thread.labels:
             return "the label whose removal set it off is back"
+        if event.kind == "type" and event.label != self.thread.type:
+            return "the type that set it off was changed"
         is_reversed = (event.kind, state) in (("close", "open"), ("reopen", "closed"))
         return f"the thread is {state} again" if is_reversed and state not in rule.states else None
 

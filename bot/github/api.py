@@ -78,9 +78,9 @@ class Api:
         with _reading_reply("POST"):
             return await self.transport.post(url, variables, data=data)
 
-    async def patch(self, url: str, data: object) -> None:
+    async def patch(self, url: str, data: object) -> object:
         with _reading_reply("PATCH"):
-            await self.transport.patch(url, data=data)
+            return await self.transport.patch(url, data=data)
 
     async def put(self, url: str, data: object) -> None:
         with _reading_reply("PUT"):

@@ -22,6 +22,9 @@ _CHANGES: dict[str, ChangeKind] = {
     "milestoned": "other",
     "demilestoned": "other",
     "unlocked": "unlock",
+    "issue_type_added": "type",
+    "issue_type_changed": "type",
+    "issue_type_removed": "untype",
 }
 
 
@@ -66,8 +69,10 @@ class GitHubSource:
             if kind := _CHANGES.get(entry.event):
                 this_app = await self._is_this_app(entry.done_by, entry.performed_via_github_app)
                 actor = wire.person(entry.done_by, this_app=this_app)
-                subject = entry.label.name if entry.label else wire.person(entry.assignee).login
-                changes.append(Change(kind, actor, wire.seconds(entry.created_at), subject))
+                at = wire.seconds(entry.created_at)
+                if kind == "type" and entry.prev_issue_type:
+                    changes.append(Change("untype", actor, at, entry.prev_issue_type.name))
+                changes.append(Change(kind, actor, at, entry.subject))
         changes.sort(key=lambda change: change.at)
         if isinstance(listed, Excerpt):
             return Excerpt(changes)
@@ -77,6 +82,9 @@ class GitHubSource:
 
     async def existing_labels(self, names: Sequence[Label]) -> dict[Label, Label]:
         return {label: label for label in await self._reads.labels() if label in names}
+
+    async def has_thread(self, number: int) -> bool:
+        return await unless_gone(self._reads.issue(number)) is not None
 
     async def role(self, login: str) -> Access:
         roles, key = self._client.roles, (self._repository, login)

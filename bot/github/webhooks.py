@@ -32,7 +32,7 @@ _THREAD_ACTIONS: dict[str, EventKind] = {
 }
 _KINDS: dict[str, dict[str, EventKind]] = {
     "issue_comment": {"created": "comment", "edited": "comment", "deleted": "delete_comment"},
-    "issues": _THREAD_ACTIONS | {"transferred": "gone", "deleted": "gone"},
+    "issues": _THREAD_ACTIONS | {"typed": "type", "transferred": "gone", "deleted": "gone"},
     "pull_request": _THREAD_ACTIONS,
 }
 _NEW_HEAD = ("opened", "reopened", "synchronize")
@@ -104,6 +104,7 @@ class _Payload(_Action):
     pull_request: _PullRequest | None = None
     comment: wire.Comment | None = None
     label: wire.Label | None = None
+    type: wire.IssueType | None = None
     changes: _Changes | None = None
     check_run: _Check | None = None
     check_suite: _Check | None = None
@@ -237,5 +238,6 @@ def _event(
     else:
         key = event_key(kind, body)
     at = comment.updated if comment and kind == "comment" else thread.updated
-    label = Label(payload.label.name if payload.label else "")
+    named = (payload.type or post.type) if kind == "type" else payload.label
+    label = Label(named.name if named else "")
     return Event(key, kind, repository, thread, actor, at, comment, label, edit)

@@ -75,12 +75,17 @@ class Label(Struct):
     name: str = ""
 
 
+class IssueType(Struct):
+    name: str = ""
+
+
 class Milestone(Struct):
     title: str = ""
 
 
 class Issue(Struct):
     number: Id
+    id: Id = 0
     title: str | None = None
     body: str | None = None
     user: User | None = None
@@ -95,6 +100,7 @@ class Issue(Struct):
     comments: int = 0
     assignees: list[User | None] | None = None
     milestone: Milestone | None = None
+    type: IssueType | None = None
     pull_request: dict[str, Any] | None = None
 
     def thread(self, *, pull_request: bool = False) -> model.Thread:
@@ -115,6 +121,7 @@ class Issue(Struct):
             comment_count=self.comments,
             assignees=tuple(user.login for user in self.assignees or () if user),
             milestone=self.milestone.title if self.milestone else "",
+            type=self.type.name if self.type else "",
         )
 
 
@@ -147,7 +154,14 @@ class TimelineEntry(Struct):
     label: Label | None = None
     assignee: User | None = None
     assigner: User | None = None
+    issue_type: IssueType | None = None
+    prev_issue_type: IssueType | None = None
     performed_via_github_app: ViaApp | None = None
+
+    @property
+    def subject(self) -> str:
+        named = self.label or self.issue_type or self.prev_issue_type
+        return named.name if named else person(self.assignee).login
 
     @property
     def done_by(self) -> User | None:

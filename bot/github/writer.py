@@ -8,6 +8,7 @@ from msgspec import Struct
 from bot.github import wire
 from bot.github.api import convert
 from bot.github.client import Client
+from bot.github.reads import Reads, unless_gone
 from bot.model import RULES_PATH, Label, actions
 from bot.model.actions import Action
 from bot.model.errors import PermanentError, TransientError
@@ -23,6 +24,7 @@ class GitHubWriter:
     def __init__(self, client: Client, repository: str, number: int) -> None:
         self._client = client
         self._api = client.api
+        self._reads = Reads(client.api, repository)
         self._repository = f"/repos/{repository}"
         self._thread = f"/repos/{repository}/issues/{number}"
 
@@ -51,12 +53,14 @@ class GitHubWriter:
                 await api.post(f"{thread}/labels", {"labels": labels})
             case actions.Assign(logins):
                 await self._assign(logins)
+            case actions.SetType(name):
+                await self._set_type(name)
             case actions.React(reaction, comment_id):
                 await api.post(self._reactions(comment_id), {"content": reaction})
             case actions.Reopen():
                 await api.patch(thread, {"state": "open", "state_reason": "reopened"})
-            case actions.Close(reason):
-                await api.patch(thread, {"state": "closed", "state_reason": reason})
+            case actions.Close(reason, original):
+                await self._close(reason, original)
             case actions.Lock(reason):
                 await api.put(f"{thread}/lock", {"lock_reason": reason} if reason else {})
             case actions.CreateCheckRun():
@@ -86,6 +90,22 @@ class GitHubWriter:
         assigned = {user.login.lower() for user in convert(reply, _Assigned).assignees or ()}
         if ignored := ", ".join(login for login in logins if login.lower() not in assigned):
             raise PermanentError(f"GitHub did not assign {ignored}; do they have access?")
+
+    async def _set_type(self, name: str) -> None:
+        """GitHub drops a type that may not be set, and reports success."""
+        issue = convert(await self._api.patch(self._thread, {"type": name}), wire.Issue)
+        if Label(name) != issue.thread().type:
+            raise PermanentError(
+                f"GitHub did not set the type {name}; does the organisation have it, "
+                "and may the token set it?"
+            )
+
+    async def _close(self, reason: str, original: int) -> None:
+        change: dict[str, object] = {"state": "closed", "state_reason": reason}
+        issue = await unless_gone(self._reads.issue(original)) if original else None
+        if issue and issue.pull_request is None:  # GitHub records only an issue as the original
+            change["duplicate_issue_id"] = issue.id
+        await self._api.patch(self._thread, change)
 
     async def _create_check_run(self, check: actions.CreateCheckRun) -> None:
         annotations = [

@@ -5,12 +5,12 @@ A test checks those, and mypy then reports the missing case in `github/writer.py
 """
 
 from collections.abc import Hashable, Sequence
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Literal, Self, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.model.conversation import THIS_APP, Change, ChangeKind, Thread
+from bot.model.conversation import THIS_APP, Change, ChangeKind, Thread, ThreadKind
 from bot.model.label import Label
 
 
@@ -27,8 +27,8 @@ class BaseAction(Struct, frozen=True, omit_defaults=True, kw_only=True):
     waits_for_all: ClassVar[bool] = False
     """Whether it is held back while any other action of its plan is waiting for a retry."""
 
-    needs_target: ClassVar[bool] = False
-    """Whether it is skipped, rather than failed, if the post that it is aimed at was deleted."""
+    thread_kinds: ClassVar[tuple[ThreadKind, ...]] = get_args(ThreadKind)
+    """Where GitHub has it. In other threads it is left out."""
 
     needs_comment: bool = False
     """Send it only once the plan's comment, if there is one, is delivered."""
@@ -39,6 +39,11 @@ class BaseAction(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def waits_for_comment(self) -> bool:
         return self.needs_comment
+
+    @property
+    def needs_target(self) -> bool:
+        """Whether it is skipped, rather than failed, if the post that it is aimed at is gone."""
+        return False
 
     @property
     def name(self) -> str:
@@ -159,6 +164,7 @@ class AddLabels(BaseAction, frozen=True, tag="label"):
 class Assign(BaseAction, frozen=True, tag="assign"):
     order = 50
     leaves = "assign"
+    thread_kinds = ("issue", "pull_request")
 
     logins: tuple[str, ...]
 
@@ -168,6 +174,37 @@ class Assign(BaseAction, frozen=True, tag="assign"):
 
     def only(self, subjects: Sequence[str]) -> Self | None:
         return replace(self, logins=tuple(subjects)) if subjects else None
+
+
+class SetType(BaseAction, frozen=True, tag="type"):
+    order = 55
+    leaves = "type"
+    thread_kinds = ("issue",)
+
+    issue_type: str
+    replaces: str = ""
+    is_commanded: bool = False
+
+    @property
+    def subjects(self) -> Sequence[str]:
+        return [self.issue_type]
+
+    @property
+    def purpose(self) -> Hashable:
+        return self.name
+
+    def changes(self, at: float = 0) -> list[Change]:
+        is_other = self.replaces and Label(self.replaces) != self.issue_type
+        removal = [Change("untype", THIS_APP, at, self.replaces)] if is_other else []
+        return removal + super().changes(at)
+
+    def remaining(self, timeline: Sequence[Change], since: float) -> Self | None:
+        """Only a command replaces a person's choice. A type without an entry came from a form."""
+        typings = [change for change in timeline if change.kind in ("type", "untype")]
+        if any(change.at > since and not change.actor.this_app for change in typings):
+            return None
+        by_person = any(not c.actor.bot for c in typings) if typings else bool(self.replaces)
+        return None if by_person and not self.is_commanded else self
 
 
 class React(BaseAction, frozen=True, tag="react"):
@@ -198,10 +235,11 @@ class Close(BaseAction, frozen=True, tag="close"):
     is_hard_to_undo = True
 
     reason: str = "completed"
+    original: int = 0  # the number of the thread that this one duplicates
 
     @property
     def details(self) -> Sequence[str]:
-        return [self.reason]
+        return [f"{self.reason} of {self.original}" if self.original else self.reason]
 
 
 class Lock(BaseAction, frozen=True, tag="lock"):
@@ -253,6 +291,7 @@ Action = (
     | RemoveLabel
     | AddLabels
     | Assign
+    | SetType
     | React
     | Reopen
     | Close

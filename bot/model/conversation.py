@@ -76,7 +76,17 @@ class Comment(Struct, frozen=True, omit_defaults=True):
 
 
 ChangeKind = Literal[
-    "label", "unlabel", "close", "reopen", "assign", "unassign", "lock", "unlock", "other"
+    "label",
+    "unlabel",
+    "close",
+    "reopen",
+    "assign",
+    "unassign",
+    "lock",
+    "unlock",
+    "type",
+    "untype",
+    "other",
 ]
 
 
@@ -85,6 +95,7 @@ _OPPOSITES: dict[ChangeKind, ChangeKind] = {
     "close": "reopen",
     "assign": "unassign",
     "lock": "unlock",
+    "type": "untype",
 }
 _OPPOSITES |= {undoing: kind for kind, undoing in _OPPOSITES.items()}
 
@@ -95,7 +106,7 @@ class Change(Struct, frozen=True, omit_defaults=True):
     kind: ChangeKind
     actor: Person
     at: float
-    subject: str = ""  # the label or the assignee
+    subject: str = ""  # the label, the assignee or the type
     former_name: str = ""  # of a label that has been renamed since
 
     @property
@@ -103,24 +114,27 @@ class Change(Struct, frozen=True, omit_defaults=True):
         return replace(self, kind=_OPPOSITES.get(self.kind, self.kind))
 
     @property
-    def event_kind(self) -> Literal["label", "unlabel", "close", "reopen"] | None:
+    def event_kind(self) -> Literal["label", "unlabel", "close", "reopen", "type"] | None:
         """The kind of event by which rules learn of it, if they do."""
         kind = self.kind
-        return kind if kind in ("label", "unlabel", "close", "reopen") else None
+        return kind if kind in ("label", "unlabel", "close", "reopen", "type") else None
 
     def is_like(self, other: "Change") -> bool:
         """The same change, whoever made it and when."""
         return self.kind == other.kind and Label(self.subject) == other.subject
 
 
+ThreadKind = Literal["issue", "pull_request", "discussion"]
+
+
 class Thread(Struct, frozen=True, omit_defaults=True):
-    """An issue or a pull request."""
+    """An issue, a pull request or a discussion."""
 
     number: int
     title: str = ""
     body: str = ""
     reporter: Person = Person()
-    kind: Literal["issue", "pull_request", "discussion"] = "issue"
+    kind: ThreadKind = "issue"
     state: Literal["open", "closed"] = "open"
     locked: bool = False
     labels: tuple[Label, ...] = ()
@@ -130,6 +144,7 @@ class Thread(Struct, frozen=True, omit_defaults=True):
     comment_count: int = 0
     assignees: tuple[str, ...] = ()
     milestone: str = ""
+    type: str = ""  # of an issue
 
     @property
     def has_timeline(self) -> bool:
@@ -175,6 +190,10 @@ class Thread(Struct, frozen=True, omit_defaults=True):
                 return replace(self, state="closed" if kind == "close" else "open")
             case "lock" | "unlock":
                 return replace(self, locked=kind == "lock")
+            case "type":
+                return self if Label(subject) == self.type else replace(self, type=subject)
+            case "untype":
+                return replace(self, type="") if Label(subject) == self.type else self
             case "assign" | "unassign":
                 others = tuple(name for name in self.assignees if name.lower() != subject.lower())
                 if kind == "unassign":

@@ -26,6 +26,7 @@ EventKind = Literal[
     "reopen",
     "label",
     "unlabel",
+    "type",
     "delete_comment",
     "idle",
     "gone",
@@ -46,7 +47,7 @@ class Event(Struct, frozen=True, omit_defaults=True, tag=True):
     actor: Person = Person()
     at: float = 0
     comment: Comment | None = None
-    label: Label = NO_LABEL
+    label: Label = NO_LABEL  # or the type that was set
     edit: Edit | None = None
 
     @property

@@ -49,6 +49,7 @@ class RuleState(Struct, omit_defaults=True):
     commanded: set[Label] = set()  # those of them that a command set
     removed_by_person: set[Label] = field(default_factory=set, name="removed")
     removed_by_command: set[Label] = field(default_factory=set, name="dismissed")
+    has_commanded_type: bool = False  # which is a person's choice
     closed: bool = False  # the App closed the thread, and nobody has changed its state since
     closed_unanswered: bool = False  # it did so for want of an answer
 

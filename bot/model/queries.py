@@ -46,6 +46,8 @@ class Source(Protocol):
 
     async def existing_labels(self, names: Sequence[Label]) -> Mapping[Label, Label]: ...
 
+    async def has_thread(self, number: int) -> bool: ...
+
     async def role(self, login: str) -> Access: ...
 
     async def is_regular(self, login: str) -> bool: ...
@@ -131,6 +133,15 @@ class ExistingLabels(Query[Mapping[Label, Label]], frozen=True):
 
     async def fetch(self, sources: Sources) -> Mapping[Label, Label]:
         return await sources.github.existing_labels(self.names)
+
+
+class ThreadExists(Query[bool], frozen=True):
+    """Whether the repository has a thread of this number."""
+
+    number: int
+
+    async def fetch(self, sources: Sources) -> bool:
+        return await sources.github.has_thread(self.number)
 
 
 class Role(Query[Access], frozen=True):

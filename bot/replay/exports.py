@@ -19,6 +19,7 @@ _REST_NAMES = {
     "authorAssociation": "author_association",
     "createdAt": "created_at",
     "closedAt": "closed_at",
+    "issueType": "type",
     "url": "html_url",
 }
 
@@ -48,6 +49,8 @@ def _history(record: Any, bots: set[str]) -> History:
     assignees = _listed(issue.get("assignees"))
     issue["assignees"] = [{"login": _name(user, "login")} for user in assignees if user]
     issue["milestone"] = {"title": _name(issue.get("milestone"), "title")}
+    issue["type"] = {"name": _name(issue.get("type"), "name")}
+    issue.pop("id", None)  # gh prints a node's, which is no number
     counted = record.get("comments")  # the REST API's list of issues gives only their number
     issue["comments"] = counted if isinstance(counted, int) else 0
     for comment in comments:

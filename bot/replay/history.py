@@ -78,9 +78,8 @@ class Replay:
         logins = {thread.reporter.login, *(comment.author.login for comment in history.comments)}
         known = [login for login in logins if regulars and regulars.includes(login, thread.number)]
         self._labels = thread.labels if with_labels else ()
-        opened = replace(
-            thread, labels=self._labels, state="open", locked=False, updated=thread.created
-        )
+        opened = replace(thread, state="open", locked=False, updated=thread.created)
+        opened = replace(opened, labels=self._labels, type=thread.type if with_labels else "")
         self.simulation = Simulation(
             rules, opened, maintainers=history.maintainers, regulars=known, repository=repository
         )

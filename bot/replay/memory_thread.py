@@ -46,6 +46,10 @@ class MemoryThread:
         """Any label that a user names is taken to exist."""
         return {name: self.current.spelling(name) for name in names}
 
+    async def has_thread(self, number: int) -> bool:
+        """So is any thread."""
+        return True
+
     async def role(self, login: str) -> Access:
         return self.roles.get(login, Access.READ)
 

@@ -14,6 +14,7 @@ from bot.engine.relevance import relevance, why_passed_over
 from bot.engine.text_cache import TextCache
 from bot.model import (
     Access,
+    Change,
     Comment,
     DueClock,
     Edit,
@@ -175,8 +176,10 @@ def stage(
         labels=tuple(map(Label, example.labels)),
         assignees=tuple(login.removeprefix("@") for login in example.assignees),
         milestone=example.milestone,
+        type=example.type,
     )
-    thread = thread.with_labels([label]) if kind == "label" else thread.without_label(label)
+    if kind in ("label", "unlabel", "type"):
+        thread = thread.with_changes([Change(kind, actor, 0, label)])
     simulation = Simulation(rules, thread, maintainers=["maintainer"], regulars=["regular"])
     simulation.advisers = advisers
     simulation.add_replies(example.replied, at=-1)

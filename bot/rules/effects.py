@@ -13,6 +13,7 @@ from bot.model import Label, actions
 from bot.model.actions import Action, BaseAction
 from bot.rules import lint
 from bot.rules.grammar import (
+    TEXT,
     TEXTS,
     Key,
     LoadContext,
@@ -23,7 +24,7 @@ from bot.rules.grammar import (
     schema_of,
 )
 from bot.rules.nodes import NO, YES, Mapping, Node
-from bot.rules.templates import Template
+from bot.rules.templates import THREADS, Template
 
 Variables = dict[str, Any]
 
@@ -43,6 +44,9 @@ class RequestedLabel:
 @dataclass(slots=True)
 class RequestedActions:
     comment_id: int  # of the comment that set the rule off, or 0
+    issue_type: str = ""  # that the thread has
+    is_command: bool = False
+    named_threads: list[int] = field(default_factory=list)  # 0 where a template finds none
     paragraphs: list[str] = field(default_factory=list)
     facts: list[str] = field(default_factory=list)
     optional_facts: list[str] = field(default_factory=list)
@@ -199,6 +203,21 @@ class AssignEffect(Effect):
             requested.actions.append(actions.Assign(tuple(logins[:_MAX_ASSIGNEES])))
 
 
+@effect("type", actions.SetType)
+class TypeEffect(Effect):
+    """Sets the issue's type, unless a person has."""
+
+    schema = TEXT
+
+    def __init__(self, node: Node, context: LoadContext) -> None:
+        self._template = context.template(node)
+
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None:
+        for name in self._template.names(variables)[:1]:
+            action = actions.SetType(name, requested.issue_type, requested.is_command)
+            requested.actions.append(action)
+
+
 @effect("react", actions.React)
 class ReactEffect(Effect):
     """Reacts to the comment, or else to the opening post."""
@@ -223,19 +242,19 @@ class _Switch(Effect):
         cls.schema = enum([*cls.REASONS, True, False, *YES, *NO])
 
     def __init__(self, node: Node, context: LoadContext) -> None:
-        self._choice = node.choice("value", (*self.REASONS, *YES, *NO))
+        self.choice = node.choice("value", (*self.REASONS, *YES, *NO))
 
     @property
     def is_drastic(self) -> bool:
-        return self.writes.is_hard_to_undo and self._choice not in NO
+        return self.writes.is_hard_to_undo and self.choice not in NO
 
     @abstractmethod
     def action(self, reason: str) -> Action:
         """`reason` is empty for a plain yes."""
 
     def add_to(self, requested: RequestedActions, variables: Variables) -> None:
-        if self._choice not in NO:
-            requested.actions.append(self.action("" if self._choice in YES else self._choice))
+        if self.choice not in NO:
+            requested.actions.append(self.action("" if self.choice in YES else self.choice))
 
 
 @effect("close", actions.Close)
@@ -246,6 +265,21 @@ class CloseEffect(_Switch):
 
     def action(self, reason: str) -> Action:
         return actions.Close(reason or "completed", needs_comment=True)
+
+
+@effect("duplicate_of", actions.Close)
+class DuplicateOf(Effect):
+    """With `close: duplicate`: the original, as 12, #12 or its address."""
+
+    schema = TEXT
+
+    def __init__(self, node: Node, context: LoadContext) -> None:
+        self._template = context.template(node)
+
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None:
+        original = variables[THREADS].add_first_in(" ".join(self._template.names(variables)))
+        # Of a rule's closes, the first is sent.
+        requested.actions.insert(0, actions.Close("duplicate", original, needs_comment=True))
 
 
 @effect("reopen", actions.Reopen)

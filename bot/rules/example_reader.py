@@ -93,6 +93,7 @@ EXAMPLE_KEYS = {
     "role": Key(enum(HasRole.ROLES), lambda node, _: node.choice("role", HasRole.ROLES)),
     "assignees": Key(TEXTS, lambda node, _: tuple(node.texts())),
     "milestone": Key(TEXT, _read_text),
+    "type": Key(TEXT, _read_text),
     "latest": Key(TEXT, _read_text),
     "similar": Key(_HITS, partial(_read_hits, are_threads=True)),
     "similar_docs": Key(_HITS, partial(_read_hits, are_threads=False)),

@@ -9,7 +9,7 @@ from bot.model import Label
 from bot.reading.document import Scope
 from bot.rules.condition_reader import CONDITION, read_condition
 from bot.rules.conditions import Condition
-from bot.rules.effects import EFFECTS, Effect
+from bot.rules.effects import EFFECTS, CloseEffect, DuplicateOf, Effect
 from bot.rules.example_reader import EXAMPLES_KEYS, read_examples
 from bot.rules.grammar import (
     TEXTS,
@@ -26,7 +26,7 @@ from bot.rules.grammar import (
 from bot.rules.logic import All, Unless
 from bot.rules.nodes import Mapping, Node, some
 from bot.rules.ruleset import Example, Mode, Once, Rule, Trigger
-from bot.rules.triggers import DURATION, TRIGGER, read_duration, read_triggers
+from bot.rules.triggers import DURATION, LABEL_TRIGGERS, TRIGGER, read_duration, read_triggers
 
 _ID = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 _PICKED_BY = {"answer": "answered_in", "about": "about"}  # template variable: condition
@@ -61,6 +61,9 @@ def _read_effects(node: Node, context: LoadContext) -> list[Effect]:
         for key, value in item.entries("action", EFFECTS, context.faults).items():
             with context.faults.collecting():
                 effects.append(EFFECTS[key](value, context))
+    reasons = {effect.choice for effect in effects if isinstance(effect, CloseEffect)}
+    if any(isinstance(effect, DuplicateOf) for effect in effects) and reasons != {"duplicate"}:
+        raise node.invalid("`duplicate_of` needs `close: duplicate` beside it")
     return effects
 
 
@@ -113,7 +116,10 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         examples=[Example(**{"on": example_trigger} | e) for e in values.get("examples", [])],
         patterns=context.patterns,
         labels=context.labels,
-        watched_labels=[*(Label(t.label) for t in on if t.label), *context.tested_labels],
+        watched_labels=[
+            *(Label(t.label) for t in on if t.kind in LABEL_TRIGGERS),
+            *context.tested_labels,
+        ],
         awaited_facts=frozenset(context.tested_facts),
         reads_replies="replied" in context.lookups,
         reads_regulars="regular" in context.lookups,

@@ -23,7 +23,7 @@ Mode = Literal["live", "shadow", "off"]
 @dataclass(frozen=True, slots=True)
 class Trigger:
     kind: TriggerKind
-    label: str = ""
+    label: str = ""  # or the type; `*` and `?` are wild
     seconds: float = 0  # for `idle`
 
     def __str__(self) -> str:
@@ -45,6 +45,7 @@ class Example:
     role: str = ""
     assignees: tuple[str, ...] = ()
     milestone: str = ""
+    type: str = ""
     latest: str = ""
     similar: tuple[Hit, ...] = ()
     similar_docs: tuple[Hit, ...] = ()

@@ -11,6 +11,7 @@ from typing import Any
 
 from minijinja import Environment, TemplateError
 
+from bot.model.named_threads import NamedThreads
 from bot.rules import hit_values
 from bot.rules.faults import Invalid, Position, unknown
 from bot.rules.nodes import Node, Scalar
@@ -33,6 +34,7 @@ VARIABLES = (
     "about",
     *hit_values.FIELDS,
 )
+THREADS = "named_threads"  # among the variables, but hidden from templates: a `NamedThreads`
 _FROM_GITHUB = ("author", "reporter", "repo", "number")  # no user chooses what these say
 _NOT_FROM_USERS = (*_FROM_GITHUB, "about")
 _FUEL = 3_000
@@ -80,6 +82,7 @@ _FILTERS: dict[str, Callable[..., object]] = {
     "length": len,
     "lower": lambda value: _text(value).lower(),
     "replace": lambda value, old, new: one_line(_text(value).replace(str(old), str(new)[:200])),
+    "thread": _text,  # `_environment` supplies it
     "title": lambda value: _text(value).title(),
     "trim": _text,
     "upper": lambda value: _text(value).upper(),
@@ -90,9 +93,14 @@ class RenderError(Exception):
     """A template failed on the values of one event."""
 
 
-def _environment(finalizer: Callable[[Any], str] = _text) -> Environment:
+def _environment(
+    variables: Mapping[str, Any], finalizer: Callable[[Any], str] = _text
+) -> Environment:
+    def thread(value: object) -> str:
+        return f"#{variables[THREADS].add_first_in(_text(value))}"
+
     return Environment(
-        filters=_FILTERS,
+        filters=_FILTERS | {"thread": thread},
         finalizer=finalizer,
         fuel=_FUEL,
         pycompat=False,
@@ -153,6 +161,7 @@ class Template:
         frame = self._run(variables, slot)[: 2 * MAX_LENGTH]
         quotes = {n: quote for part, quote in parts_of(frame) for n in _SLOT.findall(part)}
         trusted = {str(variables[name]) for name in _FROM_GITHUB} | set(variables["assignees"])
+        trusted |= {f"#{number}" for number in variables[THREADS].numbers}
 
         def fill(found: re.Match[str]) -> str:
             value = values[int(found[1])] if int(found[1]) < len(values) else ""
@@ -176,14 +185,16 @@ class Template:
 
     def _run(self, variables: Mapping[str, object], finalizer: Callable[[Any], str]) -> str:
         try:
-            return _environment(finalizer).render_str(self.source, "template", **variables)
+            return _environment(variables, finalizer).render_str(
+                self.source, "template", **variables
+            )
         except TemplateError as error:
             raise RenderError(f"the template at {self.at} failed: {error.kind}") from None
         except (TypeError, LookupError):
             raise RenderError(f"the template at {self.at} gave a filter wrong values") from None
 
     def _check_names(self, members: dict[str, list[str]]) -> None:
-        environment = _environment()
+        environment = _environment({})
         # MiniJinja does not report a variable that is sliced.
         unsliced = re.sub(_SLICE, lambda found: " " * len(found[0]), self.source)
         try:
@@ -229,11 +240,13 @@ class Template:
             "args": ["x"],
             "assignees": ["x"],
         }
+        if self._variables is VARIABLES:
+            sample[THREADS] = NamedThreads("")
         sample |= {name: dict.fromkeys(known, "x") for name, known in members.items()}
         sample |= {name: hit_values.values_of(name, hit_values.SAMPLES) for name in self.hits}
         try:
             with suppress(TemplateError):  # such as `args[1]`, which another event may have
-                _environment().render_str(self.source, **sample)
+                _environment(sample).render_str(self.source, **sample)
         except (TypeError, LookupError):
             raise self._invalid(0, "a filter here is given the wrong arguments") from None
 

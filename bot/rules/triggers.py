@@ -11,10 +11,11 @@ from bot.rules.ruleset import Trigger, TriggerKind
 
 PLAIN_TRIGGERS: tuple[TriggerKind, ...] = ("comment", "open", "edit", "close", "reopen")
 LABEL_TRIGGERS: tuple[Literal["label", "unlabel"], ...] = ("label", "unlabel")
+NAMED_TRIGGERS: tuple[TriggerKind, ...] = (*LABEL_TRIGGERS, "type")
 DURATION = r"([0-9]{1,8}) ?([smhdw])"
 MOST_IDLE_DAYS = 3650
 _SECONDS = {"s": 1, "m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
-_KEYS: Schema = dict.fromkeys(LABEL_TRIGGERS, TEXTS) | {"idle": matching(DURATION)}
+_KEYS: Schema = dict.fromkeys(NAMED_TRIGGERS, TEXTS) | {"idle": matching(DURATION)}
 
 TRIGGER: Schema = {"anyOf": [enum(PLAIN_TRIGGERS), keyed(_KEYS)]}
 
@@ -50,6 +51,8 @@ def _read_item(node: Node, context: LoadContext) -> list[Trigger]:
         for kind in LABEL_TRIGGERS:
             if kind in entries:
                 triggers += [Trigger(kind, context.label(item)) for item in some(entries[kind])]
+        if "type" in entries:
+            triggers += [Trigger("type", item.text().strip()) for item in some(entries["type"])]
         return triggers
     for plain in PLAIN_TRIGGERS:
         if node.text().lower() == plain:

@@ -130,15 +130,16 @@ class GitHub:
         *,
         files: Mapping[str, str | bytes | None] | None = None,
         labels: Iterable[str] = (),
+        issue_type: str = "",
     ) -> Issue:
-        """With `files`, a pull request that changes them. `labels` are set as by an issue form."""
+        """With `files`, a pull request that changes them. A form sets the labels and the type."""
         now = self.now()
         issue = Issue(next(self.ids), repo, len(repo.issues) + 1, author, title, body, now, now)
         if files is not None:
             issue.head, issue.changed_files = self._commit(repo, files), list(files)
         issue.known_from = now + self.faults.lag
         repo.issues[issue.number] = issue
-        issue.labels = list(labels)
+        issue.labels, issue.type = list(labels), issue_type
         self._announce(issue, "opened", author)
         for label in issue.labels:
             self.record(issue, "labeled", author or "ghost", label)
@@ -183,6 +184,14 @@ class GitHub:
     def unlabel(self, issue: Issue, name: str, by: str) -> None:
         issue.labels.remove(name)
         self.record(issue, "unlabeled", by, name)
+
+    def set_type(self, issue: Issue, name: str, by: str) -> None:
+        """A blank removes it."""
+        former, issue.type = issue.type, name
+        event = "issue_type_" + ("removed" if not name else "changed" if former else "added")
+        issue.timeline.append(Entry(next(self.ids), event, by, self.now(), name, former))
+        named = self.shapes.issue_type(name or former)
+        self._announce(issue, "typed" if name else "untyped", by, type=named)
 
     def assign(self, issue: Issue, login: str, by: str) -> None:
         issue.assignees.append(login)

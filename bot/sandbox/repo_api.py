@@ -136,7 +136,14 @@ async def get_issue(request: web.Request) -> web.Response:
 async def update_issue(request: web.Request) -> web.Response:
     github, issue = _issue(request)
     change = await request.json()
+    for name in issue.repo.issue_types:  # any other is dropped in silence, as on GitHub
+        if change.get("type", "").lower() == name.lower() and name != issue.type:
+            github.set_type(issue, name, caller(request))
     if (issue.state, change.get("state")) == ("open", "closed"):
+        by_id = {other.id: other for other in issue.repo.issues.values() if not other.head}
+        if "duplicate_issue_id" in change and change["duplicate_issue_id"] not in by_id:
+            raise Denied(422, "Validation Failed")
+        issue.duplicate_of = by_id.get(change.get("duplicate_issue_id"))
         github.close(issue, caller(request), change.get("state_reason", "completed"))
     elif (issue.state, change.get("state")) == ("closed", "open"):
         github.reopen(issue, caller(request))

@@ -122,6 +122,11 @@ class Shapes:
             **dict.fromkeys(["description", "archived_at", "archived_by"]),
         }
 
+    def issue_type(self, name: str) -> Json | None:
+        return (
+            _node(zlib.crc32(name.encode())) | {"name": name, "description": None} if name else None
+        )
+
     def issue(self, issue: Issue) -> Json:
         repo = f"{self._api}/repos/{issue.repo.name}"
         url, page = f"{repo}/issues/{issue.number}", self._page(issue)
@@ -138,6 +143,7 @@ class Shapes:
             "assignee": None,
             "assignees": [self.user(login) for login in issue.assignees],
             "milestone": {"title": issue.milestone} if issue.milestone else None,
+            "type": self.issue_type(issue.type),
             "comments": len(issue.comments),
             "closed_at": stamp(issue.closed) if issue.closed else None,
         }
@@ -157,6 +163,9 @@ class Shapes:
         details: Json = {"lock_reason": None}
         if entry.event.endswith("labeled"):
             details = {"label": {"name": entry.subject, "color": "ededed"}}
+        elif entry.event.startswith("issue_type"):
+            names = {"issue_type": entry.subject, "prev_issue_type": entry.replaces}
+            details = {key: self.issue_type(name) for key, name in names.items() if name}
         elif entry.event.endswith("assigned"):
             # As on GitHub, the actor of an assignment is the assignee.
             details = {"assignee": self.user(entry.subject), "assigner": actor}

@@ -37,6 +37,7 @@ class Repo:
     private: bool = False
     archived: bool = False
     labels: list[str] = field(default_factory=list)
+    issue_types: list[str] = field(default_factory=lambda: ["Bug", "Feature", "Task"])
     roles: dict[str, str] = field(default_factory=dict)
     custom_roles: dict[str, str] = field(default_factory=dict)  # each one's base role
     issues: dict[int, "Issue"] = field(default_factory=dict)
@@ -75,6 +76,7 @@ class Entry:
     actor: str | None
     at: float
     subject: str = ""
+    replaces: str = ""  # the former type
 
 
 @dataclass(eq=False)
@@ -95,6 +97,8 @@ class Issue:
     labels: list[str] = field(default_factory=list)
     assignees: list[str] = field(default_factory=list)
     milestone: str = ""
+    type: str = ""
+    duplicate_of: "Issue | None" = field(default=None, repr=False)
     reactions: list[str] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     timeline: list[Entry] = field(default_factory=list)

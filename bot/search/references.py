@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bot.model.named_threads import first_thread_in
 from bot.reading.regions import Region, classify
 
 _MOST = 10  # of each kind; a longer list is an overview, and no pointer
@@ -13,6 +14,9 @@ _REFERENCE = re.compile(
     | (?<! [\w&/\#-] ) (?: (?P<repository> [\w.-]+/[\w.-]+ )? \# | GH- ) (?P<number> \d{1,9} ) \b
     """,
     re.VERBOSE | re.IGNORECASE,
+)
+_DUPLICATE_COMMAND = re.compile(
+    r"^ {0,3}/dup\w* +(?P<arguments>\S.*)", re.MULTILINE | re.IGNORECASE
 )
 _THREAD = re.compile(r"/(?:issues|pull|discussions)/(\d{1,9})\b")
 
@@ -26,9 +30,19 @@ class References:
 def references_in(text: str, repository_url: str) -> References:
     """The writer's own pointers: not those in quotes, in code or in hidden text."""
     found = list(_REFERENCE.finditer(text))
-    regions = classify(text) if found else b""
+    commands = list(_DUPLICATE_COMMAND.finditer(text))  # `/duplicate 12` needs no `#`
+    regions = classify(text) if found or commands else b""
     own = (each for each in found if regions[each.start()] in (Region.PROSE, Region.MARKUP))
     named = _sorted_out(own, repository_url)
+    repository = "/".join(repository_url.split("/")[-2:])
+    for command in commands:
+        number = first_thread_in(command["arguments"], repository, repository_url)
+        if (
+            number
+            and regions[command.start("arguments")] == Region.PROSE
+            and number not in named.threads
+        ):
+            named.threads.append(number)
     return References(named.threads if len(named.threads) <= _MOST else [], named.addresses[:_MOST])
 
 

@@ -75,7 +75,8 @@ def changed(past: Past, change: Change) -> None:
         case "reopen":
             _reopened(past, change)
         case _:
-            _record(past, change, causes.explain(past, change))
+            match = causes.explain(past, change)
+            _record(past, change, match, is_commanded=bool(match and match.is_command))
 
 
 def _record(past: Past, change: Change, match: Match | None, **traits: bool) -> None:

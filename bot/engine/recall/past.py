@@ -12,7 +12,7 @@ from bot.engine.clocks import RECALLED_FOR
 from bot.engine.context import Context
 from bot.engine.marker import Marker
 from bot.engine.view import View
-from bot.model import Clock, DueClock, Event, EventKind, Label, Ledger, RuleState
+from bot.model import Clock, DueClock, Event, EventKind, Ledger, RuleState
 from bot.model.conversation import Change, Comment, Person, Thread
 from bot.model.queries import Comments, CurrentThread, Timeline
 from bot.rules import Rule
@@ -106,15 +106,13 @@ class Past:
         return rules if may_matter or event.kind != "comment" else []
 
 
-def _as_opened(thread: Thread, timeline: Iterable[Change]) -> Thread:
-    """The labels of an issue form are in the opening event, and in the timeline just after it."""
-    added = [change for change in timeline if change.kind == "label"]
-    in_timeline = {Label(change.subject) for change in added}
-    from_form = (
-        Label(change.subject)
+def _as_opened(thread: Thread, timeline: Sequence[Change]) -> Thread:
+    """What an issue form sets is in the opening event, and in the timeline just after it."""
+    added = [change for change in timeline if change.kind in ("label", "type")]
+    from_form = [
+        change
         for change in added
         if change.at <= thread.created + SAME_MOMENT and change.actor.is_same(thread.reporter)
-    )
-    undated = tuple(label for label in thread.labels if label not in in_timeline)
-    opened = replace(thread, labels=undated, state="open", locked=False, updated=thread.created)
-    return opened.with_labels(from_form)
+    ]
+    opened = replace(thread, state="open", locked=False, updated=thread.created)
+    return opened.with_changes([*(change.opposite for change in added), *from_form])

@@ -1,4 +1,4 @@
-"""Conditions on the thread: its labels, assignees, milestone, state and kind."""
+"""Conditions on the thread, such as its labels, its state and its kind."""
 
 from collections.abc import Iterable
 
@@ -53,6 +53,14 @@ class Milestone(_Named):
 
     def check(self, view: EventView) -> Verdict:
         return self._verdict(filter(None, [view.thread_when_due().milestone]))
+
+
+@condition("type")
+class IssueType(_Named):
+    """The issue has this type. Any case; * and ? are wild."""
+
+    def check(self, view: EventView) -> Verdict:
+        return self._verdict(filter(None, [view.thread_when_due().type]))
 
 
 @condition("state")
