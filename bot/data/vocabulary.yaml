@@ -73,7 +73,8 @@ neutral_words: [a, about, affected, affects, an, and, any, app, application, are
   source, specify, tested, that, the, this, to, tool, use, used, using, was, were, what, where, which,
   with, you, your, 软件, 应用, 程序, 项目, 当前, 使用, 信息, 环境, 你, 您, 的, の, アプリ, ソフトウェア, 使用中, 情報,
   программы, приложения, пакета, библиотеки, de, la, da, do, del, der, des, du, di, aplicación, aplicação, aplicativo,
-  anwendung, programa, qual, qué, welche, usada, utilizada, instalada, verwendete, installierte]
+  anwendung, programa, qual, qué, welche, usada, utilizada, instalada, verwendete, installierte,
+  verwendest, verwenden, nutzt, nutzen, benutzt, benutzen, sie, estás, está, usas, usa, utilizas, usando, você]
 
 # Words that may stand between a name and its version in a sentence.
 linking_words: ['versions?', ver, is, was, are, release, library, lib, package, installed, runtime, toolkit,
@@ -143,6 +144,8 @@ before:
     - '^(?:does|will|would|could|can) (?:this|it|that|you)\b[^.]{0,50}\b(?:on|in|with)'
     - '(?:\bwill|''ll|\bgoing to|\bgonna|\b(?:plan|want|intend|hop|about|need)\w* to|\b(?:should|shall|can|could) (?:i|we)|\blet me)(?: \w+)? (?:(?:up|down)grad|updat|install|test|check|switch|mov|try|use|get)\w*(?: (?:it|again|to|with|on))*|\bwait\w* for'
     - '\b(?:voy a|vou|werde|je vais) (?:\w+ ){1,3}?(?:a|para|auf|mit|con|com|à|la)'
+    - '\b(?:no (?:lo |la )?(?:he|hemos) probado|no (?:lo |la )?probé|não (?:\w+ )?(?:test|experiment|tent)(?:ei|amos))(?: \w+)??(?: (?:con|en|com|n[ao]|em))?'
+    - '\b(?:docs|documentation|manual|guide|changelog|release notes) (?:for|of)|\bto (?:update|upgrade),? run\b[^\n]{0,40}'
     - '#\d+ (?:reported|describe[sd]|mention(?:s|ed)|was)\b[^.]{0,40}\b(?:for|in|on|with|against)'
   # An update notice.
   offered:
@@ -169,11 +172,17 @@ before:
 
 # What the words just after one say about it.
 after:
-  mentioned: ['(?:support|tutorial|docs|documentation|guide)\b']
-  offered: ['(?:is |has been )?(?:now )?(?:available|released|out)(?=[.!,)\n]|$| at | now| for )']
+  mentioned:
+    - '(?:support|tutorial|docs|documentation|guide)\b'
+    - '(?:systems? )?(?:administrator|admin|engineer|consultant|specialist)\b(?=,|\n|$| at | \|)'  # a job
+    - '(?:\w+ ){0,4}nicht (?:getestet|(?:aus)?probiert|versucht)|no (?:lo |la )?(?:he probado|probé)|(?:\w+ )?não testei'
+  offered:
+    - '(?:is |has been )?(?:now )?(?:available|released|out)(?=[.!,)\n]|$| at | now| for )'
+    - 'to (?:update|upgrade)(?=[.!]?[ │|]*(?:\n|$))'
   last_good:
     - ',? ?(?:where|which|and|as|since|because) (?:\w+ ){0,3}?(?:works(?! not)|worked|is fine|went away|goes away|is gone|disappeared|(?:does|did)(?: not|n''t) (?:happen|occur|crash|fail))'
     - '(?:\w+ )?(?<!no )(?<!não )(?:funcionaba|funcionava|funciona bien|funciona bem|fonctionnait|funzionava)|(?:ging|lief|funktionierte|klappte)\b(?! (?:\w+ )?nicht)'
+    - '(?:sí |si )?funciona(?: (?:bien|bem|normalmente))?(?=[.!,]|\n|$)|(?:funktioniert|geht|läuft) (?:es|alles)(?=[.!,]|\n|$)'
     - '(?:still |also )?(?:works|worked|(?:is|was) (?:fine|ok|okay|working|unaffected|not affected))\b(?! (?:not|incorrectly|badly|slow|only|differently))'
     - '(?:ok|fine|good|pass(?:es|ed)?)(?=[ ]*(?:[|,.)\n]|$))|✅|✔'
     - '[^\n,.]{0,6}(?:(?<!不)正常|是好的|没有?(?:这个|此)?问题)|では(?:動|問題な)|[^\n,.]{0,12}(?<!не )работал'
@@ -200,6 +209,8 @@ hints:
   - '(?:请(?:填写|提供|您|输入|描述)|例如|пожалуйста,? укажите)[^\n]{0,80}+'
   # OS (Windows/Linux/macOS):   Platform (iOS, Android or both?):
   - '\((?:[a-z+` ]{1,16}+[/|,]){1,8}+[a-z+.`? ]{1,24}+\)(?=[* ]{0,3}:)'
+  # OS: [Windows/macOS/Linux]
+  - '(?<=: )[\[<](?:[a-z ]{1,16}+[/|]){2,8}+[a-z. ]{1,16}+[\]>](?!\()'
   # An unticked box, unless something was filled in after it.
   - '[-*] \[ \] (?![^\n]{1,120}?(?:\*\*[.:]|: \S))[^\n]{0,200}+'
   # A ticked box that confirms something: "[x] I have tried the latest version", "[x] If on Linux, …"
@@ -256,7 +267,7 @@ template_headings: [actual, additional, alternative, anything else, 'behaviou?r'
   would you, are you, 期望, 预期, 实际, 环境, 版本, 期待, 環境, バージョン, ожида, верси]
 
 # Fields that ask for the operating system, and fields that may name it among other things.
-system_fields: '^(?:(?:the|host|target|what|which|your|client|server|desktop) )?(?:os\b(?!\.)|distro|distribution$)|^[\w ]{0,20}operating system|betriebssystem|sistema opera|système d.exploitation|uname|操作系统|系统环境|系统版本|^osの|операционн|\bос$'
+system_fields: '^(?:(?:the|host|target|what|which|your|client|server|desktop) )?(?:os\b(?!\.)|distro|distribution$)|^running under$|^[\w ]{0,20}operating system|betriebssystem|sistema opera|système d.exploitation|uname|操作系统|系统环境|系统版本|^osの|операционн|\bос$'
 platform_fields: 'platform|system|^host$|goos$|^description$|environment|^machine$|^rid$|\bdevice|系统|平台|环境|環境'
 
 # Name, family, spellings.

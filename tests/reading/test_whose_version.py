@@ -120,3 +120,27 @@ def test_a_templates_or_a_programs_words_are_no_answer(text, fact, expected):
 )
 def test_the_one_version_in_a_reply_is_its_answer(reply, versions):
     assert bare_versions(Sheet(Document(reply))) == versions
+
+
+@pytest.mark.parametrize(
+    ("text", "fact", "expected"),
+    [
+        (code('services:\n  a:\n    image: acme/glide:2.4.1\nversion: "3.8"'), "app", "2.4.1"),
+        (code("name: my_app\nversion: 1.0.0+1"), "app", "absent"),
+        (code("glide 2.4.1\nRun npm i -g glide@2.5.0 to update"), "app", "2.4.1"),
+        (code("glide 2.4.1\nTo update, run: pip install glide==2.5.0"), "app", "2.4.1"),
+        ("No he probado la versión 2.5.0.", "app", "absent"),
+        ("Ainda não testei a versão 2.5.0.", "app", "absent"),
+        ("Ich habe Version 2.5.0 noch nicht getestet.", "app", "absent"),
+        ("The docs for glide 3.0 name this option", "app", "absent"),
+        ("Falla en Linux. En Windows no lo he probado.", "os", "Linux"),
+        ("Fehler unter Linux. Unter Windows habe ich es nicht getestet.", "os", "Linux"),
+        ("Falha no Linux. No Windows funciona.", "os", "Linux"),
+        ("En Windows no funciona.", "os", "Windows"),
+        ("OS: [Windows/macOS/Linux]", "os", "absent"),
+        ("Still broken.\n\nKim\nSenior Linux Administrator, Acme", "os", "absent"),
+        ("Platform: x86_64-pc-linux-gnu\nRunning under: Ubuntu 22.04.3", "os", "Ubuntu 22.04.3"),
+    ],
+)
+def test_what_is_only_offered_named_or_untried_is_not_in_use(text, fact, expected):
+    assert read(text, fact) == expected

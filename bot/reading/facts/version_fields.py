@@ -107,7 +107,7 @@ def _question(package: Package, field: Field, sheet: Sheet, fields: Fields) -> _
     is_dump = sheet.is_code(field.start) or fields.dump_at(field.start) is not None
     if field.layout is Extractor.KEY_VALUE and key.strip("{[ ") in VOCABULARY.version_words:
         return _bare_question(package, field, sheet, fields, is_dump)
-    return _inherited_question(package, field, is_dump)
+    return _inherited_question(package, field, fields, is_dump)
 
 
 def _bare_question(
@@ -118,11 +118,12 @@ def _bare_question(
     above = [line for line in beside if line.start < field.start][: 3 if is_dump else 1]
     named = next((line for line in above if line.key in VOCABULARY.subject_keys), None)
     subject = _rest_of_line(named, sheet) if named else ""
-    if name := package.find_whole(subject.rpartition("/")[2]):
+    image, has_own_tag, _ = subject.rpartition("/")[2].partition(":")  # acme/widget:2.4
+    if (name := package.find_whole(image)) and not has_own_tag:
         return _Question(package.naming(name[0]), name[0])
     if package.is_project and package.is_part_of(subject):  # as in widget-pre-commit
         return _Question(Naming.UNNAMED, subject, sure=False)
-    question = _inherited_question(package, field, is_dump)
+    question = _inherited_question(package, field, fields, is_dump)
     if not question or question.naming is not Naming.UNNAMED:
         return question
     # Files write their keys in lower case, and a person's list mostly does not.
@@ -173,13 +174,17 @@ def _named_question(
     return question
 
 
-def _inherited_question(package: Package, field: Field, is_dump: bool) -> _Question | None:
+def _inherited_question(
+    package: Package, field: Field, fields: Fields, is_dump: bool
+) -> _Question | None:
     """A bare "Version" belongs to whatever it is nested under, and otherwise to the project."""
+    dump = fields.dump_at(field.start)
     for parent in field.parents:
         name = package.find_whole(parent)
         if name and not _unknown_words(parent[name.end() :]):
             return _Question(package.naming(name[0]), name[0])
-        if OTHER_PRODUCT.match(parent) or (is_dump and _unknown_words(parent)):
+        is_a_name = (dump and parent == dump.owner) or (is_dump and _unknown_words(parent))
+        if is_a_name or OTHER_PRODUCT.match(parent):
             return _Question(Naming.OTHER, parent) if package.is_project else None
     name = package.find_whole(field.heading)
     if name and _named_question(package, field.heading, name, explicit=True):
