@@ -43,10 +43,11 @@ def run(path: Path, checkout: Path | None, names: Sequence[str], label: str, for
         ("Found", notes.found),
         ("Guessed", notes.guessed),
         ("Not used", notes.unused),
+        ("To do", notes.advice),
     ):
         if items:
             line(heading, "bold")
-            line("\n".join(f"  {item}" for item in items))
+            line("\n".join(f"  {item}" for item in dict.fromkeys(items)))
     rules = f"--rules {shlex.quote(str(path))}"
     line(f"Wrote {path}. Rules with `mode: shadow` send nothing until you remove that line.")
     line("Check the guesses, then see what it would say:")

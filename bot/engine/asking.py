@@ -1,7 +1,6 @@
 """Decide what a rule asks a person for, and put it on their checklist."""
 
 import dataclasses
-import re
 
 from bot.engine import checklists, observation, wording
 from bot.engine.context import Context, RuleSkipped
@@ -11,11 +10,10 @@ from bot.model import Ask, Person
 from bot.model.actions import AddLabels, React
 from bot.model.queries import CurrentThread
 from bot.rules import RuleSet
-from bot.rules.effects import RequestedActions
+from bot.rules.effects import FILLER, RequestedActions
 
 MAX_ASKS = 3  # in one thread, or in one round of a status label
 
-_FILLER = re.compile(r"@[\w-]+|\b(?:and|please|for|the|your)\b|[.!?:]", re.IGNORECASE)
 _NOTHING_TO_ASK = "nothing to ask: the facts were given, or a maintainer waived them"
 
 
@@ -75,7 +73,7 @@ def _resolve_fact_names(rules: RuleSet, requested: RequestedActions) -> bool:
         return True
     unknown = []
     for name in requested.fact_names:
-        words = _FILLER.sub(" ", name).split()
+        words = FILLER.sub(" ", name).split()
         whole = rules.fact_named(name) or rules.fact_named(" ".join(words))
         by_word = [rules.fact_named(word) for word in words]
         if whole or all(by_word):

@@ -50,7 +50,7 @@ def fit(
         others = [form for form in forms if form not in bug_forms]
         _fit_the_question(starter, versions, others, notes)
     else:
-        notes.unused.append(
+        notes.advice.append(
             f"no bug form has a field for the version, so leave {_ASK} in shadow mode"
         )
         starter.keep_in_shadow(_ASK, "No bug form with a field for the version was found.")
@@ -63,7 +63,8 @@ def _guessed_names(root: Path, forms: list[Form], notes: Notes) -> list[str]:
     found = filter(None, (form_fields.version_field(f, names) for f in _bug_forms(forms, names)))
     in_headings = filter(None, (form_fields.name_in(each.field, names) for each in found))
     if name := next(in_headings, None):
-        notes.guessed.append(f"that the package is called {name}, as in a form; see --name")
+        both = f"{name}, as in a form, or {names[0]}, like its folder"
+        notes.guessed.append(f"that the package is called {both}; see --name")
         return [name, *names]
     notes.guessed.append(f"that the package is called {names[0]}, like its folder; see --name")
     return names
@@ -106,6 +107,7 @@ def _facts(
         if tied:
             yield name, _tied([field.hints for field in tied], _headings(tied))
     if steps := list(filter(None, map(form_fields.steps_field, bug_forms))):
+        notes.found.append("a field for the steps to reproduce, which `/ask steps` asks for")
         yield "steps", {"title": "Steps to reproduce", "field": _listed(_headings(steps))}
 
 
@@ -141,7 +143,7 @@ def _fit_the_question(
         starter.set(("rules", _ASK, "examples"), {"quiet": "Thanks!"})
         doubt = doubt or f"an empty “{first.key or first.field.heading}” is not seen as empty"
     if doubt:
-        notes.unused.append(f"leave {_ASK} in shadow mode, because {doubt}")
+        notes.advice.append(f"leave {_ASK} in shadow mode, because {doubt}")
         starter.keep_in_shadow(_ASK, f"Check `facts` before you remove this: {doubt}.")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -94,7 +95,7 @@ def _form(file: str, form: dict[str, Any], notes: Notes) -> Form:
     fields = []
     for number, item in enumerate(map(as_mapping, items), 1):
         kind, attributes = as_text(item.get("type")), as_mapping(item.get("attributes"))
-        heading = " ".join(as_text(attributes.get("label")).split())
+        heading = " ".join(unicodedata.normalize("NFC", as_text(attributes.get("label"))).split())
         if kind not in _TYPES:
             notes.unused.append(f"{file}: field {number} has the unknown type {kind!r}")
         elif heading and kind != "markdown":

@@ -91,6 +91,12 @@ def reminder_wait(root: Path, label: str, notes: Notes) -> float:
     others = (rule for d in drafts for rule in load_rules(dump({"rules": [d.rule]})).clock_rules)
     waits = [rule.wait for rule in others if rule.closes and rule.listens_to("label", Label(label))]
     if not waits:
+        configs = dict(_configs(root, notes))
+        notes.advice += [
+            f"{file} may close issues that have the label {label}; make `remind` come before that"
+            for file in configs
+            if _may_close(label, file, configs[file])
+        ]
         return USUAL_WAIT
     notes.found.append(
         f"a bot that closes an issue {duration(min(waits))} after the label {label}, "

@@ -28,6 +28,9 @@ from bot.rules.templates import THREADS, Template
 
 Variables = dict[str, Any]
 
+FILLER = re.compile(r"@[\w-]+|\b(?:and|please|for|the|your)\b|[.!?:]", re.IGNORECASE)
+"""What a command may hold besides the names of facts."""
+
 _LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}")
 _MAX_ASSIGNEES = 10  # GitHub's limit
 
@@ -147,6 +150,8 @@ class AskFor(Effect):
         requested.facts += self.facts
         requested.optional_facts += self.optional_facts
         requested.ask_labels += self.labels
+        args = [argument for argument in variables["args"] if FILLER.sub("", argument).strip()]
+        variables = variables | {"args": args}
         for template in self.named_by_command:
             names = (part.strip() for name in template.names(variables) for part in name.split(","))
             requested.fact_names = [*(requested.fact_names or ()), *filter(None, names)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bot.model.hits import DocsRoot
@@ -141,7 +142,7 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
         faults.add(top, f"over the limit of {limits}")
         raise RulesError(faults)
     facts = _merged_facts(files, faults)
-    rules = _read_rules(merged, facts, _merged(files, "conditions", faults), faults)
+    rules = _read_rules(merged, facts, files, faults)
     if megabytes and footprint(rules) > megabytes * 1_000_000:
         fix = "use fewer or smaller patterns, or run `followup check` yourself"
         faults.add(top, f"these rules need more than the {megabytes} MB that this check has; {fix}")
@@ -176,13 +177,18 @@ def _merged(files: Sequence[RulesFile], key: str, faults: Faults) -> Mapping:
 
 
 def _read_rules(
-    merged: list[Mapping], facts: dict[str, Fact], conditions: Mapping, faults: Faults
+    merged: list[Mapping], facts: dict[str, Fact], files: Sequence[RulesFile], faults: Faults
 ) -> list[Rule]:
     """Those that have no fault. A named condition that none of them uses is checked too."""
+    conditions = _merged(files, "conditions", faults)
+    distance = {file.name: position for position, file in enumerate(files)}
     rules, budget, unused = [], PatternBudget(), dict(conditions.keys)
     for node in merged:
         faults_before, context = len(faults), LoadContext(facts, faults, budget, conditions.values)
         rule = read_rule(node, context)
+        defined = [distance[conditions.values[name].at.file] for name in context.names_used]
+        if rule.examples and defined and min(defined) < distance[rule.examples[0].at.file]:
+            rule = replace(rule, examples=())  # they were written for the parent's condition
         if len(faults) == faults_before:
             rules.append(rule)
         for name in context.names_used:
@@ -191,6 +197,8 @@ def _read_rules(
         with faults.collecting():
             context = LoadContext(facts, faults, budget, conditions.values)
             read_named(Scalar(at, name), context, Scope())
+        if len(files) > 1 and distance[at.file] == 0:  # it may be meant to replace an inherited one
+            faults.warnings.append(Fault(at, f"no rule uses the condition {name!r}"))
     return rules
 
 

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.model_endpoint import choosing
 from bot.cli.configuration import DATA
 from bot.model import DAY
-from tests.trying import switched_on
+from tests.trying import switched_on, tried
 
 AS_SHIPPED = (DATA / "starter.yaml").read_text()
 STARTER = switched_on(AS_SHIPPED)
@@ -60,3 +60,8 @@ async def test_as_shipped_it_asks_nobody_unprompted(model, form):
     await form.wait(8 * DAY)
     assert [form.replies(issue) for issue in issues] == [[], []]
     assert "comment" in form.shadow_actions
+
+
+@pytest.mark.parametrize("command", ["/ask.", "/ask @ada", "/ask please"])
+def test_a_command_that_names_no_fact_asks_for_the_usual_ones(command):
+    assert tried(STARTER, command, author="maintainer").plan.missing == ["version", "os"]

@@ -224,7 +224,7 @@ def test_a_weak_guess_starts_in_shadow_mode_and_says_why(tmp_path, heading):
     }
     text, notes = fitted(tmp_path, files)
     plan = tried(text, f"### {heading}\n\nN/A", on="open", labels=("triage",)).plan
-    assert (plan.fired, f"shadow mode, because “{heading}”" in notes.unused[-1]) == ([], True)
+    assert (plan.fired, f"shadow mode, because “{heading}”" in notes.advice[-1]) == ([], True)
 
 
 def test_a_dropdown_with_too_many_options_is_named(tmp_path):
@@ -276,3 +276,18 @@ async def test_the_starter_takes_names_without_a_checkout(world):
 def test_without_a_manifest_the_forms_heading_gives_the_name(tmp_path, heading, names):
     files = {"ISSUE_TEMPLATE/bug.yml": form("Bug", ("input", {"label": heading}))}
     assert f"version_of: {names}" in fitted(tmp_path, files)[0]
+
+
+def test_a_label_that_an_unknown_tool_may_close_on_gets_advice(tmp_path):
+    closer = workflow("someone/helper@v1", "{actions: close-issues, labels: waiting}")
+    _, notes = fitted(tmp_path, {"workflows/close.yml": closer}, label="waiting")
+    assert "close.yml may close issues that have the label waiting" in notes.advice[0]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Welche Version verwendest du?", "Versio\u0301n de la aplicacio\u0301n"]
+)
+def test_a_plain_question_for_the_version_is_no_other_products(tmp_path, heading):
+    form = f"name: Bug\nbody: [{{type: input, attributes: {{label: '{heading}'}}}}]"
+    _, notes = fitted(tmp_path, {"ISSUE_TEMPLATE/bug.yml": form})
+    assert notes.advice == []

@@ -95,6 +95,7 @@ def test_a_series_fits_a_range_only_if_all_of_it_does(wanted, fits):
     [
         ("{command: /label}", "/label-remove bug", False),
         ("{command: /close}", "/close.html is gone", False),
+        ("{command: /close}", "/close?id=3 returns 500", False),
         ("{command: /close}", "/close. Thanks!", True),
         ("{command: /priority}", "/priority:high", True),
         ("{command: /area-}", "/area-cli", True),

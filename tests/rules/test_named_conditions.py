@@ -5,6 +5,7 @@ import pytest
 from bot.replay.explain import explain_example
 from bot.replay.review import review
 from bot.rules import Example, RulesFile, compile_rules
+from tests.trying import rule
 
 PARENT = r"""
 conditions:
@@ -52,3 +53,13 @@ def doubling(levels):
 def test_a_mistake_is_named(conditions, cause):
     text = f"conditions: {conditions}\nrules: {{id: r, when: {{is: c0}}, then: {{label: x}}}}"
     assert any(cause in fault.message for fault in review([RulesFile(text, "rules.yaml")]).faults)
+
+
+def test_an_override_drops_the_parents_examples_and_a_misspelt_one_gets_a_warning():
+    parent = rule("{is: bug}", top="conditions: {bug: {words: a}}", examples="{fires: a}")
+    child = "extends: default\nconditions: {bug: {words: b}, bugg: {words: b}}"
+    found = review([RulesFile(child, "child"), RulesFile(parent, "default")])
+    assert (found.faults, [w.message for w in found.warnings]) == (
+        [],
+        ["no rule uses the condition 'bugg'"],
+    )

@@ -12,7 +12,7 @@ from bot.rules.nodes import Node
 from bot.rules.patterns import Hit, Regex, Substring, Word, continues_word
 from bot.rules.verdicts import EventView, Verdict
 
-_JOINED = re.compile(r"(?<=[^\W_])[-./][^\W_]")
+_JOINED = re.compile(r"(?<=[^\W_])(?:[-./][^\W_]|\?\w+=)")
 
 
 class _Text(Leaf):
