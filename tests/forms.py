@@ -132,6 +132,11 @@ class WorkflowForm(Form):
         await self._run(GITHUB_EVENT_NAME="schedule")
         await self.settle()
 
+    async def repeat(self, webhook):
+        self._variables["GITHUB_RUN_ATTEMPT"] = "2"
+        await super().repeat(webhook)
+        del self._variables["GITHUB_RUN_ATTEMPT"]
+
     async def forget(self):
         """A workflow has nothing to lose."""
 

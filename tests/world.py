@@ -111,7 +111,12 @@ class World:
 
     def writes(self):
         calls = self.github.calls
-        return [c for c in calls if c.method != "GET" and c.path.startswith("/repos/")]
+        return [
+            call
+            for call in calls
+            if (call.method != "GET" and call.path.startswith("/repos/"))
+            or (call.path.startswith("/graphql/") and call.body["query"].startswith("mutation"))
+        ]
 
     async def events(self, **filters):
         return await self.service.context.database.run(activity.recent, **filters)

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from bot.engine import observation, policy, replies
 from bot.engine.draft import Draft, Request
-from bot.model.actions import Action, AddLabels, RemoveLabel
-from bot.model.entries import OwnChange
+from bot.engine.reducer import record
+from bot.model.actions import Action, AddLabels, Hide, RemoveLabel
+from bot.model.entries import Hid, OwnChange
 
 
 def assemble(draft: Draft) -> list[Action]:
@@ -21,6 +22,8 @@ def assemble(draft: Draft) -> list[Action]:
         if action and not _is_about_labels(action):  # those were recorded as they were decided
             for entry in request.entries(action):
                 observation.own_change(draft.context, entry)
+        if isinstance(action, Hide):
+            record(Hid(action.comment_id), draft.context)
         if action:
             _add(actions, replace(action, needs_comment=action.needs_comment and bool(comment)))
     return actions

@@ -1,9 +1,10 @@
 """When a rule may close a thread, and when a reply opens it again."""
 
-from bot.engine import handover, policy
+from bot.engine import handover, once, policy
 from bot.engine.context import Context, RuleSkipped
 from bot.engine.draft import Draft, Match
 from bot.engine.marker import find_reply
+from bot.engine.reducer import record
 from bot.model import Event
 from bot.model.actions import Close, Reopen
 from bot.model.queries import Comments
@@ -12,8 +13,12 @@ from bot.model.queries import Comments
 def check_may_close(draft: Draft, match: Match) -> None:
     """A rule that may not close or lock the thread must not announce that it does."""
     for action in (action for action in match.requested.actions if action.is_hard_to_undo):
-        if policy.is_overruled(draft.context, draft.request_of(action, match)):
+        request = draft.request_of(action, match)
+        if policy.is_overruled(draft.context, request):
             raise RuleSkipped("a person has reopened or unlocked the thread since")
+        if doubt := policy.why_in_doubt(draft.context, request):
+            record(once.fired(draft.context, match), draft.context)  # as it may have, earlier
+            raise RuleSkipped(doubt)
         if isinstance(action, Close) and match.rule.wait and _lacks_warning(draft):
             raise RuleSkipped("the comment that was to come before the close is not in the thread")
 

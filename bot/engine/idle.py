@@ -15,8 +15,11 @@ def clocks_of(thread: Thread, state: RuleState, rules: RuleSet) -> list[Clock]:
     """One for each rule that covers the thread, whether it is due or not."""
     # A shadow rule or a reaction does not update the thread, but resets its age all the same.
     since = max([thread.updated, *state.idle.values()])
-    covering = (rule for rule in rules.idle_rules if thread.state == "open" or rule.covers_closed)
-    return [clock_of(rule, thread, since) for rule in covering]
+    return [
+        clock_of(rule, thread, since)
+        for rule in rules.idle_rules
+        if rule.covers(thread) and (thread.state == "open" or rule.covers_closed)
+    ]
 
 
 def check_armed(context: Context, rule_id: str) -> None:

@@ -42,10 +42,8 @@ def _missed_removal(context: Context, label: Label) -> Match | None:
     ]
     if not rules:
         return None
-    changes = [change for change in context.lookups.whole_timeline() if label == change.subject]
-    if not changes or changes[-1].kind != "label":
+    if (since := _when_set(context, label)) is None:
         return None
-    since = changes[-1].at
     events = events_since(context, since)
     if _was_opening_edited(context, since):
         events.append(context.edit_of_opening())
@@ -56,6 +54,14 @@ def _missed_removal(context: Context, label: Label) -> Match | None:
             if match and match.requested.takes_off(label):
                 return match
     return None
+
+
+def _when_set(context: Context, label: Label) -> float | None:
+    """Without a timeline, the App's last comment is taken to have come with the label."""
+    if not context.thread.has_timeline:
+        return max((comment.created for comment in context.lookups.own_comments()), default=None)
+    changes = [change for change in context.lookups.whole_timeline() if label == change.subject]
+    return changes[-1].at if changes and changes[-1].kind == "label" else None
 
 
 def _holding_then_and_now(rule: Rule, trigger: View) -> Match | None:

@@ -27,7 +27,8 @@ from bot.rules import Rule
 
 def is_seen_by_rules(context: Context, event: Event) -> bool:
     """Whether the rules see this event. The ledger takes note of the others too."""
-    return not (policy.why_read_only(event) or policy.is_by_ignored_bot(event, context.rules))
+    is_ignored = policy.why_read_only(event) or policy.is_by_ignored_bot(event, context.rules)
+    return context.rules.covers(event.thread) and not is_ignored
 
 
 def someone_acted(view: View, rules: Iterable[Rule]) -> Muted | None:

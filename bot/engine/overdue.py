@@ -73,7 +73,8 @@ def _has_moved_to_shadow(context: Context, clock: Clock) -> bool:
 def evaluate_due(draft: Draft, clock: Clock) -> None:
     context = draft.context
     rule = context.rules.rules.get(clock.rule)
-    if not rule or rule.mode == "off" or not (rule.after or clock.kind == "idle"):
+    is_in_force = rule and rule.mode != "off" and rule.covers(context.thread)
+    if not (rule and is_in_force and (rule.after or clock.kind == "idle")):
         context.note("the rule no longer waits for a clock", clock.rule)
         return
     trigger = View.of_clock(context, clock)

@@ -114,6 +114,8 @@ def _apply_rules(draft: Draft, trigger: View, rules: list[Rule]) -> None:
     for rule in filter(context.mode.runs, rules):
         if rule.mode == "off":
             context.note("mode: off", rule.id)
+        elif not rule.covers(trigger.thread):
+            context.note("kind: its `when` does not name discussions", rule.id)
         elif not rule.is_triggered_by(trigger.event):
             context.note(f"on: it waits for {' or '.join(map(str, rule.on))}", rule.id)
         elif not rule.after:

@@ -2,8 +2,8 @@
 
 from bot.engine.context import Context
 from bot.engine.draft import Request
-from bot.model import DueClock, Event
-from bot.model.actions import Action, AddLabels, Reopen
+from bot.model import Change, DueClock, Event, Person
+from bot.model.actions import Action, AddLabels, Hide, Reopen
 from bot.model.queries import Timeline
 from bot.rules import RuleSet
 
@@ -30,7 +30,30 @@ def is_overruled(context: Context, request: Request) -> bool:
         return True
     if action.leaves == "type" and context.state.has_commanded_type and not request.is_commanded:
         return True
-    return action.remaining(context.get(Timeline()), request.since) is None
+    timeline = context.get(Timeline())
+    if reopened := context.ledger.reopened:
+        timeline = [*timeline, Change("reopen", Person(), reopened)]
+    return action.remaining(timeline, request.since) is None
+
+
+def why_in_doubt(context: Context, request: Request) -> str | None:
+    """Where GitHub does not tell what people have undone, the App errs toward doing nothing."""
+    action, event, known_since = request.action, context.event, context.ledger.known_since
+    if isinstance(action, Hide):
+        comment = event.comment or context.lookups.comment(action.comment_id)
+        is_known = comment is not None and comment.created >= known_since
+        is_first = is_known and action.comment_id not in context.state.hidden
+        return None if is_first else "a person may have shown the comment again"
+    if context.thread.has_timeline or not action.changes():
+        return None
+    if request.since < known_since and context.current_thread().updated > request.since:
+        return "the discussion has changed since, and does not tell how"
+    is_new = isinstance(event, Event) and event.kind == "open" and not event.edit
+    # An ask's label needs its comment, and that tells whether it was set before.
+    is_lasting = isinstance(action, AddLabels) and not (action.are_statuses or action.needs_comment)
+    if is_lasting and action.origin == "rule" and context.lookups.replanned_key and not is_new:
+        return "a workflow cannot know whether a person has removed it from this discussion"
+    return None
 
 
 def allowed(context: Context, request: Request) -> tuple[Action | None, str]:
@@ -38,19 +61,20 @@ def allowed(context: Context, request: Request) -> tuple[Action | None, str]:
     action = request.action
     if (kind := context.thread.kind) not in action.thread_kinds:
         return None, f"{action}: left out, because GitHub has none in a {kind.replace('_', ' ')}"
+    if action.changes() and action.is_already_so(context.thread_now()):
+        return None, ""
+    if doubt := why_in_doubt(context, request):
+        return None, f"{action}: left out, because {doubt}"
     if not action.changes():
         return action, ""
-    if action.is_already_so(context.thread_now()):
-        return None, ""
     if isinstance(action, Reopen) and not _was_closed_by_app(context):
         return None, "not reopened: it was not this App that closed the thread"
     if is_overruled(context, request):
         return None, f"{action}: left out, because a person has decided otherwise"
-    if context.ledger.lacks_changes and action.origin == "rule":
-        return None, f"{action}: left out, because this thread does not tell what people undid"
     return action.remaining(context.get(Timeline()), request.since), ""
 
 
 def _was_closed_by_app(context: Context) -> bool:
     closes = [change for change in context.get(Timeline()) if change.kind == "close"]
-    return closes[-1].actor.this_app if closes else context.state.closed
+    is_told = closes and context.thread.has_timeline
+    return closes[-1].actor.this_app if is_told else context.state.closed

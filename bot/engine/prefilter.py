@@ -42,6 +42,7 @@ def clock_due_times(due: DueClock, rules: RuleSet) -> list[float]:
     return [
         thread.updated + rule.wait
         for rule in rules.clock_rules
+        if rule.covers(thread)
         if thread.created + rule.wait <= due.at and may_be_waiting(rule, thread, due.at)
     ]
 

@@ -34,6 +34,8 @@ def _affected(context: Context) -> list[Context]:
 
 @record.register
 def _someone_acted(event: Event, real: Context) -> None:
+    if event.kind == "reopen" and not (event.by_bot or event.thread.has_timeline):
+        real.ledger.reopened = event.at
     for context in _affected(real):
         state = context.state
         if not event.by_bot:
@@ -118,6 +120,7 @@ def _reporter_wrote(entry: entries.ReporterWrote, real: Context) -> None:
 @record.register
 def _clock_started(clock: Clock, context: Context) -> None:
     """It replaces the rule's clock. A tentative one does so only for the same person."""
+    context.ledger.is_discussion = context.thread.kind == "discussion"
     others = [other for other in context.state.clocks if other.rule != clock.rule]
     rivals = [
         other
@@ -169,6 +172,11 @@ def _stop_clocks(labels: Collection[Label], context: Context, until: float = inf
 @record.register
 def _fired(entry: entries.Fired, context: Context) -> None:
     context.state.claims |= entry.claims
+
+
+@record.register
+def _hid(entry: entries.Hid, context: Context) -> None:
+    context.state.hidden.add(entry.comment_id)
 
 
 @record.register

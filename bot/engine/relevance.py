@@ -7,6 +7,8 @@ from bot.rules import RuleSet
 
 def relevance(event: Event, rules: RuleSet) -> Relevance:
     """A quick upper bound on what `plan` could decide."""
+    if not rules.covers(event.thread):
+        return Relevance.NONE
     if event.kind == "label" and rules.is_status(event.label):
         return Relevance.SOME
     if policy.is_by_ignored_bot(event, rules):
@@ -27,6 +29,8 @@ def why_passed_over(event: Event | DueClock, rules: RuleSet) -> str:
     """The reason for an event on which no rule was evaluated."""
     if isinstance(event, DueClock):
         return "no wait is over"
+    if not rules.covers(event.thread):
+        return "no rule has `kind: discussion`"
     if policy.is_by_ignored_bot(event, rules):
         return "bots are not answered"
     if not rules.kinds & ({event.kind, "edit"} if event.edit else {event.kind}):

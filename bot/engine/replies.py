@@ -40,7 +40,8 @@ def compose(draft: Draft) -> PostComment | None:
     marker = Marker(event.key, login, rules, _details(draft))
     record(Replied(event.key, marker.details.requested), context)
     body = wording.comment(paragraphs, marker, context.rules)
-    return PostComment(body, origin="request" if marker.details.requested else "rule")
+    answered = draft.speakers[0].event.comment_id if context.thread.kind == "discussion" else 0
+    return PostComment(body, answered, origin="request" if marker.details.requested else "rule")
 
 
 def _paragraphs(draft: Draft) -> list[str]:

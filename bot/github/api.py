@@ -1,4 +1,4 @@
-"""A client for GitHub's REST API, with typed replies. It raises only `GitHubError`."""
+"""A client for GitHub's REST and GraphQL APIs, with typed replies. It raises only `GitHubError`."""
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import msgspec
 from cachetools import LRUCache
+from gidgethub import GraphQLException
 from yarl import URL
 
 from bot.github.transport import Transport
@@ -90,13 +91,20 @@ class Api:
         with _reading_reply("DELETE"):
             await self.transport.delete(url, variables)
 
+    async def graphql(self, shape: type[T], document: str, **variables: Any) -> T:
+        """`document` is one of those in `operations.py`."""
+        transport = self.transport
+        with _reading_reply("GraphQL"):
+            data = await transport.graphql(document, endpoint=transport.graphql_url, **variables)
+        return convert(data, shape)
+
 
 @contextmanager
 def _reading_reply(method: str) -> Iterator[None]:
     """gidgethub raises these if a reply's JSON or its rate limit headers are malformed."""
     try:
         yield
-    except (ValueError, LookupError, msgspec.DecodeError) as error:
+    except (ValueError, LookupError, msgspec.DecodeError, GraphQLException) as error:
         cause = f"{method} got a reply that cannot be read ({type(error).__name__})"
         raise TransientError(cause, unsure=True) from None
 

@@ -29,6 +29,9 @@ PERMISSIONS = {
     "metadata": "read",
 }
 EVENTS = ("issue_comment", "issues", "pull_request", "push")
+# Only rules with `kind: discussion`, and a search of discussions, need these.
+DISCUSSION_PERMISSIONS = {"discussions": "write"}
+DISCUSSION_EVENTS = ("discussion", "discussion_comment")
 
 _PEM = re.compile(r"(-----BEGIN [A-Z ]+-----)(.*?)(-----END [A-Z ]+-----)", re.DOTALL)
 

@@ -6,6 +6,7 @@ from cachetools import TTLCache
 
 from bot.github import wire
 from bot.github.api import Api, ETags
+from bot.github.discussions import Discussions, KnownIds
 from bot.github.transport import Quota, Server, Transport
 from bot.model import DAY, MINUTE, Access, Person
 
@@ -24,7 +25,11 @@ class Client(ABC):
             1000, DAY, server.now
         )
         self.releases: TTLCache[str, str] = TTLCache(1000, 10 * MINUTE, server.now)
+        self._node_ids: KnownIds = TTLCache(5000, 10 * MINUTE, server.now)
         self._former_login = former_login
+
+    def discussions(self, repository: str) -> Discussions:
+        return Discussions(self.api, repository, self._node_ids)
 
     def _transport(self, cache: ETags | None) -> Transport:
         return Transport(self.server, self, cache, self.quota)

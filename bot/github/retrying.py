@@ -1,5 +1,6 @@
 """A transport for commands, which have no queue that would try a read again."""
 
+import json
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -29,7 +30,10 @@ class RetryingTransport(Transport):
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
     ) -> Response:
-        for attempt in range(_ATTEMPTS - 1 if method == "GET" else 0):
+        is_query = url == self.graphql_url and json.loads(body)["query"].lstrip().startswith(
+            "query"
+        )
+        for attempt in range(_ATTEMPTS - 1 if method == "GET" or is_query else 0):
             try:
                 return await super()._request(method, url, headers, body)
             except RateLimited as limit:

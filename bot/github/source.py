@@ -8,6 +8,7 @@ from bot.github.reads import Reads, unless_gone
 from bot.github.renamed_labels import with_current_names
 from bot.model import MINUTE, Access, Change, Comment, Event, Label, Thread, ThreadWork
 from bot.model.conversation import ChangeKind
+from bot.model.errors import PermanentError
 from bot.model.queries import LONG_THREAD, REGULAR_AFTER, Excerpt
 
 _CHANGES: dict[str, ChangeKind] = {
@@ -84,7 +85,13 @@ class GitHubSource:
         return {label: label for label in await self._reads.labels() if label in names}
 
     async def has_thread(self, number: int) -> bool:
-        return await unless_gone(self._reads.issue(number)) is not None
+        if await unless_gone(self._reads.issue(number)):
+            return True
+        try:
+            discussions = self._client.discussions(self._repository)
+            return await self._client.may("discussions") and bool(await discussions.get(number))
+        except PermanentError:  # there is none, or the token may not read it
+            return False
 
     async def role(self, login: str) -> Access:
         roles, key = self._client.roles, (self._repository, login)

@@ -17,6 +17,7 @@ from gidgethub.sansio import accept_format
 from yarl import URL
 
 from bot.github import wire
+from bot.github.graphql_errors import Failure, failure_in
 from bot.model import HOUR, MINUTE, Now
 from bot.model.errors import GitHubError, PermanentError, RateLimited, TransientError
 
@@ -42,6 +43,11 @@ class Server:
     on_call: Callable[[str, int], None] = field(default=lambda method, status: None)
     sleep: Callable[[float], Awaitable[None]] = asyncio.sleep
 
+    @property
+    def graphql_url(self) -> str:
+        """Enterprise Server has REST under /api/v3, and GraphQL under /api/graphql."""
+        return f"{self.url.removesuffix('/v3')}/graphql"
+
 
 class Credentials(Protocol):
     async def authorization(self) -> str: ...
@@ -64,7 +70,7 @@ class Token:
 
 
 class Quota:
-    """What is left of one token's hourly requests."""
+    """What is left of one token's hourly REST requests."""
 
     def __init__(self, now: Now) -> None:
         self._now = now
@@ -112,6 +118,7 @@ class Transport(GitHubAPI):
         self._origin = URL(server.url).origin()
         self._timeout = aiohttp.ClientTimeout(total=server.timeout)
         self._unexplained_limits = 0
+        self.graphql_url = server.graphql_url
 
     @property
     def date(self) -> float | None:
@@ -143,7 +150,10 @@ class Transport(GitHubAPI):
             if authorization:
                 sent["authorization"] = authorization
             status, received, content = await self._send(method, target, sent, body)
-            self._quota.note(received, self.drift)
+            if url != self.graphql_url:
+                self._quota.note(received, self.drift)
+            elif status == 200 and (failure := failure_in(wire.sanitise(content))):
+                raise self._graphql_error(failure, received)
             if status in (301, 302, 307, 308) and "location" in received:
                 moved = target.join(URL(received["location"], encoded=True))
                 if await self._is_transfer(target, moved):
@@ -215,6 +225,14 @@ class Transport(GitHubAPI):
             return TransientError(cause, unsure=status != 401)
         if status == 403 and (needed := headers.get("x-accepted-github-permissions")):
             cause += f" (it needs the permission {needed})"
+        return PermanentError(cause, status)
+
+    def _graphql_error(self, failure: Failure, headers: Mapping[str, str]) -> GitHubError:
+        status, cause = failure.status, f"GraphQL: {' '.join(failure.message.split())[:300]}"
+        if status == 429 and (until := self._limited_until((status, headers, b""))):
+            return RateLimited(cause, until, is_for_all=not failure.is_out_of_points)
+        if status == 408 or status >= 500:
+            return TransientError(cause, unsure=status >= 500)
         return PermanentError(cause, status)
 
     def _limited_until(self, response: Response) -> float | None:

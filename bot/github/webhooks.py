@@ -7,6 +7,7 @@ from urllib.parse import parse_qs
 import msgspec
 from gidgethub import ValidationFailure, sansio
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.github import wire
 from bot.model import (
@@ -30,10 +31,18 @@ _THREAD_ACTIONS: dict[str, EventKind] = {
     "labeled": "label",
     "unlabeled": "unlabel",
 }
+_COMMENT_ACTIONS: dict[str, EventKind] = {
+    "created": "comment",
+    "edited": "comment",
+    "deleted": "delete_comment",
+}
+_GONE: dict[str, EventKind] = {"transferred": "gone", "deleted": "gone"}
 _KINDS: dict[str, dict[str, EventKind]] = {
-    "issue_comment": {"created": "comment", "edited": "comment", "deleted": "delete_comment"},
-    "issues": _THREAD_ACTIONS | {"typed": "type", "transferred": "gone", "deleted": "gone"},
+    "issue_comment": _COMMENT_ACTIONS,
+    "issues": {**_THREAD_ACTIONS, **_GONE, "typed": "type"},
     "pull_request": _THREAD_ACTIONS,
+    "discussion_comment": _COMMENT_ACTIONS,
+    "discussion": {**_THREAD_ACTIONS, **_GONE, "created": "open"},
 }
 _NEW_HEAD = ("opened", "reopened", "synchronize")
 _OTHERS = {
@@ -102,6 +111,7 @@ class _Payload(_Action):
     sender: wire.User | None = None
     issue: wire.Issue | None = None
     pull_request: _PullRequest | None = None
+    discussion: wire.Issue | None = None
     comment: wire.Comment | None = None
     label: wire.Label | None = None
     type: wire.IssueType | None = None
@@ -137,9 +147,14 @@ def is_used(event: str, action: str) -> bool:
 def parse_saved(body: bytes) -> tuple[Event, bool]:
     """The event in a payload without headers, and whether a maintainer seems to have caused it."""
     payload = _decode(body)
-    name = "pull_request" if payload.pull_request else "issues"
-    post = payload.comment or payload.issue or payload.pull_request
-    for work in _work("issue_comment" if payload.comment else name, payload, body):
+    if payload.discussion:
+        name = "discussion_comment" if payload.comment else "discussion"
+    elif payload.comment:
+        name = "issue_comment"
+    else:
+        name = "pull_request" if payload.pull_request else "issues"
+    post = payload.comment or payload.discussion or payload.issue or payload.pull_request
+    for work in _work(name, payload, body):
         if isinstance(work, Event) and post:
             trusted = wire.looks_like_maintainer(post.author_association)
             return work, trusted and work.actor == work.writer
@@ -198,8 +213,12 @@ def _work(event: str, payload: _Payload, body: bytes) -> Iterator[Work]:
         yield RulesProposed(event_key("rerun", body), repository, number, check.head_sha)
         return
     post = payload.pull_request if event == "pull_request" else payload.issue
-    if not post or (event == "issue_comment" and not payload.comment):
-        raise Malformed("the payload lacks its issue, pull request or comment")
+    if event.startswith("discussion"):
+        post = payload.discussion and replace(
+            payload.discussion, category=payload.discussion.category or wire.Category()
+        )
+    if not post or (event.endswith("_comment") and not payload.comment):
+        raise Malformed("the payload lacks its issue, pull request, discussion or comment")
     kind = _KINDS[event].get(payload.action)
     moved_here = payload.action == "opened" and payload.changes and payload.changes.old_issue
     if kind and not moved_here:
@@ -223,7 +242,7 @@ def _event(
     kind: EventKind, payload: _Payload, post: wire.Issue, repository: Repository, body: bytes
 ) -> Event:
     thread = post.thread(pull_request=isinstance(post, _PullRequest))
-    comment = payload.comment.comment() if payload.comment else None
+    comment = replace(payload.comment, minimized=None).comment() if payload.comment else None
     actor, edit = wire.person(payload.sender), None
     if payload.action == "edited":
         changes = payload.changes or _Changes()
@@ -240,4 +259,5 @@ def _event(
     at = comment.updated if comment and kind == "comment" else thread.updated
     named = (payload.type or post.type) if kind == "type" else payload.label
     label = Label(named.name if named else "")
-    return Event(key, kind, repository, thread, actor, at, comment, label, edit)
+    lacks_labels = thread.kind == "discussion" and post.labels is None
+    return Event(key, kind, repository, thread, actor, at, comment, label, edit, lacks_labels)

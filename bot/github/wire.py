@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from bot import model
+from bot.model.conversation import ThreadKind
 
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 
@@ -20,7 +21,7 @@ _ESCAPE = re.compile(
     )""",
     re.VERBOSE,
 )
-_THREAD_URL = re.compile(r"(https?://[\w.:/-]+)/(?:issues|pull)/\d+/?")
+_THREAD_URL = re.compile(r"(https?://[\w.:/-]+)/(?:issues|pull|discussions)/\d+/?")
 _SUSPECT = re.compile(rb"\\u(?:0000|[dD])")
 
 
@@ -79,11 +80,17 @@ class IssueType(Struct):
     name: str = ""
 
 
+class Category(Struct):
+    name: str = ""
+
+
 class Milestone(Struct):
     title: str = ""
 
 
 class Issue(Struct):
+    """Or a pull request. With a `category`, it is a discussion."""
+
     number: Id
     id: Id = 0
     title: str | None = None
@@ -102,18 +109,25 @@ class Issue(Struct):
     milestone: Milestone | None = None
     type: IssueType | None = None
     pull_request: dict[str, Any] | None = None
+    category: Category | None = None
+    answer_chosen_at: datetime | None = None
 
     def thread(self, *, pull_request: bool = False) -> model.Thread:
         labels = filter(None, self.labels or ())
         names = (label if isinstance(label, str) else label.name for label in labels)
+        kind: ThreadKind = (
+            "pull_request" if pull_request or self.pull_request is not None else "issue"
+        )
+        # A discussion's state can also be one of these.
+        is_frozen = self.state in ("locked", "converting", "transferring")
         return model.Thread(
             number=self.number,
             title=(self.title or "")[:1024],
             body=text(self.body),
             reporter=person(self.user),
-            kind="pull_request" if pull_request or self.pull_request is not None else "issue",
+            kind="discussion" if self.category else kind,
             state="closed" if self.state == "closed" else "open",
-            locked=self.locked,
+            locked=self.locked or is_frozen,
             labels=tuple(map(model.Label, names)),
             url=self.html_url,
             created=seconds(self.created_at),
@@ -122,6 +136,8 @@ class Issue(Struct):
             assignees=tuple(user.login for user in self.assignees or () if user),
             milestone=self.milestone.title if self.milestone else "",
             type=self.type.name if self.type else "",
+            category=self.category.name if self.category else "",
+            is_answered=self.answer_chosen_at is not None,
         )
 
 
@@ -133,10 +149,13 @@ class Comment(Struct):
     created_at: datetime | None = None
     updated_at: datetime | None = None
     performed_via_github_app: ViaApp | None = None
+    node_id: str = ""
+    minimized: Any = None
 
     def comment(self, *, this_app: bool = False) -> model.Comment:
         author = person(self.user, this_app=this_app)
-        updated = seconds(self.updated_at or self.created_at)
+        # Hiding a comment may update it, and that is no edit by its writer.
+        updated = seconds((None if self.minimized else self.updated_at) or self.created_at)
         is_stranger = self.author_association in ("NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR")
         created = seconds(self.created_at)
         return model.Comment(self.id, author, text(self.body), created, updated, is_stranger)

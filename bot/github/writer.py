@@ -5,9 +5,10 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from bot.github import wire
+from bot.github import operations, wire
 from bot.github.api import convert
 from bot.github.client import Client
+from bot.github.discussion_writes import DiscussionWrites, constant
 from bot.github.reads import Reads, unless_gone
 from bot.model import RULES_PATH, Label, actions
 from bot.model.actions import Action
@@ -21,7 +22,10 @@ class _Assigned(Struct):
 
 
 class GitHubWriter:
-    def __init__(self, client: Client, repository: str, number: int) -> None:
+    def __init__(
+        self, client: Client, repository: str, number: int, *, is_discussion: bool = False
+    ) -> None:
+        self._discussion = DiscussionWrites(client, repository, number) if is_discussion else None
         self._client = client
         self._api = client.api
         self._reads = Reads(client.api, repository)
@@ -34,7 +38,7 @@ class GitHubWriter:
     async def send(self, action: Action) -> int:
         try:
             async with asyncio.timeout(self._client.server.timeout):
-                return await self._send(action)
+                return await (self._discussion.send if self._discussion else self._send)(action)
         except TimeoutError:
             cause = f"{action.name}: GitHub did not answer in time"
             raise TransientError(cause, unsure=True) from None
@@ -57,6 +61,8 @@ class GitHubWriter:
                 await self._set_type(name)
             case actions.React(reaction, comment_id):
                 await api.post(self._reactions(comment_id), {"content": reaction})
+            case actions.Hide(comment_id, reason):
+                await self._hide(comment_id, constant(reason))
             case actions.Reopen():
                 await api.patch(thread, {"state": "open", "state_reason": "reopened"})
             case actions.Close(reason, original):
@@ -99,6 +105,12 @@ class GitHubWriter:
                 f"GitHub did not set the type {name}; does the organisation have it, "
                 "and may the token set it?"
             )
+
+    async def _hide(self, comment_id: int, reason: str) -> None:
+        comment = await self._reads.comment(comment_id)
+        if not comment.minimized:
+            arguments = {"subjectId": comment.node_id, "classifier": reason}
+            await self._api.graphql(object, operations.MINIMIZE, input=arguments)
 
     async def _close(self, reason: str, original: int) -> None:
         change: dict[str, object] = {"state": "closed", "state_reason": reason}

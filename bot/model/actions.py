@@ -101,6 +101,11 @@ class PostComment(BaseAction, frozen=True, tag="comment"):
     leaves = "comment"
 
     body: str
+    reply_to: int = 0  # in a discussion, the comment in whose sub-thread it goes
+
+    @property
+    def needs_target(self) -> bool:
+        return bool(self.reply_to)
 
     def without_text(self) -> Self:
         return replace(self, body="")
@@ -224,6 +229,23 @@ class React(BaseAction, frozen=True, tag="react"):
         return self.name, self.reaction, self.comment_id
 
 
+class Hide(BaseAction, frozen=True, tag="hide"):
+    order = 65
+    leaves = None
+    needs_target = True
+
+    comment_id: int
+    reason: str
+
+    @property
+    def details(self) -> Sequence[str]:
+        return [self.reason]
+
+    @property
+    def purpose(self) -> Hashable:
+        return self.name, self.comment_id
+
+
 class Reopen(BaseAction, frozen=True, tag="reopen"):
     order = 70
     leaves = "reopen"
@@ -293,6 +315,7 @@ Action = (
     | Assign
     | SetType
     | React
+    | Hide
     | Reopen
     | Close
     | Lock

@@ -145,6 +145,8 @@ class Thread(Struct, frozen=True, omit_defaults=True):
     assignees: tuple[str, ...] = ()
     milestone: str = ""
     type: str = ""  # of an issue
+    category: str = ""  # of a discussion
+    is_answered: bool = False  # it is a discussion with an accepted answer
 
     @property
     def has_timeline(self) -> bool:

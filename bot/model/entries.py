@@ -51,6 +51,10 @@ class ActedAfterWait(Struct, frozen=True):
     at: float
 
 
+class Hid(Struct, frozen=True):
+    comment_id: int
+
+
 class Warned(Struct, frozen=True):
     """A rule had something to say after a wait. No close follows unless that is delivered."""
 

@@ -1,5 +1,7 @@
 """Errors that are told apart by what to do next."""
 
+import re
+
 
 class GitHubError(Exception):
     """The message names the request and the cause, and never holds a credential."""
@@ -31,7 +33,7 @@ class PermanentError(GitHubError):
 
     @property
     def read_only(self) -> bool:
-        return self.status == 403 and any(why in str(self) for why in ("is locked", "was archived"))
+        return self.status == 403 and re.search("(is|was) (locked|archived)", str(self)) is not None
 
     @property
     def may_be_lag(self) -> bool:

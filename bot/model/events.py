@@ -49,10 +49,15 @@ class Event(Struct, frozen=True, omit_defaults=True, tag=True):
     comment: Comment | None = None
     label: Label = NO_LABEL  # or the type that was set
     edit: Edit | None = None
+    lacks_labels: bool = False  # a discussion's payload may leave them out
 
     @property
     def number(self) -> int:
         return self.thread.number
+
+    @property
+    def is_discussion(self) -> bool:
+        return self.thread.kind == "discussion"
 
     @property
     def brings_text(self) -> bool:
@@ -92,6 +97,7 @@ class Wakeup(Struct, frozen=True, omit_defaults=True, tag=True):
     at: float
     is_from_sweep: bool = False
     started_by: int = 0  # the account that its writes count against
+    is_discussion: bool = False
 
 
 class DueClock(Struct, frozen=True):

@@ -49,6 +49,7 @@ class RuleState(Struct, omit_defaults=True):
     commanded: set[Label] = set()  # those of them that a command set
     removed_by_person: set[Label] = field(default_factory=set, name="removed")
     removed_by_command: set[Label] = field(default_factory=set, name="dismissed")
+    hidden: set[int] = set()  # the comments that the App has hidden
     has_commanded_type: bool = False  # which is a person's choice
     closed: bool = False  # the App closed the thread, and nobody has changed its state since
     closed_unanswered: bool = False  # it did so for want of an answer
@@ -71,9 +72,9 @@ class Ledger(Struct, omit_defaults=True):
     muted_by_maintainer: bool = False  # rather than by the reporter
     muting_changed: float = 0  # when the latest mute or unmute was written
     is_unread: bool = False  # the thread may have a past that only `recall` can tell
-    lacks_changes: bool = (
-        False  # it was recalled without a timeline, so any label may have come off
-    )
+    known_since: float = 0  # of what came before, it lacks all that `recall` cannot see
+    is_discussion: bool = False  # noted with its first clock, for the wakeup
+    reopened: float = 0  # when a person last reopened it, if it has no timeline to tell that
 
     def copy(self) -> "Ledger":
         live, shadow = (RuleState(*map(copy, astuple(s))) for s in (self.live, self.shadow))

@@ -171,12 +171,14 @@ def stage(
         title=example.title,
         body="" if kind == "comment" else example.text,
         reporter=actor if is_reporter else Person("reporter"),
-        kind=example.kind,
+        kind="discussion" if example.category or example.answered else example.kind,
         state="closed" if kind == "close" else example.state,
         labels=tuple(map(Label, example.labels)),
         assignees=tuple(login.removeprefix("@") for login in example.assignees),
         milestone=example.milestone,
         type=example.type,
+        category=example.category,
+        is_answered=example.answered,
     )
     if kind in ("label", "unlabel", "type"):
         thread = thread.with_changes([Change(kind, actor, 0, label)])

@@ -4,7 +4,7 @@ import random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
-from math import ceil
+from math import ceil, inf
 from secrets import token_hex
 
 from bot.engine import prefilter
@@ -14,6 +14,7 @@ from bot.github.client import Client
 from bot.github.reads import Reads
 from bot.github.webhooks import event_key
 from bot.model import DueClock, Label, Repository, Thread, Wakeup
+from bot.model.errors import PermanentError, RateLimited
 from bot.model.label import NO_LABEL
 from bot.rules import Rule, RuleSet
 from bot.runner.attempts import Compute, call_directly
@@ -21,6 +22,7 @@ from bot.runner.attempts import Compute, call_directly
 MOST_ACTED = 30  # threads
 MOST_EXAMINED = 80  # threads, at three requests each, and about six more if one is closed
 MOST_PAGES = 140
+MOST_DISCUSSION_PAGES = 100  # they count against GraphQL's quota
 SPARE_QUOTA = 200  # requests that are left for events
 _MOST_LABELS = 10  # for a glob that fits more, threads are listed whatever their labels
 
@@ -35,6 +37,7 @@ class Progress:
     examined: int = 0
     acted: int = 0
     is_listed_in_part: bool = False
+    why_no_discussions: str = ""  # if a rule waits in them, and they cannot be listed
 
     @property
     def is_complete(self) -> bool:
@@ -58,6 +61,7 @@ class Sweep:
         self._rules = rules
         self._compute = compute
         self._now = client.server.now()
+        self._discussions: set[int] = set()  # the numbers of those that were listed
         self._distances: dict[int, float] = {}  # by number: how far from now its due time is
 
     async def find_idle(self) -> None:
@@ -67,6 +71,9 @@ class Sweep:
             if covering:
                 until = self._now - min(rule.wait for rule in covering)
                 await self._consider(self._listed(state, until=until), prefilter.idle_due_times)
+            if waits := [rule.wait for rule in covering if rule.covers_discussions]:
+                listed = self._listed_discussions(state, until=self._now - min(waits))
+                await self._consider(listed, prefilter.idle_due_times)
 
     async def find_clocks(self) -> None:
         """For a workflow. The service knows when its clocks are due."""
@@ -77,6 +84,15 @@ class Sweep:
                 since_by_filter[state, label] = min(earliest, since)
         for (state, label), since in since_by_filter.items():
             await self._consider(self._listed(state, since, label), prefilter.clock_due_times)
+        # Nothing tells when a discussion's label was set, so no wait on one can be over.
+        waits = [
+            rule.wait
+            for rule in self._rules.clock_rules
+            if rule.covers_discussions and any(not on.label for on in rule.on)
+        ]
+        if waits:
+            listed = self._listed_discussions(since=self._now - max(waits) - RECALLED_FOR)
+            await self._consider(listed, prefilter.clock_due_times)
 
     async def _filters(self, rule: Rule) -> list[tuple[str, Label, float]]:
         """The state, the label and the earliest update of the threads in which it may be due."""
@@ -130,6 +146,32 @@ class Sweep:
             if listed % PER_PAGE == 0:
                 progress.pages += 1
 
+    async def _listed_discussions(
+        self, state: str = "", since: float = 0, until: float = inf
+    ) -> AsyncIterator[Thread]:
+        """Those that were last updated in this period. The list can start only at either end."""
+        progress, after = self.progress, ""
+        discussions = self._client.discussions(self._repository.name)
+        if not await self._client.may("discussions"):
+            progress.why_no_discussions = "the permission is missing"
+            return
+        for _ in range(MOST_DISCUSSION_PAGES):
+            try:
+                page = await discussions.page(
+                    "UPDATED_AT", "DESC" if since else "ASC", after, state
+                )
+            except (PermanentError, RateLimited) as error:  # issues are swept all the same
+                progress.why_no_discussions = str(error)
+                return
+            for thread in (discussion.as_rest().thread() for discussion in page.items):
+                if not since <= thread.updated <= until:
+                    return
+                self._discussions.add(thread.number)
+                yield thread
+            if not (after := page.next_cursor):
+                return
+        progress.is_listed_in_part = True
+
     async def _consider(
         self, threads: AsyncIterator[Thread], due_times: Callable[[DueClock, RuleSet], list[float]]
     ) -> None:
@@ -165,4 +207,7 @@ class Sweep:
 
     def _wakeup(self, number: int) -> Wakeup:
         key = event_key("clock", self._repository.id, number, token_hex(8))
-        return Wakeup(key, self._repository, number, self._client.server.now(), is_from_sweep=True)
+        now, is_discussion = self._client.server.now(), number in self._discussions
+        return Wakeup(
+            key, self._repository, number, now, is_from_sweep=True, is_discussion=is_discussion
+        )

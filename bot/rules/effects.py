@@ -238,6 +238,22 @@ class ReactEffect(Effect):
             requested.actions.append(actions.React(reaction, requested.comment_id))
 
 
+@effect("hide", actions.Hide)
+class HideEffect(Effect):
+    """Hides the event's comment. One that a person has shown again stays shown."""
+
+    REASONS = ("off-topic", "outdated", "duplicate", "resolved", "spam", "abuse")
+    schema = enum(REASONS)
+    is_drastic = True
+
+    def __init__(self, node: Node, context: LoadContext) -> None:
+        self._reason = node.choice("reason", self.REASONS)
+
+    def add_to(self, requested: RequestedActions, variables: Variables) -> None:
+        if requested.comment_id:  # an opening post cannot be hidden
+            requested.actions.append(actions.Hide(requested.comment_id, self._reason))
+
+
 class _Switch(Effect):
     """Takes yes, no, or one of the reasons."""
 

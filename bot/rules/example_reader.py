@@ -94,6 +94,8 @@ EXAMPLE_KEYS = {
     "assignees": Key(TEXTS, lambda node, _: tuple(node.texts())),
     "milestone": Key(TEXT, _read_text),
     "type": Key(TEXT, _read_text),
+    "category": Key(TEXT, _read_text),
+    "answered": Key(YES_OR_NO, lambda node, _: node.is_yes()),
     "latest": Key(TEXT, _read_text),
     "similar": Key(_HITS, partial(_read_hits, are_threads=True)),
     "similar_docs": Key(_HITS, partial(_read_hits, are_threads=False)),

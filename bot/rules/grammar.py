@@ -74,6 +74,7 @@ class LoadContext:
     tested_labels: list[Label] = field(default_factory=list)  # by `label` conditions
     tested_facts: set[str] = field(default_factory=set)  # by `missing` conditions
     tested_states: set[str] = field(default_factory=set)  # by `state` conditions
+    tested_kinds: set[str] = field(default_factory=set)  # by `kind` conditions that must hold
     lookups: set[str] = field(default_factory=set)  # such as "regular", "replied" and "about"
     triggers: set[str] = field(default_factory=set)  # the kinds under `on`
     commands: list[Callable[[EventView], Verdict]] = field(default_factory=list)  # their checks

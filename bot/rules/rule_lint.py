@@ -17,7 +17,7 @@ _STATUS_WORDS = re.compile(
 
 
 def of_rules(rules: RuleSet) -> list[Fault]:
-    return [*_of_statuses(rules), *_of_model_rules(rules), *_of_examples(rules)]
+    return [*_of_statuses(rules), *_of_model_rules(rules), *_of_examples(rules), *_of_kinds(rules)]
 
 
 def _of_statuses(rules: RuleSet) -> Iterator[Fault]:
@@ -55,4 +55,14 @@ def _of_examples(rules: RuleSet) -> Iterator[Fault]:
                 example.at,
                 f"{example.author} is a bot, and bots are never answered, so this would not fire "
                 "on GitHub; only the labels of an App under `labels_from` set rules off",
+            )
+
+
+def _of_kinds(rules: RuleSet) -> Iterator[Fault]:
+    for rule in rules.rules.values():
+        if rule.reads_discussions and not rule.covers_discussions:
+            yield Fault(
+                rule.at,
+                f"{rule.id} tests what only a discussion has, but does not act in discussions; "
+                "add `kind: discussion` to its `when`",
             )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import get_args
 
 from bot.model import Label
+from bot.model.actions import Hide, PostComment
 from bot.reading.document import Scope
 from bot.rules.condition_reader import CONDITION, read_condition
 from bot.rules.conditions import Condition
@@ -51,7 +52,9 @@ def _read_when(node: Node, context: LoadContext) -> Condition:
 
 def _read_unless(node: Node, context: LoadContext) -> Condition:
     # What an exception tests is not what the rule waits for, so it is gathered apart.
-    apart = replace(context, tested_labels=[], tested_facts=set(), tested_states=set())
+    apart = replace(
+        context, tested_labels=[], tested_facts=set(), tested_states=set(), tested_kinds=set()
+    )
     return Unless(read_condition(node, replace(apart, is_negated=True), Scope()))
 
 
@@ -102,14 +105,18 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
     condition = All([values[key] for key in ("when", "unless") if key in values])
     if len(context.faults) == faults_before:
         _check_picks(condition, context)
+    effects = values.get("then", [])
+    writes = {effect.writes for effect in effects}
     return Rule(
         id=values.get("id", ""),
         at=node.at,
         on=on,
         condition=condition,
-        effects=values.get("then", []),
+        effects=effects,
         after=values.get("after"),
-        once=values.get("once", "thread"),
+        once=values.get(
+            "once", "event" if Hide in writes and PostComment not in writes else "thread"
+        ),
         once_as_command=values.get("once", "event"),
         mode=mode,
         ignores_mute=values.get("ignore_mute", False),
@@ -125,6 +132,8 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         reads_regulars="regular" in context.lookups,
         questions=frozenset(context.lookups) & frozenset(_PICKED_BY.values()),
         statement_names=tuple(context.statement_names),
+        covers_discussions="discussion" in context.tested_kinds,
+        reads_discussions=not context.lookups.isdisjoint({"category", "answered"}),
         states=frozenset(context.tested_states),
         fingerprint=_fingerprint(node, context),
         shows_latest=any(text.shows_latest for text in context.templates),

@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Container, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bot.model import Event, EventKind, Label
+from bot.model import Event, EventKind, Label, Thread
 from bot.model.actions import BaseAction, Close, PostComment
+from bot.model.conversation import ThreadKind
 from bot.model.hits import DocsRoot, Hit
 from bot.reading.facts import Fact
 from bot.rules.conditions import Condition
@@ -39,13 +40,15 @@ class Example:
     author: str = "reporter"
     title: str = ""
     labels: tuple[str, ...] = ()
-    kind: Literal["issue", "pull_request"] = "issue"
+    kind: ThreadKind = "issue"
     state: Literal["open", "closed"] = "open"
     replied: tuple[str, ...] = ()
     role: str = ""
     assignees: tuple[str, ...] = ()
     milestone: str = ""
     type: str = ""
+    category: str = ""
+    answered: bool = False
     latest: str = ""
     similar: tuple[Hit, ...] = ()
     similar_docs: tuple[Hit, ...] = ()
@@ -82,6 +85,8 @@ class Rule:
     questions: frozenset[str] = frozenset()  # the keys of its conditions that a model decides
     statement_names: Sequence[str] = ()  # what `about` can be in its templates
     states: frozenset[str] = frozenset()  # named by `state` in `when`
+    covers_discussions: bool = False  # its `when` names that kind
+    reads_discussions: bool = False  # it tests `category` or `answered`
 
     @property
     def needs_model(self) -> bool:
@@ -140,6 +145,9 @@ class Rule:
     def writes(self, kind: type[BaseAction]) -> bool:
         return any(effect.writes is kind for effect in self.effects)
 
+    def covers(self, thread: Thread) -> bool:
+        return self.covers_discussions or thread.kind != "discussion"
+
     def watches(self, label: Label) -> bool:
         return any(map(label.fits, self.watched_labels))
 
@@ -151,11 +159,12 @@ class Rule:
         return event.edit is not None and self.listens_to("edit", event.label)
 
     def is_triggered_by(self, event: Event) -> bool:
-        return self.listens_to(event.kind, event.label) or self.takes_as_edit(event)
+        is_awaited = self.listens_to(event.kind, event.label) or self.takes_as_edit(event)
+        return is_awaited and self.covers(event.thread)
 
     def is_set_off_anew_by(self, event: Event) -> bool:
         """For an event that is read from the thread, where an edit's earlier text is unknown."""
-        return self.takes_as_edit(event) if event.edit else self.is_triggered_by(event)
+        return self.is_triggered_by(event) and (not event.edit or self.takes_as_edit(event))
 
     def once_for(self, is_command: bool) -> Once:
         return self.once_as_command if is_command else self.once
@@ -189,6 +198,7 @@ class RuleSet:
             for label in effect.labels
         }
         self.kinds = {trigger.kind for rule in active for trigger in rule.on}
+        self.discussion_rules = [rule for rule in active if rule.covers_discussions]
         self.idle_rules = [rule for rule in active if rule.idle]
         self.model_rules = [rule for rule in active if rule.questions]
         self._searching = [r for r in active if r.shown_hits or "answered_in" in r.questions]
@@ -231,6 +241,10 @@ class RuleSet:
         """Whether a post that matches no rule may still tick a checklist or reopen a thread."""
         live = (rule for rule in self.rules.values() if rule.mode == "live")
         return any(rule.asks or rule.closes for rule in live)
+
+    def covers(self, thread: Thread) -> bool:
+        """Without a rule for discussions, nothing at all happens in them."""
+        return bool(self.discussion_rules) or thread.kind != "discussion"
 
     def wait_of(self, rule_id: str) -> float:
         """0 for a rule that is no longer there."""

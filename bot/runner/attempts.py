@@ -34,7 +34,7 @@ class Attempt:
     number: int = 1
     most: int = MAX_ATTEMPTS
     is_stateless: bool = False  # nothing is kept, so the event may have been handled before
-    running_since: Now = lambda: math.inf  # the journal knows all that was done for later events
+    running_since: Now = lambda: math.inf  # what was done for later events is in the journal
     was_held_up: bool = False  # by pacing, a rate limit or a retry
     is_young: bool = False  # the API may not have caught up with the event yet
     dry_run: bool = False

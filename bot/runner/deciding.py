@@ -33,6 +33,8 @@ async def context_of(
     event: Event | DueClock
     if isinstance(work, Event):
         event = work
+        if work.lacks_labels and (current := await fetcher.get(CurrentThread(), lookups)):
+            event = replace(work, thread=replace(work.thread, labels=current.labels))
     elif thread := await fetcher.get(CurrentThread(), lookups):
         event = DueClock(work.key, work.repository, thread, work.at)
     else:
@@ -62,7 +64,7 @@ async def decide(work: ThreadWork, rules: RuleSet, ledger: Ledger, fetcher: Fetc
             first = await _plan(context, fetcher)
             if not (first.actions or first.shadow_actions or (first.ledger or ledger).watching):
                 return first
-    recalled = await fetcher.resolve(recall, context)
+    recalled = await fetcher.resolve(partial(recall, known_since=attempt.running_since()), context)
     decided = await _plan(replace(context, ledger=recalled), fetcher)
     return replace(decided, ledger=decided.ledger or recalled)
 
@@ -73,7 +75,7 @@ def _has_no_past(work: ThreadWork, ledger: Ledger, attempt: Attempt) -> bool:
         return False
     is_first = attempt.number == 1 and not attempt.was_held_up and ledger == Ledger(is_unread=True)
     # An event from before the start may have been answered by a database that was lost since.
-    is_since_start = work.at >= attempt.running_since()
+    is_since_start = work.at >= attempt.running_since() and not attempt.is_stateless
     return is_first and is_since_start and attempt.now() - work.at < _JUST_NOW
 
 
@@ -82,7 +84,7 @@ def _depends_on_the_past(context: Context, attempt: Attempt) -> bool:
     event = context.event
     if isinstance(event, DueClock):
         return True
-    if event.by_bot or event.kind == "gone":
+    if event.by_bot or event.kind == "gone" or not context.rules.covers(event.thread):
         return False
     # The service would know of an ask without a label, or of a close for want of an answer.
     may_answer = event.kind == "comment" or event.edit is not None

@@ -14,6 +14,7 @@ from bot.sandbox.shapes import Shapes
 from bot.sandbox.state import App, Call, Comment, Entry, Issue, Json, Repo
 
 API_PATH = "/api/v3"
+GRAPHQL_PATH = "/api/graphql"
 WORKFLOW = "github-actions[bot]"
 WORKFLOW_TOKEN = "ghs_workflow"  # how such a token starts
 
@@ -131,23 +132,29 @@ class GitHub:
         files: Mapping[str, str | bytes | None] | None = None,
         labels: Iterable[str] = (),
         issue_type: str = "",
+        category: str = "",
     ) -> Issue:
-        """With `files`, a pull request that changes them. A form sets the labels and the type."""
+        """With `files`, a pull request that changes them; with a `category`, a discussion.
+
+        The labels and the type are set as by a form.
+        """
         now = self.now()
         issue = Issue(next(self.ids), repo, len(repo.issues) + 1, author, title, body, now, now)
         if files is not None:
             issue.head, issue.changed_files = self._commit(repo, files), list(files)
         issue.known_from = now + self.faults.lag
         repo.issues[issue.number] = issue
-        issue.labels, issue.type = list(labels), issue_type
-        self._announce(issue, "opened", author)
+        issue.labels, issue.type, issue.category = list(labels), issue_type, category
+        self._announce(issue, "created" if category else "opened", author)
         for label in issue.labels:
             self.record(issue, "labeled", author or "ghost", label)
         return issue
 
-    def comment(self, issue: Issue, author: str | None, body: str | None) -> Comment:
+    def comment(
+        self, issue: Issue, author: str | None, body: str | None, parent: Comment | None = None
+    ) -> Comment:
         now = self.now()
-        comment = Comment(next(self.ids), issue, author, body, now, now)
+        comment = Comment(next(self.ids), issue, author, body, now, now, parent=parent)
         if author not in (self.app.login, WORKFLOW):
             comment.known_from = comment.listed_from = now + self.faults.lag
         issue.comments.append(comment)
@@ -164,6 +171,8 @@ class GitHub:
         if title and isinstance(post, Issue):
             changes["title"], post.title = {"from": post.title}, title
         post.updated = self.now()
+        if isinstance(post, Comment):
+            post.edited = post.updated
         self._announce(post, "edited", by or post.author, changes=changes)
 
     def delete(self, post: Issue | Comment, by: str) -> None:
@@ -172,6 +181,14 @@ class GitHub:
         else:
             post.issue.comments.remove(self.comments.pop(post.id))
         self._announce(post, "deleted", by)
+
+    def hide(self, comment: Comment, reason: str) -> None:
+        """A blank shows it again. Either updates the comment, and sends no webhook."""
+        comment.hidden_as, comment.updated = reason, self.now()
+
+    def accept_answer(self, comment: Comment, by: str) -> None:
+        comment.issue.answer = comment
+        self._announce(comment.issue, "answered", by, answer=self.shapes.comment(comment))
 
     def label(self, issue: Issue, name: str, by: str) -> None:
         """An unknown label is created, as GitHub does."""
@@ -245,7 +262,11 @@ class GitHub:
         issue = post if isinstance(post, Issue) else post.issue
         issue.updated = self.now()
         shape = self.shapes.issue(issue)
-        if isinstance(post, Comment):
+        if issue.category:
+            event, about = "discussion", {"discussion": self.shapes.discussion(issue)}
+            if isinstance(post, Comment):
+                event, about["comment"] = "discussion_comment", self.shapes.comment(post)
+        elif isinstance(post, Comment):
             event, about = "issue_comment", {"issue": shape, "comment": self.shapes.comment(post)}
         elif issue.head:
             del shape["pull_request"]

@@ -21,6 +21,8 @@ Kind = Literal[
     "redirect",
     "unresolved",
     "inaccessible",
+    "too quickly",
+    "timeout",
 ]
 
 
@@ -28,6 +30,7 @@ Kind = Literal[
 class Fault:
     """`request` is a pattern for "METHOD /path". With `lands`, a write takes effect all the same.
 
+    A GraphQL request's path is "/graphql/" and its operation's name.
     `seconds` is how long a hang, a late listing or a limit lasts. A secondary limit without it
     sends no `retry-after`.
     """
@@ -62,11 +65,35 @@ class Faults:
         return None
 
 
+_GRAPHQL_ERRORS = {
+    "primary": ("RATE_LIMITED", "API rate limit exceeded for installation ID 1."),
+    "secondary": ("RATE_LIMITED", "You have exceeded a secondary rate limit."),
+    "unresolved": ("NOT_FOUND", "Could not resolve to a node with the global id of 'D_kwDO'"),
+    "inaccessible": ("FORBIDDEN", "Resource not accessible by integration"),
+    "too quickly": ("UNPROCESSABLE", "was submitted too quickly"),
+    "timeout": (None, "Something went wrong while executing your query."),
+}
+
+
+def _graphql_error(fault: Fault, now: float) -> web.Response:
+    """It has status 200."""
+    kind, message = _GRAPHQL_ERRORS[fault.kind]
+    response = web.json_response({"data": None, "errors": [{"type": kind, "message": message}]})
+    if fault.kind == "primary":
+        response.headers["x-ratelimit-remaining"] = "0"
+        response.headers["x-ratelimit-reset"] = str(int(now + fault.seconds))
+    elif fault.kind == "secondary" and fault.seconds:
+        response.headers["retry-after"] = str(int(fault.seconds))
+    return response
+
+
 async def misbehave(
     fault: Fault, request: web.Request, respond: Respond, now: float
 ) -> web.StreamResponse:
     if fault.lands:
         await respond()
+    if request.path.endswith("/graphql") and fault.kind in _GRAPHQL_ERRORS:
+        return _graphql_error(fault, now)
     match fault.kind:
         case "drop" | "hang":
             await asyncio.sleep(fault.seconds)

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from email.utils import formatdate
 from functools import cache
@@ -13,9 +14,9 @@ import jwt
 from aiohttp import web
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-from bot.sandbox.fake_github import API_PATH, WORKFLOW, WORKFLOW_TOKEN, GitHub
+from bot.sandbox.fake_github import API_PATH, GRAPHQL_PATH, WORKFLOW, WORKFLOW_TOKEN, GitHub
 from bot.sandbox.fault_injection import misbehave
-from bot.sandbox.state import Call, Json
+from bot.sandbox.state import Call, Comment, Json
 
 T = TypeVar("T")
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -56,7 +57,8 @@ def installation_of(request: web.Request) -> int | None:
     """The caller's installation, or `None` for a person, who may only read."""
     github = request.config_dict[GITHUB]
     token = _credential(request)
-    if token in (github.personal_token, "") and request.method == "GET":
+    is_graphql = request.path == GRAPHQL_PATH  # which always needs a token
+    if token in (github.personal_token, "") and (request.method == "GET" or (is_graphql and token)):
         return None
     installation, expiry = github.tokens.get(token, (0, 0))
     if expiry <= github.now() or installation not in github.installations.values():
@@ -88,6 +90,13 @@ def page(
     return response
 
 
+def _comment_made(github: GitHub, reply: Any) -> Comment | None:
+    if not isinstance(reply, dict):
+        return None
+    added = (reply.get("data") or {}).get("addDiscussionComment")
+    return github.comments.get(added["comment"]["databaseId"] if added else reply.get("id", 0))
+
+
 @web.middleware
 async def gate(request: web.Request, handler: Handler) -> web.StreamResponse:
     github = request.config_dict[GITHUB]
@@ -101,6 +110,9 @@ async def gate(request: web.Request, handler: Handler) -> web.StreamResponse:
         except web.HTTPNotFound:
             return Denied(404, "Not Found").response
 
+    sent: Any = json.loads(body) if body else None
+    if path == GRAPHQL_PATH:  # faults and the call log know it by its operation's name
+        path = "/graphql/" + "".join(re.findall(r"^\s*(?:query|mutation) (\w+)", sent["query"]))
     if github.faults.latency:
         await asyncio.sleep(github.faults.latency)
     fault = github.faults.take(f"{request.method} {path}")
@@ -110,13 +122,12 @@ async def gate(request: web.Request, handler: Handler) -> web.StreamResponse:
         response = await respond()
     text = response.text if isinstance(response, web.Response) else None
     reply = json.loads(text) if text and response.content_type == "application/json" else None
-    if fault and fault.kind == "late" and reply and response.status == 201:
-        github.comments[reply["id"]].listed_from = github.now() + fault.seconds
+    if fault and fault.kind == "late" and (comment := _comment_made(github, reply)):
+        comment.listed_from = github.now() + fault.seconds
     if request.method == "GET" and response.status == 200 and text:
         etag = response.headers["ETag"] = f'"{hashlib.sha1(text.encode()).hexdigest()}"'
         if request.headers.get("If-None-Match") == etag:
             response, reply = web.Response(status=304, headers={"ETag": etag}), None
-    sent = json.loads(body) if body else None
     call = Call(request.method, path, sent, response.status, reply, github.now(), {**request.query})
     github.calls.append(call)
     response.headers["Date"] = formatdate(github.now(), usegmt=True)

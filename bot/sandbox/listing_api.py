@@ -18,7 +18,7 @@ MOST_COMMENTS = 30_000
 
 
 def _standing(repo: Repo) -> list[Issue]:
-    return [issue for issue in repo.issues.values() if not (issue.deleted or issue.moved_to)]
+    return [i for i in repo.issues.values() if not (i.deleted or i.moved_to or i.category)]
 
 
 def _arranged(request: web.Request, posts: list[Post], direction: str) -> list[Post]:

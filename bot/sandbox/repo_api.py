@@ -39,7 +39,7 @@ def repo_of(request: web.Request, permission: str = "issues") -> tuple[GitHub, R
 def _issue(request: web.Request) -> tuple[GitHub, Issue]:
     github, repo = repo_of(request)
     issue = repo.issues.get(int(request.match_info["number"]))
-    if not issue or github.now() < issue.known_from:
+    if not issue or issue.category or github.now() < issue.known_from:
         raise Denied(404, "Not Found")
     if issue.deleted:
         raise Denied(410, "This issue was deleted")
@@ -54,6 +54,8 @@ def _comment(request: web.Request) -> tuple[GitHub, Comment]:
     github, repo = repo_of(request)
     comment = github.comments.get(int(request.match_info["comment"]))
     if not comment or comment.issue.repo is not repo or github.now() < comment.known_from:
+        raise Denied(404, "Not Found")
+    if comment.issue.category:
         raise Denied(404, "Not Found")
     return github, comment
 
@@ -82,6 +84,15 @@ async def get_latest_release(request: web.Request) -> web.Response:
 async def list_labels(request: web.Request) -> web.Response:
     github, repo = repo_of(request)
     return page(request, repo.labels, github.shapes.label)
+
+
+@routes.post(REPO + "/labels")
+async def create_label(request: web.Request) -> web.Response:
+    github, repo = repo_of(request)
+    if repo.spelling(name := (await request.json())["name"]) or len(name) > 50:
+        raise Denied(422, "Validation Failed")
+    repo.labels.append(name)
+    return web.json_response(github.shapes.label(name), status=201)
 
 
 @routes.get(REPO + "/collaborators/{login}/permission")

@@ -6,9 +6,13 @@ from contextlib import asynccontextmanager
 import aiohttp
 from aiohttp import web
 
-from bot.sandbox import app_api, git_api, listing_api, repo_api, site
-from bot.sandbox.fake_github import API_PATH, GitHub
+from bot.sandbox import app_api, git_api, graphql_api, listing_api, repo_api, site
+from bot.sandbox.fake_github import API_PATH, GRAPHQL_PATH, GitHub
 from bot.sandbox.gate import GITHUB, gate
+
+
+async def _graphql(request: web.Request) -> web.StreamResponse:
+    return await gate(request, graphql_api.answer)
 
 
 @asynccontextmanager
@@ -19,6 +23,7 @@ async def serving(github: GitHub, port: int = 0) -> AsyncIterator[GitHub]:
     root = web.Application()
     root[GITHUB] = github
     root.add_subapp(API_PATH, api)
+    root.router.add_post(GRAPHQL_PATH, _graphql)
     root.add_routes(site.routes)
     runner = web.AppRunner(root, access_log=None, shutdown_timeout=0.1)
     await runner.setup()

@@ -47,7 +47,9 @@ class Shapes:
         self._api = api
 
     def account_id(self, login: str) -> int:
-        return self._account_ids.get(login, zlib.crc32(login.encode()))
+        return self._account_ids.get(
+            login, zlib.crc32(login.encode()) >> 1
+        )  # GraphQL's Int has 31 bits
 
     def user(self, login: str | None) -> Json | None:
         if login is None:
@@ -129,7 +131,7 @@ class Shapes:
 
     def issue(self, issue: Issue) -> Json:
         repo = f"{self._api}/repos/{issue.repo.name}"
-        url, page = f"{repo}/issues/{issue.number}", self._page(issue)
+        url, page = f"{repo}/issues/{issue.number}", self.page(issue)
         pull = dict.fromkeys(["url", "html_url", "diff_url", "patch_url"], page)
         return _node(issue.id, url=url, html_url=page, repository_url=repo) | {
             **self._post(issue, issue.repo),
@@ -148,15 +150,29 @@ class Shapes:
             "closed_at": stamp(issue.closed) if issue.closed else None,
         }
 
+    def discussion(self, discussion: Issue) -> Json:
+        """As in a webhook. REST has none."""
+        answer, shape = discussion.answer, self.issue(discussion)
+        for key in ("assignee", "assignees", "milestone", "type", "closed_at"):
+            del shape[key]
+        return shape | {
+            "state": "locked" if discussion.locked else discussion.state,
+            "category": {"name": discussion.category, "is_answerable": True},
+            "answer_chosen_at": stamp(answer.created) if answer else None,
+        }
+
     def comment(self, comment: Comment) -> Json:
         issue = comment.issue
         repo = f"{self._api}/repos/{issue.repo.name}"
-        return _node(
-            comment.id,
-            url=f"{repo}/issues/comments/{comment.id}",
-            html_url=f"{self._page(issue)}#issuecomment-{comment.id}",
-            issue_url=f"{repo}/issues/{issue.number}",
-        ) | self._post(comment, issue.repo)
+        shape = _node(comment.id, url=f"{repo}/issues/comments/{comment.id}") | {
+            **self._post(comment, issue.repo),
+            "html_url": f"{self.page(issue)}#issuecomment-{comment.id}",
+        }
+        if issue.category:
+            del shape["performed_via_github_app"]
+            return shape | {"parent_id": comment.parent.id if comment.parent else None}
+        minimized = {"reason": comment.hidden_as} if comment.hidden_as else None
+        return shape | {"issue_url": f"{repo}/issues/{issue.number}", "minimized": minimized}
 
     def entry(self, entry: Entry) -> Json:
         actor = self.user(entry.actor or "ghost")
@@ -211,8 +227,9 @@ class Shapes:
         rest = {"output": output, "app": self.app(), "pull_requests": []}
         return _node(number, url=url, html_url=url, details_url=url) | blank | run | rest
 
-    def _page(self, issue: Issue) -> str:
-        return f"{self._site}/{issue.repo.name}/{'pull' if issue.head else 'issues'}/{issue.number}"
+    def page(self, issue: Issue) -> str:
+        kind = "discussions" if issue.category else "pull" if issue.head else "issues"
+        return f"{self._site}/{issue.repo.name}/{kind}/{issue.number}"
 
     def _post(self, post: Issue | Comment, repo: Repo) -> Json:
         role = repo.roles.get(post.author or "")

@@ -15,11 +15,18 @@ class App:
     webhook_secret: str = "sandbox-secret"
     webhook_url: str = ""
     events: list[str] = field(
-        default_factory=lambda: ["issue_comment", "issues", "pull_request", "push"]
+        default_factory=lambda: [
+            "issue_comment",
+            "issues",
+            "pull_request",
+            "push",
+            "discussion",
+            "discussion_comment",
+        ]
     )
     permissions: dict[str, str] = field(
         default_factory=lambda: (
-            dict.fromkeys(["issues", "pull_requests", "checks"], "write")
+            dict.fromkeys(["issues", "pull_requests", "checks", "discussions"], "write")
             | dict.fromkeys(["contents", "metadata"], "read")
         )
     )
@@ -65,6 +72,9 @@ class Comment:
     known_from: float = 0
     listed_from: float = 0
     reactions: list[str] = field(default_factory=list)
+    parent: "Comment | None" = field(default=None, repr=False)  # of a reply in a discussion
+    edited: float | None = None
+    hidden_as: str = ""
 
 
 @dataclass
@@ -81,6 +91,8 @@ class Entry:
 
 @dataclass(eq=False)
 class Issue:
+    """Or a pull request, or a discussion."""
+
     id: int
     repo: Repo = field(repr=False)
     number: int
@@ -103,6 +115,8 @@ class Issue:
     comments: list[Comment] = field(default_factory=list)
     timeline: list[Entry] = field(default_factory=list)
     head: str | None = None  # set for a pull request
+    category: str = ""  # set for a discussion
+    answer: Comment | None = None
     changed_files: list[str] = field(default_factory=list)
     known_from: float = 0  # before that, the API has not caught up with it
     deleted: bool = False

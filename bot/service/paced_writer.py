@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from bot.github.writer import GitHubWriter
-from bot.model import Event, RulesPushed, Wakeup, Work
+from bot.model import Event, RulesPushed, ThreadWork, Wakeup, Work
 from bot.model.actions import Action
 from bot.model.errors import RateLimited
 from bot.service.service_context import ServiceContext
@@ -50,7 +50,9 @@ class Turn:
 
 class PacedWriter(GitHubWriter):
     def __init__(self, context: ServiceContext, work: Work, turn: Turn) -> None:
-        super().__init__(context.installation(work.repository), work.repository.name, work.number)
+        client = context.installation(work.repository)
+        is_discussion = isinstance(work, ThreadWork) and work.is_discussion
+        super().__init__(client, work.repository.name, work.number, is_discussion=is_discussion)
         self._turn = turn
 
     async def prepare(self, writes: int) -> None:

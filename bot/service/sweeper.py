@@ -8,8 +8,8 @@ from time import monotonic
 from sqlalchemy import Connection
 
 from bot.github import wire
+from bot.github.discussion_source import source_for
 from bot.github.renames import as_it_is_now, installed_repositories
-from bot.github.source import GitHubSource
 from bot.model import DAY, HOUR, MINUTE, Repository, Wakeup
 from bot.model.errors import GitHubError
 from bot.model.queries import Sources
@@ -119,7 +119,7 @@ class Sweeper:
         """Plan the wakeup on trial. The worker plans it again, in its thread's lane."""
         context, repository = self._context, wakeup.repository
         ledger = await context.database.run(thread_records.load, wakeup)
-        source = GitHubSource(context.installation(repository), wakeup)
+        source = source_for(context.installation(repository), wakeup)
         attempt = Attempt(
             context.now,
             wakeup.at,

@@ -7,7 +7,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from bot import runner
-from bot.github.source import GitHubSource
+from bot.github.discussion_source import source_for
 from bot.model import Event, Repository, Thread, ThreadWork, Wakeup
 from bot.model.errors import GitHubError
 from bot.model.queries import Sources
@@ -41,7 +41,7 @@ async def handle_thread(run: JobRun, queued: ThreadWork) -> Outcome:
         return await context.cpu_pool.run(work.repository.installation, engine)
 
     attempt = dataclasses.replace(run.attempt, compute=compute)
-    source = GitHubSource(context.installation(work.repository), work, may_lag=attempt.is_young)
+    source = source_for(context.installation(work.repository), work, may_lag=attempt.is_young)
     writer = PacedWriter(context, work, run.turn)
     finder = run.indexes.finder(work.repository, run.job.received)
     sources = Sources(source, finder, context.llm.picker(work, run.job.received, run.out_of_slot))

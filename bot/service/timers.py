@@ -21,7 +21,14 @@ def _queue_due(connection: Connection, now: float) -> bool:
     arrivals = []
     for repository, number, ledger in thread_records.take_due(connection, now):
         key = event_key("clock", repository.id, number, token_hex())
-        wakeup = Wakeup(key, repository, number, now, started_by=_starter(ledger))
+        wakeup = Wakeup(
+            key,
+            repository,
+            number,
+            now,
+            started_by=_starter(ledger),
+            is_discussion=ledger.is_discussion,
+        )
         arrivals.append(intake.Arrival(wakeup, f"clock-{key}"))
     return bool(arrivals and intake.admit(connection, arrivals, now))
 

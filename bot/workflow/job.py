@@ -10,7 +10,14 @@ from bot.llm.endpoint import Endpoint
 from bot.model import Event, Repository
 
 _SWEEPS = ("schedule", "workflow_dispatch")
-_THREAD_EVENTS = ("issues", "issue_comment", "pull_request", "pull_request_target")
+_THREAD_EVENTS = (
+    "issues",
+    "issue_comment",
+    "pull_request",
+    "pull_request_target",
+    "discussion",
+    "discussion_comment",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +27,7 @@ class Job:
     api_url: str
     event_name: str
     event: Event | None  # if it is about a thread, and rules can see it
+    is_rerun: bool
     dry_run: bool
     pacing: bool
     settle_seconds: float
@@ -62,6 +70,7 @@ class Job:
             api_url=env.api_url,
             event_name=name,
             event=_read_event(name, Path(payload)) if name in _THREAD_EVENTS else None,
+            is_rerun=env.get("GITHUB_RUN_ATTEMPT", "1") != "1",
             dry_run=dry_run,
             pacing=env.switch("FOLLOWUP_PACING", "on"),
             settle_seconds=env.number("FOLLOWUP_SETTLE_SECONDS", 30, 3600),

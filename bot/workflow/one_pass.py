@@ -1,15 +1,16 @@
 """Handle the job's event, or sweep its repository, through the service's own runner."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot import runner
+from bot.github.discussion_source import source_for
 from bot.github.session import open_session
-from bot.github.source import GitHubSource
 from bot.github.transport import Server
 from bot.llm.exchange import Client
-from bot.model import Event, Ledger, Report, ThreadWork, Wakeup
+from bot.model import MINUTE, Event, Ledger, Report, ThreadWork, Wakeup
 from bot.model.errors import GitHubError
 from bot.model.queries import Sources
 from bot.model.questions import NO_MODEL
@@ -27,6 +28,7 @@ from bot.workflow.run_picker import RunPicker
 from bot.workflow.token import LONGEST_WAIT, WorkflowClient, WorkflowWriter
 
 ATTEMPTS = 5
+FIRST_RUN_WITHIN = 10 * MINUTE  # of its event
 MOST_FAILURES = 3  # threads of one sweep; after that the cause is hardly a thread's own
 
 
@@ -103,6 +105,9 @@ class _Pass:
     async def _handle(self, event: ThreadWork) -> Outcome:
         server = self._client.server
         journal, received, failures = UnsavedJournal(Ledger(is_unread=True)), server.now(), 0
+        # A run that is late may be a repeat too, if it was started by hand.
+        is_fresh = isinstance(event, Event) and received - event.at < FIRST_RUN_WITHIN
+        is_first_run = is_fresh and not self._job.is_rerun
         while True:
             attempt = Attempt(
                 now=server.now,
@@ -110,6 +115,7 @@ class _Pass:
                 number=1 + failures,
                 most=ATTEMPTS,
                 is_stateless=True,
+                running_since=lambda: event.at if is_first_run else math.inf,
                 is_young=isinstance(event, Event) and server.now() - event.at < API_LAG,
                 write_timeout=server.timeout,
                 settle_seconds=self._job.settle_seconds,
@@ -131,7 +137,7 @@ class _Pass:
 
     async def _try(self, event: ThreadWork, journal: UnsavedJournal, attempt: Attempt) -> Outcome:
         name, client = self._job.repository.name, self._thread_client
-        source = GitHubSource(client, event, may_lag=attempt.is_young)
+        source = source_for(client, event, may_lag=attempt.is_young)
         sources = Sources(source, self._index.finder(), self._picker or NO_MODEL)
         if self._picker:
             self._picker.begin_attempt(attempt.received)
@@ -142,7 +148,7 @@ class _Pass:
                 return Outcome(Report.of(plan))
             except GitHubError as error:
                 return Outcome.of_error(error, None, attempt)
-        writer = WorkflowWriter(client, name, event.number, paced=self._job.pacing)
+        writer = WorkflowWriter(client, name, event, paced=self._job.pacing)
         outcome = await runner.process(event, self._load_rules, sources, writer, journal, attempt)
         if journal.report is not None:
             await journal.save(outcome.report)

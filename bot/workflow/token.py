@@ -11,7 +11,7 @@ from bot.github.reads import unless_gone
 from bot.github.retrying import RetryingTransport
 from bot.github.transport import Server, Transport
 from bot.github.writer import GitHubWriter
-from bot.model import MINUTE, Person
+from bot.model import MINUTE, Person, ThreadWork
 from bot.model.actions import Action, React
 from bot.model.errors import PermanentError, RateLimited
 
@@ -78,9 +78,9 @@ class WorkflowClient(Client):
 
 class WorkflowWriter(GitHubWriter):
     def __init__(
-        self, client: WorkflowClient, repository: str, number: int, *, paced: bool
+        self, client: WorkflowClient, repository: str, work: ThreadWork, *, paced: bool
     ) -> None:
-        super().__init__(client, repository, number)
+        super().__init__(client, repository, work.number, is_discussion=work.is_discussion)
         self._workflow = client
         self._paced = paced
 
@@ -90,7 +90,8 @@ class WorkflowWriter(GitHubWriter):
             self._workflow.check_pace(writes)
 
     async def send(self, action: Action) -> int:
-        if isinstance(action, React) and await unless_gone(self._has_reacted(action)):
+        is_rest = not self._discussion
+        if is_rest and isinstance(action, React) and await unless_gone(self._has_reacted(action)):
             return 0
         self._workflow.written.append(self._workflow.server.now())
         return await super().send(action)

@@ -11,4 +11,4 @@ def test_every_action_is_in_the_union_with_an_order_of_its_own():
 
 def test_every_action_says_what_it_leaves():
     leaving_nothing = {kind.__name__ for kind in get_args(Action) if kind.leaves is None}
-    assert leaving_nothing == {"React", "CreateCheckRun"}
+    assert leaving_nothing == {"React", "Hide", "CreateCheckRun"}

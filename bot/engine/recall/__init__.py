@@ -4,12 +4,13 @@ They are gone through in order, and read as the entries that the planner would h
 """
 
 from collections.abc import Sequence
+from math import inf
 
 from bot.engine import clocks, observation, overdue
 from bot.engine.assembly import rules_that_write
 from bot.engine.context import Context
 from bot.engine.draft import Draft
-from bot.engine.recall import own
+from bot.engine.recall import own, traceless
 from bot.engine.recall.past import SAME_MOMENT, Cause, Past, Revision, in_order
 from bot.engine.reducer import record
 from bot.engine.view import View
@@ -17,10 +18,17 @@ from bot.model import Change, Comment, Event, Label, Ledger
 from bot.model.entries import ClockEnded, PostEdited
 
 
-def recall(present: Context) -> Ledger:
-    """The ledger with which to plan the context's event. It makes no costly lookup."""
+def recall(present: Context, known_since: float = inf) -> Ledger:
+    """The ledger with which to plan the context's event. It makes no costly lookup.
+
+    The caller knows that the App has done nothing in this thread since `known_since`.
+    """
     comments, timeline = present.lookups.all_comments(), present.lookups.whole_timeline()
-    past, event = Past(present, timeline), present.event
+    if present.lookups.replanned_key and traceless.may_be_repeat(present, comments, timeline):
+        known_since = inf
+    if not present.thread.has_timeline:
+        timeline = traceless.with_own_close(timeline, comments)
+    past, event = Past(present, timeline, min(known_since, present.now + 1)), present.event
     this_event = _entry_of(event, comments, timeline) if isinstance(event, Event) else None
     if not (isinstance(event, Event) and event.kind == "open" and not event.edit):
         _someone_acted(past, past.view("open", past.thread.reporter))
@@ -51,7 +59,8 @@ def _entry_of(
         change
         for change in timeline
         if change.kind == event.kind and event.label == change.subject
-        if change.actor.is_same(event.actor) and abs(change.at - event.at) <= SAME_MOMENT
+        if change.actor.is_same(event.actor) or not event.thread.has_timeline
+        if abs(change.at - event.at) <= SAME_MOMENT
     )
     return min(alike, key=lambda change: abs(change.at - event.at), default=None)
 
@@ -71,6 +80,8 @@ def _someone_acted(past: Past, view: View) -> None:
     observation.someone_acted(view, past.rules_with_clocks(view.event))
     if observation.is_seen_by_rules(view.context, view.event):
         past.causes.append(Cause(view))
+        if not past.thread.has_timeline:
+            traceless.assume_fired(past, past.causes[-1])
 
 
 def _end_lapsed_clocks(past: Past, until: float) -> None:

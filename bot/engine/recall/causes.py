@@ -27,9 +27,9 @@ def add_due_clocks(past: Past) -> None:
 def explain(past: Past, change: Change) -> Match | None:
     """The rule that made this change. The ledger notes that it fired."""
     for cause in _newest_first(past, change):
-        matches = [match for match in _matches(cause) if _includes(match.requested, change)]
+        matches = [match for match in matches_of(cause) if _includes(match.requested, change)]
         for match in matches:
-            _note_fired(past, cause, match)
+            note_fired(past, cause, match)
         if matches and cause.trigger.event.edit:
             record(cause.trigger.event, past.context())
         if matches:
@@ -45,7 +45,7 @@ def _newest_first(past: Past, change: Change) -> Iterator[Cause]:
         yield Cause(View(context, context.edit_of_opening()))
 
 
-def _matches(cause: Cause) -> Iterator[Match]:
+def matches_of(cause: Cause) -> Iterator[Match]:
     trigger = cause.trigger
     if trigger.clock:
         rules = [trigger.context.rules.rules[trigger.clock.rule]]
@@ -64,7 +64,7 @@ def _includes(requested: RequestedActions, change: Change) -> bool:
     return any(action.leaves == change.kind for action in requested.actions)
 
 
-def _note_fired(past: Past, cause: Cause, match: Match) -> None:
+def note_fired(past: Past, cause: Cause, match: Match) -> None:
     rule, context = match.rule, past.context()
     speakers = past.last_marker.rules if past.last_marker else ()
     has_marker = match.requested.paragraphs or (match.requested.facts and rule.id in speakers)

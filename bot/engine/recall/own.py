@@ -4,7 +4,7 @@ from bot.engine import asking, closing, observation, wording
 from bot.engine.context import Context
 from bot.engine.draft import Match
 from bot.engine.marker import Marker, marker_of
-from bot.engine.recall import causes
+from bot.engine.recall import causes, traceless
 from bot.engine.recall.past import Cause, Past
 from bot.engine.reducer import record
 from bot.engine.view import View
@@ -27,6 +27,8 @@ def commented(past: Past, comment: Comment) -> None:
         if ask := marker.details.ask or _ask_of_version_1_0(past, marker, comment):
             _asked(context, ask.posted(comment.id))
             observation.renamed_labels(context, past.present.get(Timeline()))
+            if not past.thread.has_timeline:
+                traceless.assume_labelled(context, ask)
     past.add(comment)
 
 

@@ -54,7 +54,7 @@ def in_order(comments: Iterable[Comment], timeline: Iterable[Change]) -> list[tu
 
 
 class Past:
-    def __init__(self, present: Context, timeline: Sequence[Change]) -> None:
+    def __init__(self, present: Context, timeline: Sequence[Change], known_since: float) -> None:
         thread = present.thread
         self.present = present
         self.now = thread.created
@@ -62,7 +62,8 @@ class Past:
         self.ledger = Ledger(
             # The timeline can lag behind a webhook that told of a removal.
             RuleState(removed_by_person=set(present.state.removed_by_person)),
-            lacks_changes=not thread.has_timeline and thread.updated > thread.created,
+            known_since=known_since,
+            reopened=present.ledger.reopened,
         )
         self.comments: list[Comment] = []
         self.causes: deque[Cause] = deque(maxlen=_CAUSES_KEPT)

@@ -1,11 +1,13 @@
 """Conditions on the thread, such as its labels, its state and its kind."""
 
 from collections.abc import Iterable
+from typing import get_args
 
 from bot.model import Label
+from bot.model.conversation import ThreadKind
 from bot.reading.document import Scope
 from bot.rules.conditions.base import Leaf, condition, listed
-from bot.rules.grammar import LoadContext, enum, one_or_many
+from bot.rules.grammar import YES_OR_NO, LoadContext, enum, one_or_many
 from bot.rules.nodes import Node
 from bot.rules.verdicts import EventView, Verdict
 
@@ -63,6 +65,34 @@ class IssueType(_Named):
         return self._verdict(filter(None, [view.thread_when_due().type]))
 
 
+@condition("category")
+class Category(_Named):
+    """The discussion is in this category. Any case; * and ? are wild."""
+
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
+        super().__init__(node, context, scope)
+        context.lookups.add(self.key)
+
+    def check(self, view: EventView) -> Verdict:
+        return self._verdict(filter(None, [view.thread_when_due().category]))
+
+
+@condition("answered")
+class Answered(Leaf):
+    """The discussion has an accepted answer, or with `no` the thread has none."""
+
+    schema = YES_OR_NO
+
+    def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
+        self._wanted = node.is_yes()
+        context.lookups.add(self.key)
+
+    def check(self, view: EventView) -> Verdict:
+        is_answered = view.thread_when_due().is_answered
+        why = f"answered: has {'an' if is_answered else 'no'} accepted answer"
+        return Verdict(is_answered == self._wanted, why)
+
+
 @condition("state")
 class State(Leaf):
     """The thread is open, or closed."""
@@ -81,13 +111,15 @@ class State(Leaf):
 
 @condition("kind")
 class Kind(Leaf):
-    """The thread is an issue, or a pull request."""
+    """The thread is an issue, a pull request or a discussion. Only this covers discussions."""
 
-    KINDS = ("issue", "pull_request")
+    KINDS: tuple[str, ...] = get_args(ThreadKind)
     schema = one_or_many(enum(KINDS))
 
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None:
         self._kinds = context.each(node, lambda item: item.choice("kind", self.KINDS))
+        if not context.is_negated:
+            context.tested_kinds.update(self._kinds)
 
     def check(self, view: EventView) -> Verdict:
         return Verdict(view.thread.kind in self._kinds, f"kind: is {view.thread.kind}")
