@@ -23,6 +23,7 @@ from bot.github.listings import (
 )
 from bot.github.reads import Reads
 from bot.indexing import records
+from bot.indexing.discussion_pages import DiscussionPages
 from bot.indexing.live_index import Cursor, LiveIndex, Progress
 from bot.model import MINUTE
 from bot.model.errors import PermanentError
@@ -63,6 +64,7 @@ class Indexer:
         self._turns = turns or asyncio.Semaphore()  # bounds the pages that are held in memory
         self._index = index
         self._client = client
+        self._repository = repository
         self._listings = Listings(client.uncached_api, repository)
         self._trees = Listings(client.api, repository)  # an unchanged one costs no quota
         self._reads = Reads(client.uncached_api, repository)
@@ -82,17 +84,22 @@ class Indexer:
 
     async def _run(self) -> None:
         progress = self._progress = await self._index.use(Progress.of)
+        discussions = DiscussionPages(
+            self._client, self._repository, progress.discussions, self._request, self._store
+        )
         if progress.build:
             await self._catch_up()
+            await discussions.read_newer()
         else:
             await self._begin()
         began, files = self._now(), await self._changed_files()
-        while progress.issues.older or progress.comments.older or files:
+        while progress.issues.older or progress.comments.older or discussions.has_older or files:
             async with self._turns:
                 await self._read_older(progress.issues, self._listings.issues, self._put_issues)
                 await self._read_older(
                     progress.comments, self._listings.comments, self._put_comments
                 )
+                await discussions.read_older()
             for _ in range(min(len(files), _FILES_PER_ROUND)):
                 file = files.pop(0)
                 await self._read_file(file, is_last=not files)
@@ -103,7 +110,8 @@ class Indexer:
         progress = self._progress
         progress.build, progress.started = token_hex(8), self._now()
         drift = self._client.api.transport.drift
-        progress.issues.since = progress.comments.since = self._now() + drift - _LISTING_LAG
+        since = self._now() + drift - _LISTING_LAG
+        progress.issues.since = progress.comments.since = progress.discussions.since = since
         await self._index.use(progress.save)
 
     async def _catch_up(self) -> None:

@@ -1,17 +1,20 @@
 """Search a live index. It shows no deletions, so each thread is read again before it is offered."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from bot.github import wire
+from bot.github.client import Client
+from bot.github.graphql_wire import Discussion
 from bot.github.reads import Reads, unless_gone
 from bot.indexing import records
 from bot.indexing.live_index import LiveIndex, Progress
 from bot.model import Person
-from bot.model.errors import PermanentError, TransientError, Unavailable
+from bot.model.errors import PermanentError, RateLimited, TransientError, Unavailable
 from bot.model.hits import Hit, Hits, Place, Search
 from bot.search import shortlist
 from bot.search.docs_search import similar_sections
@@ -31,8 +34,12 @@ class LiveFinder:
     `prepare` brings the index as far up to date as it can, once, and returns it.
     """
 
-    def __init__(self, reads: Reads, prepare: Callable[[Search], Awaitable[LiveIndex]]) -> None:
-        self._reads = reads
+    def __init__(
+        self, client: Client, repository: str, prepare: Callable[[Search], Awaitable[LiveIndex]]
+    ) -> None:
+        self._reads = Reads(client.api, repository)
+        self._discussions = client.discussions(repository)
+        self._read_discussions: dict[int, Discussion] = {}
         self._prepare = prepare
         self._index: LiveIndex | None = None
 
@@ -59,11 +66,22 @@ class LiveFinder:
         issues = await self._read_again(found, search, shortlist.THREADS, not_by=search.writer)
         known, hits = await self._use(Index.known_people, search), []
         for issue in issues:
-            comments = await unless_gone(self._reads.first_comments(issue)) or []
-            answers = [wire.text(c.body) for c in comments if records.is_by_maintainer(c, known)]
+            answers = [wire.text(comment.body) for comment in await self._answers(issue, known)]
             closed = wire.seconds(issue.closed_at) if issue.state == "closed" else None
             hits.append(shortlist.thread_hit(issue.thread(), closed, answers, search.created))
         return replace(found, best_first=tuple(hits))
+
+    async def _answers(self, issue: wire.Issue, known: Mapping[str, bool]) -> list[wire.Comment]:
+        if discussion := self._read_discussions.get(issue.number):
+            return records.answers_in(discussion, known)
+        comments = await unless_gone(self._reads.first_comments(issue)) or []
+        return [comment for comment in comments if records.is_by_maintainer(comment, known)]
+
+    async def _read_discussion(self, number: int) -> wire.Issue | None:
+        if not (found := await unless_gone(self._discussions.with_first_comments(number))):
+            return None
+        self._read_discussions[number] = found
+        return found.as_rest()
 
     async def _read_again(
         self, found: Hits, search: Search, most: int, not_by: Person | None = None
@@ -74,7 +92,13 @@ class LiveFinder:
         for hit in found.best_first:
             if len(standing) == most:
                 break
-            issue = read[hit.number] = await unless_gone(self._reads.issue(hit.number))
+            if hit.is_discussion:
+                # If their permission or their quota is lacking, issues are still offered.
+                with suppress(PermanentError, RateLimited):
+                    read[hit.number] = await self._read_discussion(hit.number)
+            else:
+                read[hit.number] = await unless_gone(self._reads.issue(hit.number))
+            issue = read.get(hit.number)
             if issue and not (not_by and not_by.is_same(wire.person(issue.user))):
                 standing.append(issue)
         await self._use(partial(_correct, read=read), search)

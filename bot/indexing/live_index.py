@@ -35,6 +35,16 @@ class Cursor(Struct):
         return not (self.older or self.is_behind)
 
 
+class DiscussionCursor(Struct):
+    after: str | None = ""  # where the list goes on, newest first; `None` at its end
+    since: float = 0  # what was updated before this has been read, or is still to be listed
+    is_refused: bool = False  # the token may not read them
+
+    @property
+    def is_complete(self) -> bool:
+        return self.after is None or self.is_refused
+
+
 class Progress(Struct):
     """It is stored in the index, with each page."""
 
@@ -43,12 +53,14 @@ class Progress(Struct):
     updated: float = 0
     issues: Cursor = field(default_factory=Cursor)
     comments: Cursor = field(default_factory=Cursor)
+    discussions: DiscussionCursor = field(default_factory=DiscussionCursor)
     docs: tuple[DocsRoot, ...] = ()
     has_all_docs: bool = False
 
     @property
     def is_complete(self) -> bool:
-        return self.issues.is_complete and self.comments.is_complete and self.has_all_docs
+        lists = self.issues, self.comments, self.discussions
+        return all(each.is_complete for each in lists) and self.has_all_docs
 
     @staticmethod
     def of(index: Index) -> "Progress":

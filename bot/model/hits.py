@@ -43,6 +43,7 @@ class Hit(Struct, frozen=True, omit_defaults=True):
     answers: tuple[str, ...] = ()  # by maintainers
     days_old: int = 0  # when the thread that searches was opened
     days_closed: int = 0
+    is_discussion: bool = False
 
 
 class Hits(Struct, frozen=True, omit_defaults=True):

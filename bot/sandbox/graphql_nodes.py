@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from graphql import GraphQLError
+from graphql import GRAPHQL_MAX_INT, GraphQLError
 
 from bot.sandbox.fake_github import GitHub
 from bot.sandbox.shapes import ASSOCIATIONS, stamp
@@ -135,14 +135,16 @@ class Nodes:
         }
 
     def _listed(self, discussion: Issue) -> list[Comment]:
-        return [c for c in discussion.comments if c.listed_from <= self.github.now()]
+        now = self.github.now()
+        return [c for c in discussion.comments if max(c.known_from, c.listed_from) <= now]
 
     def _post(self, post: Issue | Comment, repo: Repo) -> Json:
         login = post.author or ""
+        account = self.github.shapes.account_id(login)
         author = {
             "__typename": "Bot" if login.endswith("[bot]") else "User",
             "login": login.removesuffix("[bot]"),
-            "databaseId": self.github.shapes.account_id(login),
+            "databaseId": account if account <= GRAPHQL_MAX_INT else None,
         }
         return {
             "id": f"N_{post.id}",

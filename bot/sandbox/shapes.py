@@ -47,9 +47,7 @@ class Shapes:
         self._api = api
 
     def account_id(self, login: str) -> int:
-        return self._account_ids.get(
-            login, zlib.crc32(login.encode()) >> 1
-        )  # GraphQL's Int has 31 bits
+        return self._account_ids.get(login, zlib.crc32(login.encode()))
 
     def user(self, login: str | None) -> Json | None:
         if login is None:

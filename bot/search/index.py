@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,8 +12,8 @@ from bot.search.references import references_in
 from bot.search.terms import own_words, terms, terms_of_post
 
 START_KEPT = 4_000  # characters of a text that may be shown to the language model
+ANSWERS_INDEXED = 5  # the first of each thread
 
-_ANSWERS_INDEXED = 5  # the first of each thread
 _ANSWER_TERMS = 150
 
 
@@ -26,11 +26,12 @@ class IndexedThread:
     closed: float | None = None
     comments: int = 0
     by_maintainer: bool = False
+    is_discussion: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """A maintainer's comment."""
+    """A maintainer's comment, or a discussion's accepted answer."""
 
     id: int
     thread: int
@@ -67,7 +68,12 @@ class Index:
     def put_thread(self, thread: IndexedThread) -> None:
         number = thread.number
         values = thread.title, thread.created, thread.closed, thread.comments, thread.by_maintainer
-        self.rows("REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", number, *values)
+        self.rows(
+            "REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?, ?)",
+            number,
+            *values,
+            thread.is_discussion,
+        )
         text = " ".join(terms(thread.title)), " ".join(terms_of_post(thread.body))
         if [text] != self._text_of(number):
             self._remove_text(number)
@@ -94,6 +100,15 @@ class Index:
             "INSERT INTO addresses VALUES (?, ?, ?)", ((*place, a) for a in found.addresses)
         )
         self._answered.add(answer.thread)
+
+    def replace_answers(self, number: int, answers: Sequence[Answer]) -> None:
+        known = {row[0] for row in self.rows("SELECT id FROM answers WHERE thread = ?", number)}
+        self.erase([], known - {answer.id for answer in answers})
+        for answer in answers:
+            self.put_answer(answer)
+
+    def discussion_numbers(self) -> list[int]:
+        return [row[0] for row in self.rows("SELECT number FROM threads WHERE is_discussion")]
 
     def _remove_answer(self, comment_id: int) -> bool:
         """Returns whether the index had it."""
@@ -175,5 +190,5 @@ class Index:
         self.rows("DELETE FROM thread_text WHERE rowid = ?", number)
 
     def _answer_terms(self, number: int) -> str:
-        query = "SELECT terms FROM answers WHERE thread = ? ORDER BY id LIMIT ?"
-        return " ".join(words for (words,) in self.rows(query, number, _ANSWERS_INDEXED))
+        query = "SELECT terms FROM answers WHERE thread = ? ORDER BY abs(id) LIMIT ?"
+        return " ".join(words for (words,) in self.rows(query, number, ANSWERS_INDEXED))

@@ -9,7 +9,7 @@ import msgspec
 
 from bot.search.index import Index
 
-VERSION = 2
+VERSION = 3
 """Change it with the tables or the terms. An index of another version is built again."""
 
 _TOKENIZER = "tokenize = 'porter ascii'"
@@ -17,7 +17,7 @@ _TABLES = f"""
     CREATE TABLE notes (name TEXT PRIMARY KEY, value);
     CREATE TABLE threads (
         number INTEGER PRIMARY KEY, title TEXT, created REAL, closed REAL, comments INTEGER,
-        by_maintainer INTEGER
+        by_maintainer INTEGER, is_discussion INTEGER
     );
     CREATE VIRTUAL TABLE thread_text USING fts5 (title, body, answers, {_TOKENIZER});
     CREATE TABLE words (word TEXT PRIMARY KEY, threads INTEGER) WITHOUT ROWID;

@@ -7,7 +7,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from math import log1p
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.model import DAY
 from bot.model.hits import Hit, Search
@@ -146,6 +146,9 @@ def ranked(evidence: Mapping[int, Evidence], weights: Evidence = WEIGHTS) -> lis
 
 
 def _hit(index: Index, number: int) -> Hit:
-    [(title, closed)] = index.rows("SELECT title, closed FROM threads WHERE number = ?", number)
-    url = index.repository_url and f"{index.repository_url}/issues/{number}"
-    return Hit(f"#{number}", title, url, number, "open" if closed is None else "closed")
+    query = "SELECT title, closed, is_discussion FROM threads WHERE number = ?"
+    [(title, closed, is_discussion)] = index.rows(query, number)
+    page = f"{'discussions' if is_discussion else 'issues'}/{number}"
+    url = index.repository_url and f"{index.repository_url}/{page}"
+    state: Literal["open", "closed"] = "open" if closed is None else "closed"
+    return Hit(f"#{number}", title, url, number, state, is_discussion=bool(is_discussion))

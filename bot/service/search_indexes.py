@@ -52,7 +52,7 @@ class SearchIndexes:
 
     def finder(self, repository: Repository, received: float) -> LiveFinder:
         prepare = partial(self._prepare, repository, received)
-        return LiveFinder(self._context.reads(repository), prepare)
+        return LiveFinder(self._context.installation(repository), repository.name, prepare)
 
     async def _prepare(self, repository: Repository, received: float, search: Search) -> LiveIndex:
         """While the index is being built, the event is put off as it is by a rate limit."""

@@ -17,7 +17,7 @@ from bot.store.schema import indexes, removals
 class Removal(NamedTuple):
     repository_id: int
     number: int
-    comment_id: int  # 0 for the whole thread
+    comment_id: int  # 0 for the whole thread; negative in a discussion, as in the index
 
 
 def enrol(connection: Connection, repository: Repository) -> str:
@@ -40,7 +40,8 @@ def note_removals(connection: Connection, arrived: Iterable[Work], now: float) -
             continue
         repository = event.repository
         if connection.scalar(select(indexes.c.name).filter_by(repository_id=repository.id)):
-            row = Removal(repository.id, event.number, event.comment_id)._asdict()
+            comment_id = -event.comment_id if event.is_discussion else event.comment_id
+            row = Removal(repository.id, event.number, comment_id)._asdict()
             insert = insert_if_new(connection.dialect.name, removals)
             connection.execute(insert, row | {"installation": repository.installation, "at": now})
 

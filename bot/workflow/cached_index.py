@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from bot.github.client import Client
-from bot.github.reads import Reads
 from bot.github.webhooks import event_key
 from bot.indexing.indexer import Indexer
 from bot.indexing.live_finder import MOST_READ_AGAIN, LiveFinder
@@ -36,7 +35,7 @@ class CachedIndex:
         self._is_caught_up = False
 
     def finder(self) -> LiveFinder:
-        return LiveFinder(Reads(self._client.api, self._name), self._prepare)
+        return LiveFinder(self._client, self._name, self._prepare)
 
     async def _prepare(self, search: Search) -> LiveIndex:
         if not (self._is_caught_up and self._index.size):

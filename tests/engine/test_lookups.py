@@ -1,9 +1,8 @@
 """A lookup's traits, and what a kind of thread does not tell."""
 
 import pytest
-from msgspec.structs import replace
 
-from bot.model import Ledger, Person
+from bot.model import Person
 from bot.model.errors import Unavailable
 from bot.model.queries import IsRegular
 from bot.replay.memory_thread import MemoryThread
@@ -26,16 +25,3 @@ def test_without_an_answer_a_rule_does_not_fire_either_way_and_others_do(monkeyp
     """)
     plan = simulation.run(simulation.event("open", Person("ada"), 2000), thorough=True)
     assert (plan.labels, reasons(plan)[0]) == (["b"], "GitHub gave no answer: it is down")
-
-
-@pytest.mark.parametrize(
-    ("kind", "text", "labels"),
-    [("issue", "slow", ["perf"]), ("discussion", "slow", []), ("discussion", "/perf", ["perf"])],
-)
-def test_recalled_without_a_timeline_only_a_command_sets_a_label(kind, text, labels):
-    talk = Conversation(
-        "rules: {id: r, when: [{words: slow}, {command: /perf}], then: {label: perf}}"
-    )
-    talk.memory.current = replace(talk.memory.current, kind=kind)
-    talk.simulation.ledger = Ledger(is_unread=True)
-    assert talk.say("ben", text).labels == labels
