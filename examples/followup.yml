@@ -3,8 +3,12 @@ name: Followup
 
 on:
   issues:
-    types: [opened, edited, closed, reopened, labeled, unlabeled]
+    types: [opened, edited, closed, reopened, labeled, unlabeled, typed]
   issue_comment:
+    types: [created, edited]
+  discussion:
+    types: [created, edited, labeled, unlabeled]
+  discussion_comment:
     types: [created, edited]
   # This event can write to a fork's pull request. That is safe because nothing is checked out.
   # If no rule is for pull requests, remove it, and `pull-requests` below.
@@ -17,12 +21,13 @@ on:
 
 permissions:
   contents: read
+  discussions: write
   issues: write
   pull-requests: write
 
 # A thread's events run one at a time. Without `queue: max`, a third would cancel the second.
 concurrency:
-  group: followup-${{ github.event.issue.number || github.event.pull_request.number || 'sweep' }}
+  group: followup-${{ github.event.issue.number || github.event.pull_request.number || github.event.discussion.number || 'sweep' }}
   queue: max
 
 jobs:

@@ -34,6 +34,9 @@ _REPLACED = ("GITHUB_API_URL", "GITHUB_APP_ID", "GITHUB_PRIVATE_KEY", "GITHUB_WE
 @click.option("--github-url", default="", help="An Enterprise Server, as https://HOST.")
 @click.option("--public", is_flag=True, help="Let others install it.")
 @click.option(
+    "--discussions/--no-discussions", default=True, help="Let it work in Discussions, or not."
+)
+@click.option(
     "--env-file", type=PATH, default=".env", help="Where the credentials go, if not .env."
 )
 @click.option("--force", is_flag=True, help="Replace the credentials in that file.")
@@ -45,6 +48,7 @@ def run(
     name: str,
     github_url: str,
     public: bool,
+    discussions: bool,
     env_file: Path,
     force: bool,
     browser: bool,
@@ -61,6 +65,7 @@ def run(
         name or f"followup-{org or token_hex(3)}"[:34],
         str(hook if hook.path != "/" else hook / "webhook"),
         public=public,
+        discussions=discussions,
     )
     form = site / "organizations" / org if org else site
 

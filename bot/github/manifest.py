@@ -14,7 +14,7 @@ from msgspec import Struct
 from yarl import URL
 
 from bot.github.api import Api, convert
-from bot.github.auth import EVENTS, PERMISSIONS
+from bot.github.auth import DISCUSSION_EVENTS, DISCUSSION_PERMISSIONS, EVENTS, PERMISSIONS
 from bot.github.session import open_session
 from bot.github.transport import Server, Token, Transport
 from bot.model import HOUR
@@ -35,15 +35,17 @@ class Registered(Struct):
     webhook_secret: str | None = None
 
 
-def manifest(name: str, webhook_url: str, *, public: bool) -> dict[str, Any]:
+def manifest(
+    name: str, webhook_url: str, *, public: bool, discussions: bool = True
+) -> dict[str, Any]:
     return {
         "name": name,
         "url": str(URL(webhook_url).origin()),
         "description": "Reads issue comments and follows up with a reply or labels.",
         "hook_attributes": {"url": webhook_url, "active": True},
         "public": public,
-        "default_permissions": PERMISSIONS,
-        "default_events": EVENTS,
+        "default_permissions": PERMISSIONS | (DISCUSSION_PERMISSIONS if discussions else {}),
+        "default_events": EVENTS + (DISCUSSION_EVENTS if discussions else ()),
     }
 
 
@@ -65,7 +67,8 @@ class _Flow:
         if request.url.host not in ("127.0.0.1", "localhost"):
             raise web.HTTPForbidden
         sent = json.dumps(self._wanted | {"redirect_url": f"{self.origin}/callback"})
-        needs = ", ".join(f"{name} ({level})" for name, level in PERMISSIONS.items())
+        permissions = self._wanted["default_permissions"]
+        needs = ", ".join(f"{name} ({level})" for name, level in permissions.items())
         return _page(
             "Register Followup",
             f"<p>The App asks for: {needs.replace('_', ' ')}.</p>"

@@ -8,7 +8,14 @@ from msgspec import Struct
 from yarl import URL
 
 from bot.github import wire
-from bot.github.auth import EVENTS, PERMISSIONS, App, Registration
+from bot.github.auth import (
+    DISCUSSION_EVENTS,
+    DISCUSSION_PERMISSIONS,
+    EVENTS,
+    PERMISSIONS,
+    App,
+    Registration,
+)
 from bot.github.reads import Reads
 from bot.github.session import open_session
 from bot.github.transport import Server
@@ -29,6 +36,9 @@ _OPTIONAL = {
     "pull_request": "rules do not see pull requests being opened or changed",
     "contents": "repositories cannot have rules of their own",
     "push": "a changed rules file takes hours to apply",
+    "discussions": "rules do not act in discussions",
+    "discussion": "rules do not see discussions being opened or changed",
+    "discussion_comment": "rules do not see comments in discussions",
     "checks": "a pull request that changes the rules is not checked",
 }
 _DELIVERY_FIXES = {
@@ -82,7 +92,8 @@ def _clock(app: App) -> CheckResult:
 
 
 def _lacking(granted: dict[str, str]) -> dict[str, str]:
-    return {n: level for n, level in PERMISSIONS.items() if granted.get(n) not in (level, "write")}
+    wanted = PERMISSIONS | DISCUSSION_PERMISSIONS
+    return {n: level for n, level in wanted.items() if granted.get(n) not in (level, "write")}
 
 
 def _access(registration: Registration) -> Iterator[CheckResult]:
@@ -90,7 +101,9 @@ def _access(registration: Registration) -> Iterator[CheckResult]:
         name: f"the permission {name}: {level}"
         for name, level in _lacking(registration.permissions).items()
     }
-    events = [(name, f"the event {name}") for name in EVENTS if name not in registration.events]
+    # The events can be chosen only once the permission is there.
+    wanted = EVENTS if "discussions" in lacking else EVENTS + DISCUSSION_EVENTS
+    events = [(name, f"the event {name}") for name in wanted if name not in registration.events]
     for name, what in [*lacking.items(), *events]:
         fix = "add it in the App's settings, under Permissions & events"
         if name in _OPTIONAL:
@@ -150,10 +163,12 @@ async def _installations(
         elif not settings.serves(owner):
             yield CheckResult("warning", f"{owner} is not served", "add it to FOLLOWUP_OWNERS")
         else:
-            if _lacking(entry.permissions).keys() - _lacking(registration.permissions).keys():
-                fix = "accept the request in that account's settings, under GitHub Apps"
+            if pending := _lacking(entry.permissions).keys() - _lacking(registration.permissions):
+                names = ", ".join(sorted(pending))
                 yield CheckResult(
-                    "FAULT", f"{owner} has not accepted the App's new permissions", fix
+                    "warning" if names == "discussions" else "FAULT",
+                    f"{owner} has not accepted the App's new permissions: {names}",
+                    "accept the request in that account's settings, under GitHub Apps",
                 )
             api = app.installation(entry.id).api
             listing = await api.item(

@@ -36,6 +36,9 @@ def _of_sweep(progress: Progress, job: Job) -> str:
         f"Threads in which a wait may be over: {progress.found:,}. "
         f"The sweep read {progress.examined} and {acted} on {progress.acted}."
     )
+    if progress.why_no_discussions:
+        fix = "the job needs `discussions: write`"
+        text += f" Discussions were left out ({as_prose(progress.why_no_discussions)}); {fix}."
     if progress.is_complete:
         return text
     return f"{text} It acts on at most {MOST_ACTED}; the next run goes on with the others."

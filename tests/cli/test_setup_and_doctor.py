@@ -59,6 +59,16 @@ async def test_setup_leads_to_a_first_reply(world, options, form):
         await until(lambda: issue.labels, "the label is set")
 
 
+@pytest.mark.parametrize(("options", "asks"), [((), True), (("--no-discussions",), False)])
+async def test_setup_offers_discussions(world, options, asks):
+    arguments = ("--webhook-url", "https://bot.example", "--github-url", world.github.site)
+    setup = await world.launch("setup", "--no-browser", *arguments, *options)
+    action, manifest = await manifest_form(world, await first_page(setup))
+    async with world.http.post(action, data={"manifest": manifest}):
+        await setup.communicate()
+    assert ('"discussions": "write"' in manifest, "discussion_comment" in manifest) == (asks, asks)
+
+
 async def test_setup_does_not_overwrite_unasked(world):
     (world.folder / ".env").write_text("KEEP=me\n")
     run = await world.run("setup", "--no-browser", "--webhook-url", "https://bot.example")
@@ -100,6 +110,8 @@ async def test_doctor_passes_a_good_configuration(world, healthy):
         (lambda w, g: setattr(g, "now", lambda: time.time() + 3600), 1, "NTP"),
         (lambda w, g: g.app.permissions.update(issues="read"), 1, "issues: write"),
         (lambda w, g: g.app.permissions.pop("checks"), 0, "is not checked"),
+        (lambda w, g: g.app.permissions.pop("discussions"), 0, "do not act in discussions"),
+        (lambda w, g: g.app.events.remove("discussion_comment"), 0, "comments in discussions"),
         (lambda w, g: g.app.events.remove("issue_comment"), 1, "the event issue_comment"),
         (lambda w, g: setattr(g.app, "webhook_url", ""), 1, "no webhook address"),
         (lambda w, g: g.hooks.record(Webhook("issues", "", b""), 401), 1, "GITHUB_WEBHOOK_SECRET"),
