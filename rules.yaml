@@ -542,7 +542,7 @@ rules:
   # With a language model, a new issue is pointed to the earlier one or the docs that answer it.
   - id: known-answer
     on: open
-    when: {kind: issue, state: open, answered_in: [threads, docs]}
+    when: {kind: [issue, discussion], state: open, answered_in: [threads, docs]}
     unless: {author: maintainer}
     then:
       reply: >
@@ -555,7 +555,7 @@ rules:
   # A maintainer writes `/similar`, or `/similar WORDS`, to see what the project already knows.
   - id: similar-command
     on: comment
-    when: {command: /similar, author: maintainer}
+    when: {command: /similar, author: maintainer, kind: [issue, pull_request, discussion]}
     then:
       reply: |
         {{ "These look similar:" if similar or similar_docs else "I found nothing similar." }}

@@ -10,16 +10,16 @@ facts:
     help: The release number, or the commit if you built from source.
 
 conditions:
-  bug-form: {label: bug, contains: "### Version"}  # a report from a form that asks for the version
+  bug-form: {any: [{label: bug}, {type: Bug}], contains: "### Version"}  # it asks for the version
   needs-no-help: [{author: [maintainer, regular]}, {replied: maintainer}]
   unanswered: {label: needs-info, state: open, missing: [version, os]}
   in-other-hands: [{author: maintainer}, {replied: [reporter, maintainer, bystander]}]
 
 rules:
-  # A language model picks the earlier issue, or the section of the docs, that answers a new issue.
+  # A language model picks the earlier thread, or the section of the docs, that answers a new one.
   - id: known-answer
     on: open
-    when: {kind: issue, state: open, answered_in: [threads, docs]}
+    when: {kind: [issue, discussion], state: open, answered_in: [threads, docs]}
     unless: {author: maintainer}
     then:
       reply: >
@@ -29,7 +29,7 @@ rules:
   # A maintainer writes `/similar`, or `/similar WORDS`.
   - id: similar-command
     on: comment
-    when: {command: /similar, author: maintainer}
+    when: {command: /similar, author: maintainer, kind: [issue, pull_request, discussion]}
     then:
       reply: |
         {{ "These look similar:" if similar or similar_docs else "I found nothing similar." }}
@@ -40,6 +40,15 @@ rules:
         - {{ hit.link }} (docs)
         {% endfor %}
     examples: {fires: {text: /similar, author: maintainer}}
+
+  # A maintainer writes `/duplicate 12`.
+  - id: duplicate-command
+    on: comment
+    when: {command: /duplicate, author: maintainer, kind: [issue, discussion], state: open}
+    then:
+      reply: "This is tracked in {{ args | first | thread }}."
+      close: duplicate
+      duplicate_of: "{{ args | first }}"
 
   # A maintainer writes `/ask`, or names the facts: `/ask os, python`.
   - id: ask-command
@@ -55,8 +64,7 @@ rules:
     on: open
     when: {kind: issue, state: open, is: bug-form}
     unless: {is: needs-no-help}
-    then:
-      ask: {for: version, also: os, label: needs-info}
+    then: {ask: {for: version, also: os, label: needs-info}}
     examples: {fires: {text: "### Version\n\nN/A", labels: bug}}
 
   # This one needs a language model. It sets no label, so no reminder follows.
@@ -70,8 +78,7 @@ rules:
         It reports a fault in this project. It gives no version of the project, no way to reproduce
         the fault and no cause, so a maintainer's first question would be for the version.
     unless: {is: [needs-no-help, bug-form]}
-    then:
-      ask: {for: version, also: os}
+    then: {ask: {for: version, also: os}}
 
   - id: remind
     on: {label: needs-info}

@@ -136,7 +136,12 @@ def _fit_the_question(
     conditions = [_is_from(each, others) for each in clear or versions]
     starter.set(("conditions", "bug-form"), one_or_many(distinct(conditions)))
     first = (clear or versions)[0]
-    example = {"text": first.filled_with("N/A"), "labels": conditions[0].get("label")}
+    signs = _signs(first.form, others)
+    example = {
+        "text": first.filled_with("N/A"),
+        "labels": signs.get("label"),
+        "type": signs.get("type"),
+    }
     starter.set(("rules", _ASK, "examples"), {"fires": without_empty(example)})
     doubt = first.doubt
     if review([RulesFile(starter.text, "")]).faults:
@@ -147,14 +152,22 @@ def _fit_the_question(
         starter.keep_in_shadow(_ASK, f"Check `facts` before you remove this: {doubt}.")
 
 
-def _is_from(version: VersionField, others: list[Form]) -> Yaml:
-    """The condition that an issue came from this form: its field, and a label that only it sets."""
+def _signs(form: Form, others: list[Form]) -> Yaml:
+    """A label and a type that no other form sets."""
     shared = {label.lower() for other in others for label in other.labels}
-    own = [name for name in version.form.labels if name.lower() not in shared and "*" not in name]
+    own = [name for name in form.labels if name.lower() not in shared and "*" not in name]
     label = next((name for name in own if "bug" in name.lower()), own[0] if own else None)
-    condition = without_empty({"label": label, "contains": version.mark})
+    is_own_type = all(other.issue_type.lower() != form.issue_type.lower() for other in others)
+    return without_empty({"label": label, "type": is_own_type and form.issue_type})
+
+
+def _is_from(version: VersionField, others: list[Form]) -> Yaml:
+    """The condition that an issue came from this form: its field, and what only it sets."""
+    signs = _signs(version.form, others)
+    either = {"any": [{key: name} for key, name in signs.items()]} if len(signs) > 1 else signs
+    condition = either | {"contains": version.mark}
     elsewhere = {field.written for other in others for field in other.fields}
-    if not label and version.mark in elsewhere:
+    if not signs and version.mark in elsewhere:
         telling = (
             f.written for f in version.form.fields if f.written and f.written not in elsewhere
         )

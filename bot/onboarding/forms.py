@@ -48,6 +48,7 @@ class Form:
     name: str = ""
     labels: list[str] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
+    issue_type: str = ""  # that it sets
 
     @property
     def _names(self) -> str:
@@ -61,7 +62,9 @@ class Form:
     def is_for_bugs(self) -> bool:
         if _ABOUT_BUGS.search(self._names):
             return not _ABOUT_OTHERS.match(self.name.lstrip("[ "))
-        return self.may_be_for_bugs and bool(_ABOUT_BUGS.search(" ".join(self.labels)))
+        return self.may_be_for_bugs and bool(
+            _ABOUT_BUGS.search(" ".join([*self.labels, self.issue_type]))
+        )
 
     def is_translation_of(self, other: "Form") -> bool:
         stems = {_LANGUAGE.sub("", Path(form.file).stem) for form in (self, other)}
@@ -109,7 +112,7 @@ def _form(file: str, form: dict[str, Any], notes: Notes) -> Form:
             listed = tuple(filter(None, options))
             fields.append(Field(heading, kind, hints, prefilled, listed, f"### {heading}"))
     name = f"{as_text(form.get('name'))} {as_text(form.get('type'))}".strip()
-    return Form(file, name, as_names(form.get("labels")), fields)
+    return Form(file, name, as_names(form.get("labels")), fields, as_text(form.get("type")))
 
 
 def _template(file: str, content: bytes, notes: Notes) -> Form:
@@ -129,7 +132,7 @@ def _template(file: str, content: bytes, notes: Notes) -> Form:
         written = text[section.heading_start : section.start].partition("<!--")[0].strip()
         fields.append(_field_of_template(heading, written, text[section.start : end]))
     name = as_text(head.get("name")) or ("bug" if "issue_template." in file.lower() else "")
-    return Form(file, name, as_names(head.get("labels")), fields)
+    return Form(file, name, as_names(head.get("labels")), fields, as_text(head.get("type")))
 
 
 def _field_of_template(heading: str, written: str, under: str) -> Field:

@@ -75,6 +75,8 @@ def sections(result: Translation) -> Iterator[tuple[str, list[str]]]:
         return
     keys = {key for draft in result.drafts for key in draft.keys}
     used = [note for key, note in _IF_USED.items() if key in keys]
+    if any("discussion" in str(draft.rule.get("when", {}).get("kind")) for draft in result.drafts):
+        used.append("Discussions need the `discussions: write` permission, and their events.")
     yield "Where Followup behaves differently:", [*_ALWAYS, *used, *result.differences]
     places = [
         f"in {file}, the step {' and '.join(f'`{step}`' for step in steps)}" if steps else file

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from bot.onboarding.foreign_yaml import Unusable, as_list
-from bot.onboarding.writing import Yaml, dump, without_empty
+from bot.onboarding.writing import Yaml, dump, one_or_many, without_empty
 from bot.rules import RulesError, load_rules
 
 Scope = Literal["issue", "pull_request", "unknown"]
 KINDS: tuple[Literal["issue", "pull_request"], ...] = ("issue", "pull_request")
-NOUNS = {"issue": "issues", "pull_request": "pull requests"}
+NOUNS = {"issue": "issues", "pull_request": "pull requests", "discussion": "discussions"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,11 +89,9 @@ def exact(label: str) -> str:
 
 
 def scope_of(kinds: list[Any]) -> Scope:
-    if not kinds:
-        return "unknown"
-    return "issue" if "issue" in kinds else "pull_request"
+    return next((kind for kind in KINDS if kind in kinds), "unknown")
 
 
 def only(kinds: list[Any]) -> Yaml:
     """The condition for these kinds of thread."""
-    return {"kind": kinds[0]} if len(kinds) == 1 else {}
+    return {} if set(kinds) == set(KINDS) else {"kind": one_or_many(kinds)}

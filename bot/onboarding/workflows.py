@@ -11,7 +11,11 @@ from bot.onboarding import expressions
 from bot.onboarding.expressions import Value
 from bot.onboarding.foreign_yaml import Unusable, as_list, as_mapping, as_names, as_text, is_true
 
-EVENTS_OF = {"issue": ("issues",), "pull_request": ("pull_request", "pull_request_target")}
+EVENTS_OF = {
+    "issue": ("issues",),
+    "pull_request": ("pull_request", "pull_request_target"),
+    "discussion": ("discussion",),
+}
 
 _VARIABLE = re.compile(r"\$\{\{\s*env\.(\w+)\s*\}\}")
 _USUAL_TYPES = ("opened", "synchronize", "reopened")  # for a pull request event without `types`
@@ -75,8 +79,8 @@ class Step:
     def runs_on(self, event: str, action: str, known: dict[str, Value] | None = None) -> bool:
         """Raises `Unusable` if that depends on more than is known."""
         context = {"github.event_name": event, "github.event.action": action} | (known or {})
-        if event == "issues" or event.startswith("pull"):
-            context["github.event.pull_request"] = event != "issues"
+        if event in ("issues", "discussion") or event.startswith("pull"):
+            context["github.event.pull_request"] = event.startswith("pull")
             context["github.event.issue.pull_request"] = False
         verdicts = {text: expressions.holds(text, context) for text in self.conditions}
         if not self.listens_to(event, action) or False in verdicts.values():

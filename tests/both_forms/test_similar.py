@@ -148,3 +148,38 @@ async def test_without_a_usable_folder_only_the_rules_that_search_are_left_out(f
     """)
     issue = await form.open()
     assert (form.replies(issue), issue.labels) == ([], ["seen"])
+
+
+async def test_discussions_and_their_accepted_answers_are_searched(form):
+    await form.start((DATA / "starter.yaml").read_text())
+    earlier = await form.do("open_issue", form.repo, "ben", "A question", category="Q&A")
+    await form.do("accept_answer", await form.say(earlier, "kim", "Raise the ulimit"), "ben")
+    for number in range(45):
+        form.miss("open_issue", form.repo, "ben", f"Idea {number}", category="Ideas")
+
+    async def similar(**kind):
+        thread = await form.do("open_issue", form.repo, "ada", "The ulimit", **kind)
+        await form.say(thread, "mae", "/similar")
+        await form.do("delete", thread, "mae")
+        return form.replies(thread)[0]
+
+    assert "/acme/net/discussions/1)" in await similar()
+    later = await form.do("open_issue", form.repo, "ben", "Which ulimit?", category="Q&A")
+    await form.do("delete", earlier, "mae")
+    reply = await similar(category="Q&A")
+    assert (f"/discussions/{later.number})" in reply, "/discussions/1)" in reply) == (True, False)
+
+
+async def test_without_the_permission_issues_are_searched_whole(form):
+    await form.start((DATA / "starter.yaml").read_text())
+    for kind in ({"category": "Q&A"}, {}):
+        await form.do("open_issue", form.repo, "ben", "The ulimit", **kind)
+    del form.github.app.permissions["discussions"]
+    issue = await form.do("open_issue", form.repo, "ada", "The ulimit")
+    await form.say(issue, "mae", "/similar")
+    [reply] = form.replies(issue)
+    assert ("/issues/2)" in reply, "discussions" in reply, "only a part" in reply) == (
+        True,
+        False,
+        False,
+    )

@@ -195,3 +195,36 @@ async def test_a_search_keeps_each_kinds_own_condition_and_lists_what_it_drops(w
     pull, left = [await world.open(labels=labels, files={}) for labels in ([], ["left"])]
     await world.wait(8 * DAY)
     assert (issue.state, pull.state, left.state) == ("closed", "open", "closed")
+
+
+async def test_the_discussion_rules_of_label_actions_and_lock_threads(world, switch_on):
+    config = "old: {comment: Old., discussions: {close: true, close-reason: outdated}}"
+    files = {
+        "workflows/a.yml": workflow("dessant/label-actions@v4", on="[issues, discussion]"),
+        "workflows/b.yml": workflow("dessant/lock-threads@v5", "{discussion-inactive-days: 2}"),
+        "label-actions.yml": config,
+    }
+    await switch_on(files)
+    issue, discussion = await world.open(), await world.open(category="Q&A")
+    await world.say(discussion, "ada", "/followup mute")
+    for thread in (issue, discussion):
+        await world.do("label", thread, "old", "mae")
+        assert said(world, thread) == ["Old."]
+    await world.wait(3 * DAY)
+    assert (issue.state, discussion.state_reason, discussion.locked) == ("open", "outdated", True)
+
+
+@pytest.mark.parametrize(
+    "step", [("dessant/lock-threads@v4",), ("dessant/label-actions@v4", "{}", "[issues]")]
+)
+def test_a_step_that_left_discussions_alone_still_does(tmp_path, step):
+    files = {"workflows/a.yml": workflow(*step), "label-actions.yml": "old: {close: true}"}
+    assert "discussion" not in imported(tmp_path, files)[0]
+
+
+async def test_stale_for_some_issue_types(world, switch_on):
+    inputs = "{only-issue-types: 'bug, task', days-before-stale: 1}"
+    await switch_on({"workflows/a.yml": workflow("actions/stale@v10", inputs)})
+    issues = [await world.open(issue_type=name) for name in ("Bug", "Feature", "")]
+    await world.wait(2 * DAY)
+    assert [issue.labels for issue in issues] == [["Stale"], [], []]

@@ -291,3 +291,10 @@ def test_a_plain_question_for_the_version_is_no_other_products(tmp_path, heading
     form = f"name: Bug\nbody: [{{type: input, attributes: {{label: '{heading}'}}}}]"
     _, notes = fitted(tmp_path, {"ISSUE_TEMPLATE/bug.yml": form})
     assert notes.advice == []
+
+
+@pytest.mark.parametrize("sign", [{"type": "Defect"}, {"labels": ("triage",)}, {}])
+def test_a_forms_type_or_its_label_tells_that_an_issue_came_from_it(tmp_path, sign):
+    form = "{type: Defect, labels: triage, body: [{type: input, attributes: {label: Version}}]}"
+    text, _ = fitted(tmp_path, {"ISSUE_TEMPLATE/report.yml": form})
+    assert bool(tried(text, "### Version\n\nN/A", "open", **sign).plan.reply) == bool(sign)

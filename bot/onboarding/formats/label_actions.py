@@ -5,14 +5,14 @@ from typing import Any
 
 from bot.onboarding import foreign_yaml
 from bot.onboarding.foreign_yaml import Unusable, as_list, as_mapping, as_text, is_true
-from bot.onboarding.translation import KINDS, Translation, exact, only, scope_of
+from bot.onboarding.translation import Translation, exact, only, scope_of
 from bot.onboarding.workflows import EVENTS_OF, Step
 from bot.onboarding.writing import Yaml, distinct, literal, one_or_many, slug, without_empty
 
 USES = "dessant/label-actions"
 CONFIG = ".github/label-actions.yml"
 
-_BLOCKS = {"issue": "issues", "pull_request": "prs"}
+_BLOCKS = {"issue": "issues", "pull_request": "prs", "discussion": "discussions"}
 _ACTIONS = ("comment", "label", "unlabel", "close", "reopen", "lock", "unlock")
 _KEYS = {*_ACTIONS, "close-reason", "lock-reason"}
 
@@ -36,15 +36,11 @@ def translate_config(path: Path, result: Translation, step: Step | None = None) 
 def _translate_entry(
     file: str, key: str, entry: Any, step: Step | None, result: Translation
 ) -> None:
-    if not isinstance(entry, dict) or entry.keys() - _KEYS - {*_BLOCKS.values(), "discussions"}:
+    if not isinstance(entry, dict) or entry.keys() - _KEYS - set(_BLOCKS.values()):
         raise Unusable("label-actions itself would reject this entry")
     trigger, label = ("unlabel", key[1:]) if key.startswith("-") else ("label", key)
-    if entry.get("discussions") or entry.get("close-reason") in ("outdated", "resolved"):
-        result.skip(
-            file, f"`{key}` for discussions", "Followup does not see discussions", "unknown"
-        )
     by_kind = {
-        kind: _for_kind(entry, kind) for kind in KINDS if _covers(step, kind, trigger, label)
+        kind: _for_kind(entry, kind) for kind in _BLOCKS if _covers(step, kind, trigger, label)
     }
     if not by_kind:
         result.skip(file, f"`{key}`", "its workflow never runs for this label", "unknown")
@@ -64,7 +60,9 @@ def _translate_entry(
 
 def _covers(step: Step | None, kind: str, trigger: str, label: str) -> bool:
     if step is None:
-        return True
+        return kind != "discussion"
+    if kind == "discussion" and step.major is not None and step.major < 4:
+        return False
     processed = [name.rstrip("s") for name in step.inputs.names("process-only")]
     if processed and _BLOCKS[kind].rstrip("s") not in processed:
         return False
@@ -93,7 +91,12 @@ def _then(actions: Yaml, result: Translation) -> Yaml:
     added, removed = _texts(actions.get("label")), _texts(actions.get("unlabel"))
     added = [label for label in added if label not in removed]  # there, removing comes last
     result.statuses(*added)
-    reason = as_text(actions.get("close-reason")).replace(" ", "_")
+    reason = (
+        as_text(actions.get("close-reason"))
+        .lower()
+        .replace(" ", "_")
+        .replace("outdated", "not_planned")
+    )
     closes = is_true(actions.get("close")) and not is_true(actions.get("reopen"))
     then = {
         "reply": one_or_many(replies),

@@ -2,12 +2,13 @@
 
 from bot.model import HOUR
 from bot.onboarding.foreign_yaml import Unusable
-from bot.onboarding.translation import KINDS, NOUNS, Translation, exact
+from bot.onboarding.translation import NOUNS, Translation, exact, scope_of
 from bot.onboarding.workflows import Step
 from bot.onboarding.writing import Yaml, duration, literal, one_or_many, without_empty
 
 USES = "dessant/lock-threads"
 
+_WORDS = {"issue": "issue", "pull_request": "pr", "discussion": "discussion"}
 _DATES = [
     f"{event}-{when}" for event in ("created", "closed") for when in ("before", "after", "between")
 ]
@@ -15,15 +16,12 @@ _DATES = [
 
 def translate(step: Step, result: Translation) -> None:
     processed = [name.rstrip("s") for name in step.inputs.names("process-only")]
-    for kind, word in zip(KINDS, ("issue", "pr"), strict=True):
-        if word in processed or not processed:
-            with result.trying(step.file, f"`{step.name}`, for {NOUNS[kind]}", kind):
+    for kind, word in _WORDS.items():
+        is_unknown = kind == "discussion" and step.major is not None and step.major < 5
+        if (word in processed or not processed) and not is_unknown:
+            with result.trying(step.file, f"`{step.name}`, for {NOUNS[kind]}", scope_of([kind])):
                 step.check_scheduled()
                 result.add(step.file, "lock-threads", _rule(step, kind, word))
-    knows_discussions = step.major is None or step.major >= 5
-    if "discussion" in processed or (knows_discussions and not processed):
-        why = "Followup does not see discussions"
-        result.skip(step.file, f"`{step.name}`, for discussions", why, "unknown")
 
 
 def _rule(step: Step, kind: str, word: str) -> Yaml:
@@ -46,7 +44,7 @@ def _rule(step: Step, kind: str, word: str) -> Yaml:
         "reply": literal(inputs.text(f"{word}-comment", f"{word}-lock-comment")),
         "label": list(map(literal, labels(f"add-{word}-labels", f"{word}-lock-labels"))),
         "unlabel": list(map(literal, labels(f"remove-{word}-labels"))),
-        "lock": reason or "yes",
+        "lock": (kind != "discussion" and reason) or "yes",
     }
     return {
         "id": f"lock-{word}",

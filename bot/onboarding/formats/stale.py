@@ -59,12 +59,7 @@ class _Stale:
             self._close(until_close, unmarks)
 
     def _check_filters(self) -> None:
-        own = (
-            ("only-issue-types", "exempt-issue-types")
-            if self.kind == "issue"
-            else ("exempt-draft-pr",)
-        )
-        for name in ("start-date", *own):
+        for name in ["start-date"] if self.kind == "issue" else ["start-date", "exempt-draft-pr"]:
             if self.step.inputs.text(name) not in ("", "false"):
                 raise Unusable(f"no condition stands for `{name}`")
 
@@ -82,6 +77,8 @@ class _Stale:
         when |= {"all": parts} if len(parts) > 1 else next(iter(parts), {})
         if inputs.flag("include-only-assigned"):
             when["assignee"] = "*"
+        if self.kind == "issue" and (types := inputs.names("only-issue-types")):
+            when["type"] = one_or_many(types)
         then = without_empty(rule.pop("then"))
         head = {"id": self._own(name), "mode": "shadow" if inputs.flag("debug-only") else ""}
         exceptions = one_or_many(self._exemptions(is_stale) + (unless or []))
@@ -96,6 +93,7 @@ class _Stale:
         for key in ("assignee", "milestone"):
             all_are = inputs.flag(*self._either(f"exempt-all-{{}}-{key}s"))
             exempt[key] = ["*"] if all_are else inputs.names(*self._either(f"exempt-{{}}-{key}s"))
+        exempt["type"] = inputs.names("exempt-issue-types") if self.kind == "issue" else []
         return [{key: one_or_many(names)} for key, names in exempt.items() if names]
 
     def _labels(self, name: str) -> list[str]:
