@@ -25,7 +25,8 @@ action: $(VENV)/.installed
 
 # These two need Node.js, and install other people's packages under build/.
 contract: $(VENV)/.installed-dev
-	npm install --no-audit --no-fund --prefix $(NPM) @octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1
+	npm install --no-audit --no-fund --prefix $(NPM) @octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1 \
+		@octokit/graphql-schema@16.0.0
 	OCTOKIT=$(NPM)/node_modules/@octokit $(BIN)/pytest tests/contract.py
 
 speed: $(VENV)/.installed

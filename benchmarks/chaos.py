@@ -1,7 +1,7 @@
 """Send duplicated, reordered events while writes fail and the service is killed; then count.
 
 An event is lost if it was acknowledged yet its reply or label never came. A comment is doubled if
-one event, or a once-per-thread rule, has two.
+one event, or a once-per-thread rule, has two. Every fourth thread is a discussion.
 """
 
 import argparse
@@ -27,17 +27,17 @@ RULES = """
 rules:
   - id: echo
     once: event
-    when: {regex: 'echo (?P<serial>\\d+)'}
+    when: {regex: 'echo (?P<serial>\\d+)', kind: [issue, discussion]}
     then: {reply: "Echo {{ match.serial }}.", label: echoed}
   - id: hint
-    when: {words: hint}
+    when: {words: hint, kind: [issue, discussion]}
     then: {reply: Hint., label: hinted}
 """
 WITHOUT_MARKERS = (
     "from bot.runner import checking; checking.find_reply = lambda *_: None;"
     "from bot.cli import main; main()"
 )
-WRITES = "POST /repos/"
+WRITES = "POST /repos/|POST /graphql/Add"
 LAG = 0.5  # seconds
 
 
@@ -56,7 +56,8 @@ def script(github, events, chance):
     expected = {}
     for serial in range(events):
         if serial % 8 == 0:
-            issue = github.open_issue(chance.choice(repos), "ada", "A report")
+            category = "" if serial % 32 else "Q&A"
+            issue = github.open_issue(chance.choice(repos), "ada", "A report", category=category)
             expected[issue] = set()
             continue
         text = chance.choice([f"echo {serial}", f"echo {serial} hint", "hint", "Thanks", "+1"])
@@ -79,7 +80,8 @@ def count(github, expected):
 def start_lag(github, webhook):
     """The posts were written in advance. The API learns of each a while after its first webhook."""
     payload = json.loads(webhook.body)
-    issue = github.repos[payload["repository"]["full_name"]].issues[payload["issue"]["number"]]
+    number = (payload.get("issue") or payload["discussion"])["number"]
+    issue = github.repos[payload["repository"]["full_name"]].issues[number]
     post = github.comments[payload["comment"]["id"]] if "comment" in payload else issue
     post.known_from = time.time() + LAG
 
@@ -133,6 +135,10 @@ async def run(folder, url, *, events, kills, replicas=1, seed=1, markers=True, r
             Fault(kind, WRITES, lands=lands, times=10**9, chance=1 - 0.8**0.25)
             for kind in ("status", "drop")
             for lands in (False, True)
+        ]
+        faults += [  # these have status 200
+            Fault(kind, "POST /graphql/Add", lands=lands, seconds=1, times=10**9, chance=0.03)
+            for kind, lands in [("timeout", True), ("timeout", False), ("primary", False)]
         ]
         github.faults.add(*faults, Fault("late", WRITES, seconds=0.5, times=math.inf, chance=0.1))
         variables = {"DATABASE_URL": url, "FOLLOWUP_PACING": "off", "FOLLOWUP_SETTLE_SECONDS": "1"}

@@ -6,23 +6,32 @@ import re
 from functools import cache
 from pathlib import Path
 
+import graphql
 import pytest
 from jsonschema import Draft202012Validator
 
+from bot.github import operations as graphql_operations
 from bot.github.api import Api
 from bot.github.transport import Token, Transport
 from bot.model import RULES_PATH
+from bot.sandbox import graphql_api
 from bot.sandbox.hooks import Webhook
 from bot.service import recovery
 from tests.world import SHIPPED
 
 OCTOKIT = Path(os.environ["OCTOKIT"])
+OPERATIONS = [text for name, text in vars(graphql_operations).items() if re.match("[A-Z]", name)]
 RULES = """
 rules:
   - {id: ask, on: open, when: {words: crash}, then: {ask: os, react: eyes, label: x}}
   - {id: tag, when: {command: /tag, author: maintainer}, then: {label: "{{ args }}", unlabel: x}}
   - {id: shut, when: {words: shut}, then: {close: not_planned, assign: mae, react: +1}}
   - {id: similar, when: {command: /similar}, then: {reply: "{{ similar_docs | length }}"}}
+  - {id: dup, when: {words: dup}, then: {hide: spam, type: Bug, close: duplicate, duplicate_of: 1}}
+  - id: all
+    when: {kind: discussion, words: all}
+    then: {ask: os, react: +1, hide: off-topic, label: new, unlabel: Bug, close: not_planned}
+  - {id: end, when: {kind: discussion, words: Debian}, then: {lock: too heated}}
   - {id: back, when: {words: back}, then: {reopen: yes, lock: resolved}}
 """
 
@@ -41,6 +50,12 @@ def as_json_schema(node):
 def description():
     text = (OCTOKIT / "openapi/generated/api.github.com.json").read_text(encoding="utf-8")
     return as_json_schema(json.loads(text))
+
+
+@cache
+def graphql_schema():
+    text = (OCTOKIT / "graphql-schema/schema.graphql").read_text(encoding="utf-8")
+    return graphql.build_schema(text, assume_valid=True)
 
 
 def operation(call):
@@ -71,6 +86,10 @@ async def test_our_requests_and_the_sandboxs_replies_fit_the_openapi_description
         await world.say(issue, author, text)
     await world.open(files={RULES_PATH: "extends: acme/base\nrules: []"})
     await world.open(files={RULES_PATH: RULES})
+    await world.say(await world.open(), "ben", "dup")
+    discussion = await world.open(category="Q&A", labels=["Bug"])
+    for text in ("all", "Debian"):
+        await world.say(discussion, "ada", text)
     github.hooks.record(Webhook("issues", "opened", b"{}"), 0)
     await recovery.recover(world.service.context)
     await world.run("doctor")
@@ -85,7 +104,16 @@ async def test_our_requests_and_the_sandboxs_replies_fit_the_openapi_description
     await world.http.get(f"{github.api_url}/repos/acme/net")
 
     found, operations = [], set()
-    for call in github.calls:
+    sent = [call for call in github.calls if call.path.startswith("/graphql/")]
+    for call in sent:
+        [definition] = graphql.parse(call.body["query"]).definitions
+        given = call.body["variables"]
+        result = graphql.get_variable_values(
+            graphql_schema(), definition.variable_definitions, given
+        )
+        found += result if isinstance(result, list) else []
+    assert {call.body["query"] for call in sent} == set(OPERATIONS) - {graphql_operations.REPLIES}
+    for call in (call for call in github.calls if call not in sent):
         described = operation(call)
         operations.add(name := described["operationId"])
         if call.body is not None:
@@ -94,10 +122,26 @@ async def test_our_requests_and_the_sandboxs_replies_fit_the_openapi_description
             reply = described["responses"][str(call.status)]
             found += [(name, "reply", p) for p in problems(call.reply, reply)]
     assert found == []
-    assert len(operations) == 28, sorted(operations)
+    assert len(operations) == 32, sorted(operations)
+
+
+@pytest.mark.parametrize("document", OPERATIONS, ids=lambda text: text.split("(")[0].strip())
+def test_each_graphql_operation_fits_the_published_schema(document):
+    assert graphql.validate(graphql_schema(), graphql.parse(document)) == []
+
+
+def test_the_sandboxs_graphql_schema_is_a_part_of_githubs():
+    for name, own in graphql_api.schema().type_map.items():
+        real = graphql_schema().type_map[name]
+        assert set(getattr(own, "values", ())) <= set(getattr(real, "values", ())), name
+        for key, field in getattr(own, "fields", {}).items():
+            assert str(field.type) == str(real.fields[key].type), (name, key)
+            for argument, value in getattr(field, "args", {}).items():
+                assert str(value.type) == str(real.fields[key].args[argument].type), (key, argument)
 
 
 def test_the_validation_can_fail():
+    assert graphql.validate(graphql_schema(), graphql.parse("{ viewer { timeline } }"))
     described = description()["paths"]["/repos/{owner}/{repo}/issues/{issue_number}"]["patch"]
     assert problems({"state_reason": "bored"}, described["requestBody"])
 
@@ -110,7 +154,7 @@ async def test_githubs_example_payloads_go_through_the_receiver(world):
     examples = [(event["name"], example) for event in index for example in event["examples"]]
     installed = {"installation": {"id": world.repo.installation}}
     for name, example in examples:
-        for_an_app = [example | installed] if name in ("issues", "issue_comment") else []
+        for_an_app = [example | installed] if name.startswith(("issue", "discussion")) else []
         for payload in (example, *for_an_app):
             webhook = Webhook(name, payload.get("action"), json.dumps(payload).encode())
             assert await world.github.hooks.send(webhook) == 202, (name, payload.get("action"))
