@@ -61,6 +61,8 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
             repo = github.create_repo("sandbox/project", labels, {PEOPLE["maintainer"]: "maintain"})
             if web and rules:
                 github.open_issue(repo, PEOPLE["reporter"], "Try your rules", "Write below.")
+                about = "Try them in a discussion", "Only rules with `kind: discussion` act here."
+                github.open_issue(repo, PEOPLE["reporter"], *about, category="Q&A")
             elif rules:
                 await _play_examples(github, service, repo, loaded)
             else:
@@ -104,7 +106,9 @@ async def _play(github: GitHub, service: Service, repo: Repo, story: Story, repo
         else:
             if story.labels:
                 line(f"    It has the labels: {', '.join(story.labels)}", "dim")
-            issue = github.open_issue(repo, people[role], story.title, text, labels=story.labels)
+            issue = github.open_issue(
+                repo, people[role], story.title, text, labels=story.labels, category=story.category
+            )
             await show_response(issue, issue.reactions)
     if issue and story.label_at_the_end:
         line(f"{people['maintainer']} (maintainer) adds the label {story.label_at_the_end}")

@@ -13,6 +13,7 @@ class Story(Struct):
     shows: str
     posts: list[dict[str, str]]  # each has one role and its text; the first opens the issue
     labels: tuple[str, ...] = ()  # as a form sets them
+    category: str = ""  # which makes it a discussion
     label_at_the_end: str = ""  # which the maintainer sets
     files: dict[str, str] = {}  # that the repository has by then
     reporter: str = PEOPLE["reporter"]
@@ -54,8 +55,9 @@ def _examples_that_fire(rule: Rule) -> list[Example]:
 
 def _can_be_played(example: Example) -> bool:
     needs_more = example.replied or example.assignees or example.milestone or example.latest
-    is_open_issue = (example.kind, example.state) == ("issue", "open")
-    return example.on.kind in ("open", "comment", "label") and is_open_issue and not needs_more
+    is_plain = example.kind != "pull_request" and example.state == "open"
+    is_plain &= not (example.type or example.answered)
+    return example.on.kind in ("open", "comment", "label") and is_plain and not needs_more
 
 
 def _story(rule: Rule, example: Example) -> Story:
@@ -63,4 +65,6 @@ def _story(rule: Rule, example: Example) -> Story:
     if example.on.kind == "comment":
         posts = [{"reporter": "Something is wrong."}, {example.author: example.text}]
     shows = f"An example of the rule {rule.id}."
-    return Story(example.title or "A report", shows, posts, example.labels, example.on.label)
+    category = example.category or ("General" if example.kind == "discussion" else "")
+    title = example.title or "A report"
+    return Story(title, shows, posts, example.labels, category, example.on.label)

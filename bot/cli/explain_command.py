@@ -21,6 +21,7 @@ from bot.cli.options import PATH, docs_option, parents_option, rules_option
 from bot.cli.remote import reading
 from bot.cli.terminal import err
 from bot.github import webhooks, wire
+from bot.github.discussions import Discussions
 from bot.model import Repository, Thread
 from bot.model.queries import REGULAR_AFTER
 from bot.model.questions import NO_MODEL, Picker
@@ -32,11 +33,20 @@ from bot.replay.history import History
 from bot.replay.regulars import Regulars
 from bot.rules import Example, RuleSet, Trigger
 from bot.rules.conditions.people import HasRole, Replied
+from bot.rules.conditions.thread import Kind
 from bot.rules.example_reader import ROLES
 from bot.rules.triggers import MOST_IDLE_DAYS, NAMED_TRIGGERS, PLAIN_TRIGGERS, parse_duration
 
 _URL = re.compile(
-    r"https?://[^/]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)[^#]*(?:#issuecomment-(\d+)|#.*)?"
+    r"""
+    https?:// [^/]+ / (?P<repository> [\w.-]+/[\w.-]+ )
+    / (?P<kind> issues | pull | discussions ) / (?P<number> \d+ ) [^\#]*
+    (?: \# (?:issue|discussion) comment- (?P<comment> \d+ ) | \#.* )?
+    """,
+    re.VERBOSE,
+)
+_PAYLOAD = re.compile(
+    r'\s*\{(?=.*"action"\s*:)(?=.*"(?:issue|pull_request|discussion)"\s*:)', re.DOTALL
 )
 _TRIGGERS = f"{', '.join(PLAIN_TRIGGERS)}, label:NAME, unlabel:NAME, type:NAME or idle:30d"
 _LARGEST_INPUT = 1_500_000  # bytes
@@ -57,6 +67,9 @@ _LARGEST_INPUT = 1_500_000  # bytes
 @click.option("--assignee", "assignees", multiple=True, help="An assignee of the thread.")
 @click.option("--milestone", default="", help="The thread's milestone.")
 @click.option("--type", default="", help="The issue's type.")
+@click.option("--kind", type=click.Choice(Kind.KINDS), default="issue", help="The thread's.")
+@click.option("--category", default="", help="The category, which makes it a discussion.")
+@click.option("--answered", is_flag=True, help="It is a discussion with an accepted answer.")
 @click.option("--latest", metavar="VERSION", default="", help="The latest release.")
 @click.option("--history", type=PATH, metavar="EXPORT", help="The threads that are searched.")
 @docs_option
@@ -117,16 +130,16 @@ def _explain(
     rules: RuleSet, source: str, setting: dict[str, Any], archive: Archive, picker: Picker
 ) -> Explanation:
     if url := _URL.fullmatch(source):
-        comment_id = int(url[3] or 0)
-        history, regulars = asyncio.run(_fetch(rules, url[1], int(url[2]), comment_id))
+        repository, comment_id = Repository(0, url["repository"]), int(url["comment"] or 0)
+        history, regulars = asyncio.run(_fetch(rules, url, comment_id))
         advisers = Advisers(archive.finder(history.repository_url), picker)
         if explained := explain_post(
-            rules, history, Repository(0, url[1]), comment_id, regulars, setting["latest"], advisers
+            rules, history, repository, comment_id, regulars, setting["latest"], advisers
         ):
             return explained
         raise Failure(f"{source}: the thread has no such comment")
     if source.startswith(("https://", "http://")):
-        raise Failure(f"{source}: not the address of an issue, a pull request or a comment")
+        raise Failure(f"{source}: not the address of a thread or of a comment")
     if " " in source and not os.path.exists(source):  # noqa: PTH110 (Path raises on a long name)
         raise Failure(f"{source}: no such file; to explain a text, pipe it in and give -")
     with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as file:
@@ -134,7 +147,7 @@ def _explain(
     if len(content) > _LARGEST_INPUT:
         raise Failure(f"{source}: this is over the limit of 1.5 MB")
     text = UnicodeDammit(content, [json.detect_encoding(content), "cp1252"]).unicode_markup or ""
-    if not re.match(r'\s*\{(?=.*"action"\s*:)(?=.*"(?:issue|pull_request)"\s*:)', text, re.DOTALL):
+    if not _PAYLOAD.match(text):
         if len(text) > wire.MAX_TEXT:
             raise Failure(f"{source}: a post on GitHub has at most {wire.MAX_TEXT:,} characters")
         advisers = Advisers(archive.finder_for_new_thread(), picker)
@@ -149,12 +162,17 @@ def _explain(
     )
 
 
-async def _fetch(
-    rules: RuleSet, repository: str, number: int, comment_id: int
-) -> tuple[History, Regulars]:
+async def _fetch(rules: RuleSet, url: re.Match[str], comment_id: int) -> tuple[History, Regulars]:
+    repository, number = url["repository"], int(url["number"])
     async with reading(repository) as reads:
-        issue = await reads.issue(number)
-        history = History.of(issue, [comment async for comment in reads.comments(number)])
+        if url["kind"] == "discussions":
+            discussions = Discussions(reads.api, repository)
+            issue = (await discussions.get(number)).as_rest()
+            comments = [comment.as_rest() for comment in await discussions.comments(number)]
+        else:
+            issue = await reads.issue(number)
+            comments = [comment async for comment in reads.comments(number)]
+        history = History.of(issue, comments)
         commenters = [comment.author for comment in history.comments if comment.id == comment_id]
         regulars = Regulars()
         for person in (*commenters, history.thread.reporter):

@@ -3,7 +3,7 @@
 import json
 from functools import partial
 from time import monotonic
-from typing import Any
+from typing import Any, cast
 
 from aiohttp import web
 
@@ -11,6 +11,7 @@ from bot.console.live_advisers import live_advisers
 from bot.console.rendering import SERVICE, asked, known_repositories, render, repository_named
 from bot.github.wire import MAX_TEXT
 from bot.model import Repository, StoredFile
+from bot.model.conversation import ThreadKind
 from bot.model.errors import GitHubError
 from bot.model.questions import NoModel
 from bot.replay import highlights
@@ -19,6 +20,7 @@ from bot.replay.explain import explain_example, explain_wait
 from bot.replay.review import review
 from bot.repositories.inheritance import parse
 from bot.rules import Example, RulesError, RuleSet, RulesFile, Trigger
+from bot.rules.conditions.thread import Kind
 from bot.rules.example_reader import ROLES
 from bot.rules.triggers import MOST_IDLE_DAYS, parse_duration
 from bot.service.app import Service
@@ -33,6 +35,7 @@ _EVENTS = {
     "edit": "edited",
     "label": "label set",
     "unlabel": "label removed",
+    "type": "type set",
     "close": "closed",
     "reopen": "reopened",
     "clock": "a clock comes due",
@@ -108,17 +111,25 @@ def _explained(rules: RuleSet, form: dict[str, str], advisers: Advisers) -> dict
     label = form.get("label", "").strip()
     if kind in ("label", "unlabel") and not label:
         return {"hint": "Name the label."}
+    issue_type, is_discussion = form.get("type", "").strip(), form["kind"] == "discussion"
+    if kind == "type" and not issue_type:
+        return {"hint": "Name the type."}
     if kind == "clock":  # it is started by the label, or else by the opening
         trigger = Trigger("label", label) if label else Trigger("open")
     else:
-        trigger = Trigger(kind, label if kind.endswith("label") else "")
+        trigger = Trigger(
+            kind, {"label": label, "unlabel": label, "type": issue_type}.get(kind, "")
+        )
     example = Example(
         text=form.get("text", "")[:MAX_TEXT],
         title=form.get("title", "")[:MAX_TEXT],
         on=trigger,
         author=form["author"] if form["author"] in ROLES else "reporter",
         labels=tuple(filter(None, map(str.strip, form.get("labels", "").split(",")))),
-        kind="pull_request" if form["kind"] == "pull_request" else "issue",
+        kind=cast(ThreadKind, form["kind"] if form["kind"] in Kind.KINDS else "issue"),
+        type=issue_type if form["kind"] == "issue" else "",
+        category=form.get("category", "").strip() if is_discussion else "",
+        answered=is_discussion and form.get("answered") == "yes",
     )
     if kind != "clock":
         explained = explain_example(rules, example, advisers)

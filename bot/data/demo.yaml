@@ -54,6 +54,13 @@
     - reporter: After a day of requests with many different image sizes, memory is full.
     - maintainer: /similar
 
+- title: How do I keep memory flat when input sizes vary?
+  shows: This is a discussion. The reply goes into the sub-thread of the comment that it answers.
+  category: Q&A
+  posts:
+    - reporter: Our requests have many different image sizes. Is there a limit that I can set?
+    - maintainer: /similar
+
 - title: RAM keeps growing when each request has another image size
   shows: A language model picks among the search's hits, or none. The words are the rule's.
   needs_model: true

@@ -56,58 +56,58 @@ async def unless_gone(call: Awaitable[T], *, may_lag: bool = False) -> T | None:
 
 class Reads:
     def __init__(self, api: Api, repository: str) -> None:
-        self._api = api
+        self.api = api
         self._root = f"/repos/{repository}"
 
     async def issue(self, number: int) -> wire.Issue:
-        return await self._api.item(wire.Issue, f"{self._root}/issues/{number}")
+        return await self.api.item(wire.Issue, f"{self._root}/issues/{number}")
 
     def issues(self) -> AsyncIterator[wire.Issue]:
         """Issues and pull requests, newest first."""
-        return self._api.items(wire.Issue, f"{self._root}/issues?state=all")
+        return self.api.items(wire.Issue, f"{self._root}/issues?state=all")
 
     def by_update(self, state: str, since: float = 0, label: str = "") -> AsyncIterator[wire.Issue]:
         """Issues and pull requests, from the one that was updated longest ago."""
         url = self._root + "/issues?sort=updated&direction=asc{&state,since,labels}"
         stamp = f"{datetime.fromtimestamp(since, UTC):%Y-%m-%dT%H:%M:%SZ}" if since > 0 else ""
         filters = {"state": state, "since": stamp, "labels": label}
-        return self._api.items(wire.Issue, url, **{k: v for k, v in filters.items() if v})
+        return self.api.items(wire.Issue, url, **{k: v for k, v in filters.items() if v})
 
     async def first_threads_by(self, login: str, count: int) -> list[int]:
         """The numbers of the first issues and pull requests that this person opened."""
         url = self._root + "/issues?state=all&sort=created&direction=asc{&creator,per_page}"
         # A few more are read, because a transferred issue is older than its number says.
-        issues = await self._api.item(list[wire.Issue], url, creator=login, per_page=count + 8)
+        issues = await self.api.item(list[wire.Issue], url, creator=login, per_page=count + 8)
         return sorted(issue.number for issue in issues)[:count]
 
     def comments(self, number: int) -> AsyncIterator[wire.Comment]:
-        return self._api.items(wire.Comment, f"{self._root}/issues/{number}/comments")
+        return self.api.items(wire.Comment, f"{self._root}/issues/{number}/comments")
 
     async def first_comments(self, issue: wire.Issue) -> list[wire.Comment]:
         """One page of them at most."""
         url = f"{self._root}/issues/{issue.number}/comments?per_page={PER_PAGE}"
-        return await self._api.item(list[wire.Comment], url) if issue.comments else []
+        return await self.api.item(list[wire.Comment], url) if issue.comments else []
 
     async def ends_of_comments(self, number: int, total: int) -> list[wire.Comment]:
-        return await self._api.ends(wire.Comment, f"{self._root}/issues/{number}/comments", total)
+        return await self.api.ends(wire.Comment, f"{self._root}/issues/{number}/comments", total)
 
     async def ends_of_timeline(self, number: int) -> list[wire.TimelineEntry]:
-        return await self._api.ends(wire.TimelineEntry, f"{self._root}/issues/{number}/events")
+        return await self.api.ends(wire.TimelineEntry, f"{self._root}/issues/{number}/events")
 
     async def comment(self, comment_id: int) -> wire.Comment:
-        return await self._api.item(wire.Comment, f"{self._root}/issues/comments/{comment_id}")
+        return await self.api.item(wire.Comment, f"{self._root}/issues/comments/{comment_id}")
 
     def timeline(self, number: int) -> AsyncIterator[wire.TimelineEntry]:
-        return self._api.items(wire.TimelineEntry, f"{self._root}/issues/{number}/events")
+        return self.api.items(wire.TimelineEntry, f"{self._root}/issues/{number}/events")
 
     async def labels(self) -> set[Label]:
-        labels = self._api.items(wire.Label, f"{self._root}/labels")
+        labels = self.api.items(wire.Label, f"{self._root}/labels")
         return {Label(label.name) async for label in labels}
 
     async def role(self, login: str) -> Access:
         """A post's `author_association` would miss an organisation's private members."""
         url = self._root + "/collaborators/{login}/permission"
-        found = await unless_gone(self._api.item(_Permission, url, login=login)) or _Permission()
+        found = await unless_gone(self.api.item(_Permission, url, login=login)) or _Permission()
         # `permission` knows only read, write and admin, and a custom role can have any name.
         granted = [name for name, may in (found.user or _Collaborator()).permissions.items() if may]
         names = found.permission, found.role_name or "", *granted
@@ -115,14 +115,14 @@ class Reads:
 
     async def latest_release(self) -> str | None:
         """Its version, if there is a release and its tag holds one."""
-        found = await unless_gone(self._api.item(_Release, f"{self._root}/releases/latest"))
+        found = await unless_gone(self.api.item(_Release, f"{self._root}/releases/latest"))
         return version_in(found.tag_name) if found else None
 
     async def file(self, path: str, commit: str | None = None) -> bytes | None:
         """The file's content, or `None` if there is none. Raises `ValueError` if it is no file."""
         url = self._root + "/contents/{+path}{?ref}"
         variables = {"path": path} | ({"ref": commit} if commit else {})
-        if (found := await unless_gone(self._api.item(object, url, **variables))) is None:
+        if (found := await unless_gone(self.api.item(object, url, **variables))) is None:
             return None
         if not isinstance(found, dict) or (file := convert(found, _Content)).type != "file":
             raise ValueError("this is a folder or a link, not a file")
@@ -131,11 +131,11 @@ class Reads:
         return base64.b64decode(file.content)
 
     async def changes_file(self, pull_request: int, path: str) -> bool:
-        async for file in self._api.items(_ChangedFile, f"{self._root}/pulls/{pull_request}/files"):
+        async for file in self.api.items(_ChangedFile, f"{self._root}/pulls/{pull_request}/files"):
             if file.filename == path:
                 return True
         return False
 
     async def is_public(self) -> bool:
-        found = await unless_gone(self._api.item(_Visibility, self._root))
+        found = await unless_gone(self.api.item(_Visibility, self._root))
         return found is not None and not found.private

@@ -50,6 +50,8 @@ def _history(record: Any, bots: set[str]) -> History:
     issue["assignees"] = [{"login": _name(user, "login")} for user in assignees if user]
     issue["milestone"] = {"title": _name(issue.get("milestone"), "title")}
     issue["type"] = {"name": _name(issue.get("type"), "name")}
+    if "category" in issue:
+        issue["category"] = {"name": _name(issue["category"], "name")}
     issue.pop("id", None)  # gh prints a node's, which is no number
     counted = record.get("comments")  # the REST API's list of issues gives only their number
     issue["comments"] = counted if isinstance(counted, int) else 0

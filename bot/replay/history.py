@@ -80,6 +80,7 @@ class Replay:
         self._labels = thread.labels if with_labels else ()
         opened = replace(thread, state="open", locked=False, updated=thread.created)
         opened = replace(opened, labels=self._labels, type=thread.type if with_labels else "")
+        opened = replace(opened, is_answered=False)  # nothing tells when that came about
         self.simulation = Simulation(
             rules, opened, maintainers=history.maintainers, regulars=known, repository=repository
         )

@@ -1,8 +1,9 @@
-"""The stand-in's web pages: an issue to write in, and the form that registers an App."""
+"""The stand-in's web pages: a thread to write in, and the form that registers an App."""
 
 import json
 import re
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 from secrets import token_hex
 
@@ -20,7 +21,7 @@ routes = web.RouteTableDef()
 PEOPLE = {"reporter": "ada", "bystander": "ben", "maintainer": "mae"}
 
 _PAGES = Path(__file__).parent / "pages"
-_ISSUE = r"/{owner}/{repo}/issues/{number:\d+}"
+_ISSUE = r"/{owner}/{repo}/{kind:issues|discussions}/{number:\d+}"
 _POLICY = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).disable("image")
 
@@ -77,9 +78,12 @@ def _thread(github: GitHub, issue: Issue) -> dict[str, object]:
             "author": source.author,
             "role": "App" if source.author == github.app.login else role,
             "body": source.body,
-            "edited": isinstance(source, Comment) and source.updated > source.created,
+            "edited": isinstance(source, Comment) and source.edited is not None,
             "reactions": source.reactions,
             "is_answered": source in answered,
+            "is_reply": isinstance(source, Comment) and source.parent is not None,
+            "hidden_as": isinstance(source, Comment) and source.hidden_as,
+            "place": ((isinstance(source, Comment) and source.parent) or source).id,
             "why": github.console_url and _reason_url(github, issue, source),
         }
 
@@ -87,8 +91,15 @@ def _thread(github: GitHub, issue: Issue) -> dict[str, object]:
     answered = [one for one, following in pairwise(posts) if following.author == github.app.login]
 
     items = list(map(post, posts))
-    items += [{"id": e.id, "note": f"{e.actor} {e.event} {e.subject}"} for e in issue.timeline]
-    return {"issue": issue, "entries": sorted(items, key=lambda item: int(str(item["id"])))}
+    items += [
+        {"id": entry.id, "place": entry.id, "note": f"{entry.actor} {entry.event} {entry.subject}"}
+        for entry in issue.timeline
+    ]
+    return {"issue": issue, "entries": sorted(items, key=itemgetter("place", "id"))}
+
+
+def _path(issue: Issue) -> str:
+    return f"/{issue.repo.name}/{'discussions' if issue.category else 'issues'}/{issue.number}"
 
 
 @routes.get("/")
@@ -110,7 +121,7 @@ async def show(request: web.Request) -> web.Response:
     thread = _thread(github, issue) if issue else {}
     if issue and "fragment" in request.query:
         return _render("thread.html", **thread)
-    issues = [(other.number, other.title) for other in repo.issues.values()]
+    issues = [(other, _path(other)) for other in repo.issues.values()]
     chosen = request.query.get("as", "reporter")
     around = {"repo": repo.name, "issues": issues, "console": github.console_url}
     choices = {"suggestions": github.suggestions, "labels": repo.labels}
@@ -135,8 +146,9 @@ async def write(request: web.Request) -> web.Response:
         for post in (post for post in posts if str(post.id) == form["edit"]):
             github.edit(post, form.get("body", ""))
     elif form.get("body", "").strip():
-        github.comment(issue, _people(issue)[role], form["body"])
-    raise web.HTTPSeeOther(f"/{repo.name}/issues/{issue.number}?as={role}#write")
+        parent = next((c for c in issue.comments if str(c.id) == form.get("under")), None)
+        github.comment(issue, _people(issue)[role], form["body"], parent)
+    raise web.HTTPSeeOther(f"{_path(issue)}?as={role}#write")
 
 
 @routes.post("/settings/apps/new")

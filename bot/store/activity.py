@@ -15,8 +15,11 @@ _NUMBER = r"(?P<number>\d{1,18})"
 _LINK = re.compile(
     rf"""
     (?: (?:https?://)? [^/]+/ )??
-    (?P<repository> [\w.-]+/[\w.-]+ ) (?: /issues/ | /pull/ | \# ) {_NUMBER}
-    (?: [^\#]* \#issuecomment- (?P<comment>\d{{1,18}}) | (?P<opening>\#issue-\d+) | [/?\#].* )?
+    (?P<repository> [\w.-]+/[\w.-]+ ) (?: /issues/ | /pull/ | /discussions/ | \# ) {_NUMBER}
+    (?: [^\#]* \#(?:issue|discussion)comment- (?P<comment>\d{{1,18}})
+      | (?P<opening> \#(?:issue|discussion)-\d+ )
+      | [/?\#].*
+    )?
     """,
     re.VERBOSE,
 )

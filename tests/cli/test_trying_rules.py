@@ -147,3 +147,24 @@ async def test_explain_folds_a_table_and_names_the_flag_for_a_new_issue(world):
     run = await world.run("explain", "-", stdin=b"It crashes.")
     assert "quiet 4 of area  on: it waits for open" in run.out
     assert "--on open" in run.out
+
+
+async def test_explain_takes_a_discussion_as_a_text_a_payload_or_an_address(world):
+    world.rules_file.write_text("""rules:
+      - {id: forum, on: comment, when: {kind: discussion, category: Q&A}, then: {hide: spam}}
+      - {id: typed, when: {type: Bug}, then: {label: x}}""")
+    world.github.hooks.held = True
+    discussion = world.github.open_issue(world.repo, "ada", "How?", category="Q&A")
+    comment = world.github.comment(discussion, "ben", "Buy this")
+    (world.folder / "event.json").write_bytes(world.github.hooks.take()[-1].body)
+    url = f"{world.github.site}/acme/net/discussions/1#discussioncomment-{comment.id}"
+    for arguments, fired in [
+        (["event.json"], ["forum"]),
+        ([url], ["forum"]),
+        (["-", "--category", "q&a"], ["forum"]),
+        (["-", "--kind", "discussion"], []),
+        (["-", "--type", "bug"], ["typed"]),
+    ]:
+        token = world.github.personal_token
+        run = await world.run("explain", "--json", *arguments, stdin=b"x", GITHUB_TOKEN=token)
+        assert json.loads(run.out)["fired"] == fired

@@ -10,6 +10,7 @@ RULES = (
     unless: {author: [maintainer, regular]}
     examples: {fires: [The cache grows]}
   - {id: thanks, on: {label: confirmed}, then: {reply: We see it too.}}
+  - {id: forum, when: {kind: discussion, words: help}, once: event, then: {reply: On it.}}
 """
 )
 
@@ -64,3 +65,16 @@ async def test_a_new_issue_is_not_a_regulars(demo):
     await demo.get_by_role("button", name="The cache grows").click()
     await press(demo, "Open issue")
     await expect(demo.locator("article.app")).to_contain_text("see the docs")
+
+
+async def test_a_discussion_shows_its_sub_threads(demo):
+    await demo.get_by_role("link", name="in a discussion").click()
+    for text in ("help", "Something else"):
+        await demo.get_by_role("textbox", name="Comment").fill(text)
+        await press(demo, "Comment")
+        await expect(demo.locator("article.app.reply")).to_have_count(1)
+    await demo.locator("summary", has_text="Reply").first.click()
+    await demo.get_by_label("Your reply").first.fill("More help")
+    await press(demo, "Reply")
+    await expect(demo.locator("article.reply")).to_contain_text(["On it.", "More help", "On it."])
+    await expect(demo.locator("article").last).to_contain_text("Something else")

@@ -77,3 +77,20 @@ async def test_other_events_can_be_tried(world, page, trigger, event, kind):
     if "label" in trigger:
         await page.locator("[name=label]").fill("waiting")
     await expect(page.locator("#result .reply")).to_contain_text("Heard.")
+
+
+async def test_a_discussion_and_a_type_can_be_tried(world, page):
+    await visit(world, page, "playground")
+    await page.locator("[name=rules]").fill("""rules:
+      - {id: a, when: {kind: discussion, category: Q&A, answered: yes}, then: {reply: Solved.}}
+      - {id: b, on: {type: Bug}, then: {reply: Typed.}}""")
+    await page.locator("[name=text]").fill("Hello")
+    await page.locator("[name=kind]").select_option("discussion")
+    await page.get_by_label("Category").fill("Q&A")
+    await page.locator("[name=answered]").select_option("yes")
+    await expect(page.locator("#result .reply")).to_contain_text("Solved.")
+    await page.locator("[name=kind]").select_option("issue")
+    await expect(page.get_by_label("Category")).to_be_hidden()
+    await page.locator("[name=on]").select_option("type")
+    await page.locator("[name=type]").fill("Bug")
+    await expect(page.locator("#result .reply")).to_contain_text("Typed.")

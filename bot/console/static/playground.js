@@ -29,6 +29,9 @@ function layOut() {
   for (const field of form.querySelectorAll("[data-for]")) {
     field.hidden = !field.dataset.for.split(" ").includes(form.elements.on.value);
   }
+  for (const field of form.querySelectorAll("[data-in]")) {
+    field.hidden = field.dataset.in !== form.elements.kind.value;
+  }
 }
 
 async function update(button) {
