@@ -20,7 +20,7 @@ from pathlib import Path
 
 from benchmarks.processes import Server, postgres
 from bot.sandbox import Fault, GitHub, serving
-from bot.store import queue
+from bot.store import queue, thread_records
 from bot.store.database import Database
 
 RULES = """
@@ -124,6 +124,8 @@ async def run(folder, url, *, events, kills, replicas=1, seed=1, markers=True, r
     (folder / "rules.yaml").write_text(RULES)
     async with serving(GitHub()) as github, AsyncExitStack() as stack:
         github.hooks.held = True
+        with closing(Database(url)) as database:  # as if the App had been installed before
+            await database.run(thread_records.kept_since, time.time())
         expected = script(github, events, chance)
         webhooks = github.hooks.take()
         webhooks += chance.sample(webhooks, events // 5)

@@ -67,7 +67,7 @@ _LARGEST_INPUT = 1_500_000  # bytes
 @click.option("--assignee", "assignees", multiple=True, help="An assignee of the thread.")
 @click.option("--milestone", default="", help="The thread's milestone.")
 @click.option("--type", default="", help="The issue's type.")
-@click.option("--kind", type=click.Choice(Kind.KINDS), default="issue", help="The thread's.")
+@click.option("--kind", type=click.Choice(Kind.KINDS), help="The thread's, if not an issue.")
 @click.option("--category", default="", help="The category, which makes it a discussion.")
 @click.option("--answered", is_flag=True, help="It is a discussion with an accepted answer.")
 @click.option("--latest", metavar="VERSION", default="", help="The latest release.")
@@ -91,6 +91,9 @@ def run(
     setting["on"] = _trigger(setting["on"])
     if setting["author"] not in ROLES and not re.fullmatch(r"@\S+", setting["author"]):
         raise click.BadParameter(f"use {', '.join(ROLES)} or @login", param_hint="--author")
+    if setting["kind"] not in (None, "discussion") and (setting["category"] or setting["answered"]):
+        raise click.UsageError("only a discussion has --category or --answered")
+    setting["kind"] = setting["kind"] or "issue"
     if setting["role"] not in ("", *HasRole.ROLES):
         raise click.BadParameter(f"use {', '.join(HasRole.ROLES)}", param_hint="--role")
     if setting["latest"] and not version_in(setting["latest"]):

@@ -40,9 +40,10 @@ def why_in_doubt(context: Context, request: Request) -> str | None:
     """Where GitHub does not tell what people have undone, the App errs toward doing nothing."""
     action, event, known_since = request.action, context.event, context.ledger.known_since
     if isinstance(action, Hide):
-        comment = event.comment or context.lookups.comment(action.comment_id)
-        is_known = comment is not None and comment.created >= known_since
-        is_first = is_known and action.comment_id not in context.state.hidden
+        comment = context.lookups.comment(action.comment_id)
+        if comment is None or (event.comment and event.comment.body != comment.body):
+            return "the comment was edited or deleted since"
+        is_first = comment.created >= known_since and comment.id not in context.state.hidden
         return None if is_first else "a person may have shown the comment again"
     if context.thread.has_timeline or not action.changes():
         return None

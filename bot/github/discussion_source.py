@@ -1,11 +1,13 @@
 """The `Source` for a discussion, which has no timeline."""
 
+from collections.abc import Iterator
+
 from bot.github.client import Client
 from bot.github.reads import unless_gone
 from bot.github.source import GitHubSource
 from bot.github.wire import seconds
 from bot.model import MINUTE, Change, Comment, Event, Person, Thread, ThreadWork
-from bot.model.conversation import ChangeKind
+from bot.model.conversation import THIS_APP
 from bot.model.errors import PermanentError
 
 _SOMEONE = Person()
@@ -51,19 +53,16 @@ class DiscussionSource(GitHubSource):
             closer = _SOMEONE if self._closed_at <= began else _PERHAPS_THIS_APP
             changes.append(Change("close", closer, self._closed_at))
         if isinstance(work, Event) and thread.updated >= work.thread.updated:
-            changes += [
-                Change(kind, _PERHAPS_THIS_APP, thread.updated, subject)
-                for kind, subject in _differences(work, thread)
-            ]
+            changes += _differences(work, thread)
         return changes
 
 
-def _differences(event: Event, now: Thread) -> list[tuple[ChangeKind, str]]:
+def _differences(event: Event, now: Thread) -> Iterator[Change]:
     then = event.thread
-    found: list[tuple[ChangeKind, str]] = []
     if (then.state, now.state) == ("closed", "open"):
-        found.append(("reopen", ""))
-    if not event.lacks_labels:
-        found += [("unlabel", label) for label in then.labels if label not in now.labels]
-        found += [("label", label) for label in now.labels if label not in then.labels]
-    return found
+        yield Change("reopen", _PERHAPS_THIS_APP, now.updated)
+    for label in () if event.lacks_labels else dict.fromkeys(then.labels + now.labels):
+        if label not in now.labels:
+            yield Change("unlabel", _PERHAPS_THIS_APP, now.updated, label)
+        elif label not in then.labels:  # mostly for an earlier event, so it overrules nothing
+            yield Change("label", THIS_APP, now.updated, label)

@@ -19,13 +19,16 @@ _PAGE = re.compile(
 
 def first_thread_in(text: str, repository: str, home: str = "") -> int:
     """0 if the text names none of this repository's. `home` is an address there, or blank."""
+    bare = 0  # in the middle of a text it may be a count, so a sure reference is preferred
     for reference in _REFERENCE.finditer(text):
         found = _PAGE.match(reference["address"]) if reference["address"] else reference
         if not found or (found["repository"] or repository).lower() != repository.lower():
             continue
-        if found is reference or not home or f"//{found['host']}/".lower() in home.lower():
+        if reference[0].isdigit() and text[: reference.start()].strip():
+            bare = bare or int(found["number"])
+        elif found is reference or not home or f"//{found['host']}/".lower() in home.lower():
             return int(found["number"])
-    return 0
+    return bare
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from bot.model.actions import Hide
 from bot.rules.faults import Fault
 from bot.rules.ruleset import RuleSet
 
@@ -60,6 +61,8 @@ def _of_examples(rules: RuleSet) -> Iterator[Fault]:
 
 def _of_kinds(rules: RuleSet) -> Iterator[Fault]:
     for rule in rules.rules.values():
+        if rule.writes(Hide) and all(on.kind not in ("comment", "edit") for on in rule.on):
+            yield Fault(rule.at, f"{rule.id} hides nothing, as no comment sets it off")
         if rule.reads_discussions and not rule.covers_discussions:
             yield Fault(
                 rule.at,

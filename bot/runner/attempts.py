@@ -34,7 +34,8 @@ class Attempt:
     number: int = 1
     most: int = MAX_ATTEMPTS
     is_stateless: bool = False  # nothing is kept, so the event may have been handled before
-    running_since: Now = lambda: math.inf  # what was done for later events is in the journal
+    running_since: Now = lambda: math.inf  # no earlier process has handled a later event
+    known_since: float = math.inf  # what was done since then is in the journal
     was_held_up: bool = False  # by pacing, a rate limit or a retry
     is_young: bool = False  # the API may not have caught up with the event yet
     dry_run: bool = False

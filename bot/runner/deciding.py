@@ -64,7 +64,7 @@ async def decide(work: ThreadWork, rules: RuleSet, ledger: Ledger, fetcher: Fetc
             first = await _plan(context, fetcher)
             if not (first.actions or first.shadow_actions or (first.ledger or ledger).watching):
                 return first
-    recalled = await fetcher.resolve(partial(recall, known_since=attempt.running_since()), context)
+    recalled = await fetcher.resolve(partial(recall, known_since=attempt.known_since), context)
     decided = await _plan(replace(context, ledger=recalled), fetcher)
     return replace(decided, ledger=decided.ledger or recalled)
 
@@ -75,7 +75,7 @@ def _has_no_past(work: ThreadWork, ledger: Ledger, attempt: Attempt) -> bool:
         return False
     is_first = attempt.number == 1 and not attempt.was_held_up and ledger == Ledger(is_unread=True)
     # An event from before the start may have been answered by a database that was lost since.
-    is_since_start = work.at >= attempt.running_since() and not attempt.is_stateless
+    is_since_start = work.at >= attempt.running_since()
     return is_first and is_since_start and attempt.now() - work.at < _JUST_NOW
 
 

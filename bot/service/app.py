@@ -24,7 +24,7 @@ from bot.service.settings import Settings
 from bot.service.sweeper import Sweeper
 from bot.service.telemetry import Metrics, crash_site, log
 from bot.service.worker import Worker
-from bot.store import probe
+from bot.store import probe, thread_records
 from bot.store.database import Database
 from bot.store.queue import LEASE
 
@@ -132,7 +132,8 @@ async def running(
         if settings.llm:
             await stack.enter_async_context(llm_session)
         llm = LlmCalls(settings, llm_session, database, metrics, now)
-        context = ServiceContext(settings, database, app, llm, metrics, now, started=now())
+        kept_since = await database.run(thread_records.kept_since, now())
+        context = ServiceContext(settings, database, app, llm, metrics, now, now(), kept_since)
         service = Service(context, server_rules)
         stack.callback(context.cpu_pool.close)
         if extend:

@@ -42,6 +42,7 @@ class JobRun:
             number=job.attempts,
             was_held_up=job.was_held_up,
             running_since=context.running_since,
+            known_since=context.known_since(),
             is_young=not isinstance(job.work, Wakeup) and context.now() - job.received < API_LAG,
             dry_run=context.settings.dry_run,
             write_timeout=context.settings.timeout,

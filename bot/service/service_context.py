@@ -12,6 +12,7 @@ from bot.service.cpu_pool import CpuPool
 from bot.service.limited_picker import LlmCalls
 from bot.service.settings import Settings
 from bot.service.telemetry import Metrics
+from bot.store import thread_records
 from bot.store.database import Database
 
 
@@ -24,6 +25,7 @@ class ServiceContext:
     metrics: Metrics
     now: Now
     started: float
+    records_began: float
     cpu_pool: CpuPool = field(default_factory=CpuPool)
     work_waiting: asyncio.Event = field(default_factory=asyncio.Event)
     # Held while taking a turn to write, so that turns go in order of asking.
@@ -32,6 +34,10 @@ class ServiceContext:
     def running_since(self) -> float:
         """In whole seconds, like GitHub's times, and by GitHub's clock if that is ahead."""
         return int(self.started + max(0, self.app.api.transport.drift))
+
+    def known_since(self) -> float:
+        """From when on a thread's record holds all that was done in it."""
+        return max(self.records_began, self.now() - thread_records.KEPT)
 
     def installation(self, repository: Repository) -> Installation:
         return self.app.installation(repository.installation)

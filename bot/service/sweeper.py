@@ -123,6 +123,7 @@ class Sweeper:
         attempt = Attempt(
             context.now,
             wakeup.at,
+            known_since=context.known_since(),
             dry_run=context.settings.dry_run,
             compute=context.compute(repository),
         )

@@ -16,7 +16,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0005"
+REVISION = "0006"
 
 metadata = MetaData(
     naming_convention={
@@ -204,4 +204,11 @@ llm_calls = Table(
     _key("account", BigInteger),  # who caused them, or 0 for everyone together
     _required("calls", Integer),
     _required("paused_until", Double),  # for everyone, after the endpoint's 429
+)
+
+beginning = Table(
+    "beginning",  # one row: when a service first started on this database
+    metadata,
+    _key("id", Integer),
+    _required("at", Double),
 )

@@ -9,15 +9,21 @@ from sqlalchemy import Connection, bindparam, select
 
 from bot.model import DAY, Ledger, Repository, Tally, ThreadWork, Work
 from bot.model.codec import encode
-from bot.store.database import upsert
+from bot.store.database import insert_if_new, upsert
 from bot.store.decoding import decode_ledger
-from bot.store.schema import tallies, threads
+from bot.store.schema import beginning, tallies, threads
 
 KEPT = 400 * DAY
 """How long after its last change a thread is remembered. A muted one always is."""
 
 _THREAD = (threads.c.repository_id == bindparam("repo"), threads.c.number == bindparam("thread"))
 _LOAD = select(threads.c.ledger).where(*_THREAD)
+
+
+def kept_since(connection: Connection, now: float) -> float:
+    """A thread without a record has had nothing done in it since then. The first call sets that."""
+    connection.execute(insert_if_new(connection.dialect.name, beginning), {"id": 0, "at": int(now)})
+    return float(connection.execute(select(beginning.c.at)).scalar_one())
 
 
 def load(connection: Connection, work: Work) -> Ledger:

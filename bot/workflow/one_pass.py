@@ -105,9 +105,6 @@ class _Pass:
     async def _handle(self, event: ThreadWork) -> Outcome:
         server = self._client.server
         journal, received, failures = UnsavedJournal(Ledger(is_unread=True)), server.now(), 0
-        # A run that is late may be a repeat too, if it was started by hand.
-        is_fresh = isinstance(event, Event) and received - event.at < FIRST_RUN_WITHIN
-        is_first_run = is_fresh and not self._job.is_rerun
         while True:
             attempt = Attempt(
                 now=server.now,
@@ -115,7 +112,7 @@ class _Pass:
                 number=1 + failures,
                 most=ATTEMPTS,
                 is_stateless=True,
-                running_since=lambda: event.at if is_first_run else math.inf,
+                known_since=event.at if self._is_first_run(event, received) else math.inf,
                 is_young=isinstance(event, Event) and server.now() - event.at < API_LAG,
                 write_timeout=server.timeout,
                 settle_seconds=self._job.settle_seconds,
@@ -134,6 +131,12 @@ class _Pass:
             await server.sleep(seconds)
         self.results.outcomes.append((event, outcome))
         return outcome
+
+    def _is_first_run(self, event: ThreadWork, started: float) -> bool:
+        """Outside Actions nothing tells of a repeat, so there a late run is taken for one."""
+        attempt = self._job.run_attempt
+        is_first = attempt == "1" if attempt else started - event.at < FIRST_RUN_WITHIN
+        return is_first and isinstance(event, Event)
 
     async def _try(self, event: ThreadWork, journal: UnsavedJournal, attempt: Attempt) -> Outcome:
         name, client = self._job.repository.name, self._thread_client

@@ -1,6 +1,7 @@
 """Rules with `kind: discussion`, in the App and in a workflow."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -12,7 +13,7 @@ from bot.rules import RulesFile
 from bot.sandbox import Fault
 from tests.forms import Form
 from tests.trying import matches, rule, tried
-from tests.world import HINT
+from tests.world import HINT, ROOT
 
 RULES = """
 status_labels: [needs-info, stale]
@@ -303,3 +304,46 @@ async def test_a_discussion_can_be_the_original_of_a_duplicate(form):
 )
 def test_graphqls_address_follows_from_rests(rest, graphql):
     assert Server(None, rest).graphql_url == graphql
+
+
+async def test_the_manuals_stale_policy_lets_people_take_it_back(form):
+    await form.start(
+        re.search("```yaml\n(.*?)```", (ROOT / "docs/discussions.md").read_text(), re.DOTALL)[1]
+    )
+    edited, reopened, answered, quiet = [await discuss(form) for _ in range(4)]
+    await form.wait(31 * DAY)
+    await form.do("edit", edited, "More details")
+    await form.wait(8 * DAY)
+    form.world.clock.now += HOUR
+    form.miss("reopen", reopened, "mae")
+    await form.say(answered, "ada", "Still open")
+    await form.wait(8 * DAY)
+    assert [(thread.state, thread.labels) for thread in (edited, reopened, answered)] == [
+        ("open", [])
+    ] * 3
+    assert quiet.state == "closed"
+
+
+async def test_labels_that_a_maintainer_sets_in_a_row_all_count(form):
+    await form.start("""rules:
+      - {id: new, on: open, when: {kind: discussion}, then: {label: triage}}
+      - {id: a, on: {label: Bug}, when: {kind: discussion}, then: {label: waiting, unlabel: triage}}
+      - {id: b, on: {label: docs}, when: {kind: discussion}, then: {close: yes}}""")
+    discussion = form.act("open_issue", form.repo, "ada", "A question", category="Q&A")
+    for label in ("Bug", "docs"):
+        form.act("label", discussion, label, "mae")
+    await form.settle()
+    assert (discussion.labels, discussion.state) == (["Bug", "docs", "waiting"], "closed")
+
+
+async def test_a_restart_is_no_lost_database(world):
+    await world.start(RULES)
+    await world.stop()
+    world.github.hooks.held = True
+    discussion = world.github.open_issue(world.repo, "ada", "A question", "gpu", category="Q&A")
+    world.clock.now += 100
+    world.github.comment(discussion, "ben", "Hello")
+    await world.start()
+    world.github.hooks.held = False
+    await world.settle()
+    assert discussion.labels == ["gpu", "docs"]

@@ -30,6 +30,8 @@ rules:
         (f"[this]({HOME}/issues/12#issuecomment-3)", 12),
         (f"{HOME}/discussions/12", 12),
         ("https://redirect.github.com/acme/net/pull/12/files", 12),
+        ("12 and #13", 12),
+        ("as 2 others: #12", 12),
         ("in 1.12 of #3", 3),
         ("other/net#12", 0),
         ("https://github.com/acme/network/issues/12", 0),

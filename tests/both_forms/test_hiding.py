@@ -5,6 +5,7 @@ import pytest
 from bot.model import DAY, HOUR
 from bot.replay.review import review
 from bot.rules import RulesFile
+from tests.forms import Form
 from tests.trying import rule
 
 RULES = r"""
@@ -47,7 +48,7 @@ async def test_it_stays_shown_where_showing_it_leaves_no_sign(form):
     await form.forget()
     await form.repeat(form.last)
     form.world.clock.now += HOUR
-    await form.repeat(form.last)
+    await Form.repeat(form, form.last)  # with no word of its being a repeat
     assert comment.hidden_as == ""
 
 
@@ -72,3 +73,11 @@ async def test_a_persons_reason_stands_and_a_deleted_comment_is_no_failure(form)
 def test_hiding_on_a_models_word_gets_a_warning():
     [warning] = review([RulesFile(rule("{about: It is spam}", "{hide: spam}"), "rules")]).warnings
     assert "may hide on a language model's word" in warning.message
+
+
+async def test_a_comment_that_has_grown_meanwhile_is_not_hidden(form):
+    await form.start(RULES)
+    comment = form.act("comment", await form.open(), "ben", "+1")
+    form.act("edit", comment, "+1, also on Debian")
+    await form.settle()
+    assert comment.hidden_as == ""

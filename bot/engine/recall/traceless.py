@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.engine.context import Context
-from bot.engine.marker import marker_of
+from bot.engine.marker import find_reply, marker_of
 from bot.engine.recall import causes
 from bot.engine.recall.past import SAME_MOMENT, Cause, Past
 from bot.engine.reducer import record
-from bot.model import MINUTE, Ask, Change, Comment, Event, Label
+from bot.model import Ask, Change, Comment, Event, Label
 from bot.model.conversation import THIS_APP
 from bot.model.entries import OwnChange
+
+_CLOSE_FOLLOWS = 15  # seconds after the comment that announces it
 
 
 def may_be_repeat(
@@ -28,6 +30,8 @@ def may_be_repeat(
         return True
     if event.thread.has_timeline:
         return False
+    if not event.brings_text:  # a maintainer often sets several labels in a row
+        return find_reply(event.key, comments) is not None
     named = {label for label, _ in present.rules.named_labels()}
     by_others = [change.at for change in timeline if Label(change.subject) not in named]
     explained = [event.at, *(comment.updated for comment in comments), *by_others]
@@ -39,7 +43,7 @@ def with_own_close(timeline: Sequence[Change], comments: Sequence[Comment]) -> l
     announced = [c.created for c in comments if (m := marker_of(c)) and m.details.closes]
     return [
         replace(change, actor=THIS_APP)
-        if change.kind == "close" and any(0 <= change.at - at < MINUTE for at in announced)
+        if change.kind == "close" and any(0 <= change.at - at < _CLOSE_FOLLOWS for at in announced)
         else change
         for change in timeline
     ]
