@@ -41,7 +41,10 @@ def run(folder: Path, output: Path | None, into: Path | None, as_json: bool, for
         _add_to(into, result)
     target = output or into
     if as_json:
-        click.echo(json.dumps({"rules": count, "skipped": list(map(asdict, result.skipped))}))
+        skipped = list(map(asdict, result.skipped))
+        click.echo(
+            json.dumps({"rules": count, "skipped": skipped, "left_alone": result.left_alone})
+        )
     elif not target:
         click.echo(text, nl=False)
     terminal = out if target and not as_json else err

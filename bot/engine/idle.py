@@ -39,6 +39,12 @@ def was_active_since(context: Context, moment: float, own_write: float = 0) -> b
     return is_listed or has_unexplained_update(context, max(moment, own_write))
 
 
+def was_updated_by_others(context: Context, moment: float) -> bool:
+    """Bots count too, as a bot's comment can hide the push that came before it."""
+    is_listed = any(at > moment and not who.this_app for at, who in _activity(context))
+    return is_listed or has_unexplained_update(context, moment)
+
+
 def has_unexplained_update(context: Context, since: float = 0) -> bool:
     """An update that neither list explains was an edit of the opening post, or a push."""
     return context.thread.updated > max([since, *(at for at, _ in _activity(context))]) + MINUTE

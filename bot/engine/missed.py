@@ -17,6 +17,8 @@ from bot.model.actions import RemoveLabel
 from bot.model.queries import Comments
 from bot.rules import Rule
 
+_SAME_ACT = 15  # seconds within which a comment or another label goes with the label
+
 
 def catch_up(draft: Draft, label: Label) -> bool:
     """Returns whether the label should have come off."""
@@ -47,6 +49,8 @@ def _missed_removal(context: Context, label: Label) -> Match | None:
     events = events_since(context, since)
     if _was_opening_edited(context, since):
         events.append(context.edit_of_opening())
+    if idle.was_updated_by_others(context, since + _SAME_ACT):
+        events.append(context.event_like("activity", context.thread.reporter))
     past = replace(context, lookups=context.lookups.for_the_past())
     for event in events:
         for rule in (rule for rule in rules if rule.is_set_off_anew_by(event)):
@@ -90,7 +94,12 @@ def events_since(context: Context, moment: float) -> list[Event]:
 
 
 def _was_opening_edited(context: Context, since: float) -> bool:
-    """An idle rule's reply tells what the post said. Without one, an unexplained update counts."""
+    """An idle rule's reply tells what the post said. Without one, an unexplained update counts.
+
+    In a pull request it always does, as it may be a push or a review.
+    """
+    if context.thread.kind == "pull_request" and idle.has_unexplained_update(context):
+        return True
     markers = (marker_of(c) for c in context.get(Comments()) if c.created > since - MINUTE)
     digests = [marker.details.opening for marker in markers if marker and marker.details.opening]
     return digests[0] != context.thread.digest if digests else idle.has_unexplained_update(context)

@@ -117,6 +117,7 @@ def _apply_rules(draft: Draft, trigger: View, rules: list[Rule]) -> None:
         elif not rule.covers(trigger.thread):
             context.note("kind: its `when` does not name discussions", rule.id)
         elif not rule.is_triggered_by(trigger.event):
-            context.note(f"on: it waits for {' or '.join(map(str, rule.on))}", rule.id)
+            awaited = "activity" if rule.follows_activity else " or ".join(map(str, rule.on))
+            context.note(f"on: it waits for {awaited}", rule.id)
         elif not rule.after:
             evaluate(draft, rule, trigger)

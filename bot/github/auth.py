@@ -29,6 +29,7 @@ PERMISSIONS = {
     "metadata": "read",
 }
 EVENTS = ("issue_comment", "issues", "pull_request", "push")
+REVIEW_EVENT = "pull_request_review"  # without it, `on: activity` learns of a review later
 # Only rules with `kind: discussion`, and a search of discussions, need these.
 DISCUSSION_PERMISSIONS = {"discussions": "write"}
 DISCUSSION_EVENTS = ("discussion", "discussion_comment")

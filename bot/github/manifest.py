@@ -14,7 +14,13 @@ from msgspec import Struct
 from yarl import URL
 
 from bot.github.api import Api, convert
-from bot.github.auth import DISCUSSION_EVENTS, DISCUSSION_PERMISSIONS, EVENTS, PERMISSIONS
+from bot.github.auth import (
+    DISCUSSION_EVENTS,
+    DISCUSSION_PERMISSIONS,
+    EVENTS,
+    PERMISSIONS,
+    REVIEW_EVENT,
+)
 from bot.github.session import open_session
 from bot.github.transport import Server, Token, Transport
 from bot.model import HOUR
@@ -45,7 +51,7 @@ def manifest(
         "hook_attributes": {"url": webhook_url, "active": True},
         "public": public,
         "default_permissions": PERMISSIONS | (DISCUSSION_PERMISSIONS if discussions else {}),
-        "default_events": EVENTS + (DISCUSSION_EVENTS if discussions else ()),
+        "default_events": [*EVENTS, REVIEW_EVENT, *(DISCUSSION_EVENTS if discussions else ())],
     }
 
 

@@ -40,7 +40,8 @@ _GONE: dict[str, EventKind] = {"transferred": "gone", "deleted": "gone"}
 _KINDS: dict[str, dict[str, EventKind]] = {
     "issue_comment": _COMMENT_ACTIONS,
     "issues": {**_THREAD_ACTIONS, **_GONE, "typed": "type"},
-    "pull_request": _THREAD_ACTIONS,
+    "pull_request": {**_THREAD_ACTIONS, "synchronize": "activity"},
+    "pull_request_review": {"submitted": "activity"},
     "discussion_comment": _COMMENT_ACTIONS,
     "discussion": {**_THREAD_ACTIONS, **_GONE, "created": "open"},
 }
@@ -212,7 +213,7 @@ def _work(event: str, payload: _Payload, body: bytes) -> Iterator[Work]:
         number = check.pull_requests[0].number if check.pull_requests else 0
         yield RulesProposed(event_key("rerun", body), repository, number, check.head_sha)
         return
-    post = payload.pull_request if event == "pull_request" else payload.issue
+    post = payload.pull_request if event.startswith("pull_request") else payload.issue
     if event.startswith("discussion"):
         post = payload.discussion and replace(
             payload.discussion, category=payload.discussion.category or wire.Category()

@@ -27,11 +27,13 @@ EventKind = Literal[
     "label",
     "unlabel",
     "type",
+    "activity",
     "delete_comment",
     "idle",
     "gone",
 ]
-"""`idle`: what an idle rule sees as its event. `gone`: the thread was deleted or transferred."""
+"""`activity`: any other update, such as a push or a review. `idle`: what an idle rule sees as its
+event. `gone`: the thread was deleted or transferred."""
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag=True):

@@ -42,6 +42,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def parse(content: bytes | str) -> dict[str, Any]:
+    document = parse_any_shape(content)
+    if document and not isinstance(document, dict):
+        raise Unusable("expected `key: value` lines")
+    return document or {}
+
+
+def parse_any_shape(content: bytes | str) -> Any:
     try:
         document = yaml.load(content, _Loader)
         _check_size(document)
@@ -52,9 +59,7 @@ def parse(content: bytes | str) -> dict[str, Any]:
         raise Unusable("it is not UTF-8 text, or holds a control character") from None
     except RecursionError:
         raise Unusable("it is nested too deeply") from None
-    if document and not isinstance(document, dict):
-        raise Unusable("expected `key: value` lines")
-    return document or {}
+    return document
 
 
 def load(path: Path) -> dict[str, Any]:

@@ -71,6 +71,8 @@ def sections(result: Translation) -> Iterator[tuple[str, list[str]]]:
     """What the reader should know, each under its heading."""
     if result.skipped:
         yield "Not translated:", [f"{s.file}, {s.what}: {s.why}" for s in result.skipped]
+    if result.left_alone:
+        yield "Left alone, though they also run on issues or discussions:", result.left_alone
     if not result.drafts:
         return
     keys = {key for draft in result.drafts for key in draft.keys}

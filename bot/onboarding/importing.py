@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from bot.onboarding import foreign_yaml
+from bot.onboarding import foreign_yaml, known_inputs
 from bot.onboarding.foreign_yaml import yaml_files
 from bot.onboarding.formats import (
     issue_labeler,
@@ -23,6 +23,7 @@ _ACTIONS: dict[str, Callable[[Step, Translation], str | None]] = {
 }
 _PLUMBING = re.compile(r"actions/(checkout|cache|setup-|create-github-app-token)|harden-runner")
 _LOOKS_LIKE_TRIAGE = re.compile(r"issue|stale|lock|label|triage|respon")
+_THREAD_EVENTS = {"issues", "issue_comment", "discussion", "discussion_comment"}
 _OTHER_APPS = (
     "stale",
     "lock",
@@ -69,7 +70,9 @@ def _translate_workflow(steps: list[Step], result: Translation) -> set[str]:
         count = len(result.drafts)
         if step.uses in _ACTIONS:
             with result.trying(step.file, f"`{step.name}`", "issue"):
-                configs.add(_ACTIONS[step.uses](step, result) or "")
+                known = known_inputs.as_the_tool_reads_it(step)
+                configs.add(_ACTIONS[step.uses](known, result) or "")
+            known_inputs.list_untranslated(step, result, count)
             if step.uses == label_actions.USES:
                 configs.add(label_actions.CONFIG)
         elif _may_triage(step):
@@ -79,6 +82,9 @@ def _translate_workflow(steps: list[Step], result: Translation) -> set[str]:
             )
         if len(result.drafts) > count:
             translated.append(step)
+    is_for_threads = any(step.events.keys() & _THREAD_EVENTS for step in steps)
+    if is_for_threads and not (translated or any(step.is_followup for step in steps)):
+        result.left_alone.append(steps[0].file)
     if translated:
         does_more = any(s not in translated and not _PLUMBING.search(s.uses) for s in steps)
         result.replaced[steps[0].file] = [step.name for step in translated] if does_more else []
@@ -86,9 +92,9 @@ def _translate_workflow(steps: list[Step], result: Translation) -> set[str]:
 
 
 def _may_triage(step: Step) -> bool:
-    if _PLUMBING.search(step.uses):
+    if _PLUMBING.search(step.uses) or step.is_followup:
         return False
-    is_for_issues = step.events.keys() & {"issues", "issue_comment"}
+    is_for_issues = step.events.keys() & _THREAD_EVENTS
     is_script = step.uses in ("", "actions/github-script")
     is_scheduled_script = is_script and step.may_write_issues and "schedule" in step.events
     return bool(is_for_issues or is_scheduled_script or _LOOKS_LIKE_TRIAGE.search(step.uses))

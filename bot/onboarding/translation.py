@@ -44,6 +44,7 @@ class Translation:
     differences: dict[str, None] = field(default_factory=dict)
     status_labels: dict[str, None] = field(default_factory=dict)
     follows_own_labels: bool = False
+    left_alone: list[str] = field(default_factory=list)  # workflows that threads trigger
     replaced: dict[str, list[str]] = field(default_factory=dict)  # each file, and what of it
 
     def name(self, path: Path) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.model import DAY, HOUR, RULES_PATH, Label
 from bot.onboarding import foreign_yaml, importing
-from bot.onboarding.foreign_yaml import Unusable, as_list, as_names
+from bot.onboarding.foreign_yaml import Unusable, as_list, as_mapping, as_names
 from bot.onboarding.notes import Notes
 from bot.onboarding.starter import LABEL
 from bot.onboarding.writing import dump, duration
@@ -28,6 +28,7 @@ _OTHER_MEANING = re.compile(
     re.IGNORECASE,
 )
 _MAY_CLOSE = re.compile(r"clos(?:e|ing)\b|close[-_A-Z]|stale|no.?response", re.IGNORECASE)
+_DEFINED = "defined labels"
 _NEW_LABELS = (LABEL, "needs-details", "followup-question")
 
 
@@ -58,14 +59,17 @@ def _configs(root: Path, notes: Notes) -> Iterator[tuple[str, dict[str, Any]]]:
         for path in foreign_yaml.yaml_files(root / ".github" / folder):
             file = path.relative_to(root).as_posix()
             try:
-                yield file, foreign_yaml.load(path)
+                config = foreign_yaml.parse_any_shape(foreign_yaml.read_bytes(path))
             except Unusable as error:
                 notes.unused.append(f"{file}: {error}")
+            else:  # a list defines labels, as in labels.yml
+                names = [as_mapping(entry).get("name") for entry in as_list(config, texts=False)]
+                yield file, {_DEFINED: names} if names else as_mapping(config)
 
 
 def _may_close(label: str, file: str, config: dict[str, Any]) -> bool:
     """Any tool or script may, so it is enough that its config speaks of both."""
-    texts = [text.lower() for text in _texts_in(config)]
+    texts = [] if _DEFINED in config else [text.lower() for text in _texts_in(config)]
     is_named = any(label.lower() in text for text in texts)
     return (
         is_named and not file.endswith(RULES_PATH) and any(map(_MAY_CLOSE.search, [file, *texts]))

@@ -68,7 +68,16 @@ class Step:
     inputs: Inputs
     events: dict[str, Any]
     conditions: list[str]
-    may_write_issues: bool
+    permissions: dict[str, Any] | str  # a word, such as "write-all"; blank if none are named
+    script: str
+
+    @property
+    def may_write_issues(self) -> bool:
+        return as_mapping(self.permissions).get("issues") == "write"
+
+    @property
+    def is_followup(self) -> bool:
+        return "followup" in self.uses.partition("/")[2] or "followup run" in self.script
 
     def listens_to(self, event: str, action: str) -> bool:
         if event not in self.events:
@@ -106,7 +115,7 @@ def steps_of(file: str, workflow: dict[str, Any]) -> Iterator[Step]:
     events = on if isinstance(on, dict) else dict.fromkeys(as_names(on))
     for job_id, job in as_mapping(workflow.get("jobs")).items():
         job = as_mapping(job)  # noqa: PLW2901
-        permissions = as_mapping(job.get("permissions", workflow.get("permissions")))
+        permissions = job.get("permissions", workflow.get("permissions"))
         # A job that calls another workflow is taken as its own step.
         for step in map(as_mapping, as_list(job.get("steps")) or [job]):
             uses, _, version = as_text(step.get("uses")).partition("@")
@@ -125,7 +134,8 @@ def steps_of(file: str, workflow: dict[str, Any]) -> Iterator[Step]:
                 Inputs.of(_with_variables(as_mapping(step.get("with")), variables)),
                 events,
                 list(dict.fromkeys(filter(None, conditions))),
-                permissions.get("issues") == "write",
+                permissions if isinstance(permissions, dict) else as_text(permissions),
+                as_text(step.get("run")),
             )
 
 

@@ -27,7 +27,7 @@ from bot.rules.grammar import (
 from bot.rules.logic import All, Unless
 from bot.rules.nodes import Mapping, Node, some
 from bot.rules.ruleset import Example, Mode, Once, Rule, Trigger
-from bot.rules.triggers import DURATION, LABEL_TRIGGERS, TRIGGER, read_duration, read_triggers
+from bot.rules.triggers import DURATION, TRIGGER, read_duration, read_triggers
 
 _ID = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 _PICKED_BY = {"answer": "answered_in", "about": "about"}  # template variable: condition
@@ -124,7 +124,7 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         patterns=context.patterns,
         labels=context.labels,
         watched_labels=[
-            *(Label(t.label) for t in on if t.kind in LABEL_TRIGGERS),
+            *(Label(t.label) for t in on if t.label and t.kind != "type"),
             *context.tested_labels,
         ],
         awaited_facts=frozenset(context.tested_facts),

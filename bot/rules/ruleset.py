@@ -152,7 +152,15 @@ class Rule:
         return any(map(label.fits, self.watched_labels))
 
     def listens_to(self, kind: TriggerKind, label: Label) -> bool:
-        return any(on.kind == kind and (not on.label or label.fits(on.label)) for on in self.on)
+        """`on: activity` takes any label, except one that the rule itself names."""
+        globs = [on.label for on in self.on if on.kind == kind]
+        if any(label.fits(glob) for glob in globs if glob):
+            return True
+        return "" in globs and not (label and self.watches(label))
+
+    @property
+    def follows_activity(self) -> bool:
+        return Trigger("activity") in self.on
 
     def takes_as_edit(self, event: Event) -> bool:
         """With `on: edit`, each edit is an event of its own."""
@@ -160,6 +168,8 @@ class Rule:
 
     def is_triggered_by(self, event: Event) -> bool:
         is_awaited = self.listens_to(event.kind, event.label) or self.takes_as_edit(event)
+        if event.actor.this_app:  # its own labels are no activity
+            is_awaited &= any(on.label and event.label.fits(on.label) for on in self.on)
         return is_awaited and self.covers(event.thread)
 
     def is_set_off_anew_by(self, event: Event) -> bool:

@@ -9,11 +9,12 @@ from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, keyed, matching
 from bot.rules.nodes import Mapping, Node, some
 from bot.rules.ruleset import Trigger, TriggerKind
 
-PLAIN_TRIGGERS: tuple[TriggerKind, ...] = ("comment", "open", "edit", "close", "reopen")
+PLAIN_TRIGGERS: tuple[TriggerKind, ...] = ("comment", "open", "edit", "close", "reopen", "activity")
 LABEL_TRIGGERS: tuple[Literal["label", "unlabel"], ...] = ("label", "unlabel")
 NAMED_TRIGGERS: tuple[TriggerKind, ...] = (*LABEL_TRIGGERS, "type")
 DURATION = r"([0-9]{1,8}) ?([smhdw])"
 MOST_IDLE_DAYS = 3650
+_ACTIVITY: tuple[TriggerKind, ...] = ("activity", "comment", "edit", "reopen", *NAMED_TRIGGERS)
 _SECONDS = {"s": 1, "m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _KEYS: Schema = dict.fromkeys(NAMED_TRIGGERS, TEXTS) | {"idle": matching(DURATION)}
 
@@ -54,6 +55,8 @@ def _read_item(node: Node, context: LoadContext) -> list[Trigger]:
         if "type" in entries:
             triggers += [Trigger("type", item.text().strip()) for item in some(entries["type"])]
         return triggers
+    if node.text().lower() == "activity":
+        return [Trigger(kind) for kind in _ACTIVITY]
     for plain in PLAIN_TRIGGERS:
         if node.text().lower() == plain:
             return [Trigger(plain)]

@@ -238,6 +238,16 @@ class GitHub:
         self._announce(moved, "opened", by, changes={"old_issue": self.shapes.issue(issue)})
         return moved
 
+    def push_to(self, pull: Issue, by: str) -> None:
+        """Like a review, it shows in neither the comments nor the issue's events."""
+        pull.head = self._commit(pull.repo, {})
+        self._announce(pull, "synchronize", by)
+
+    def review(self, pull: Issue, by: str) -> None:
+        pull.updated = self.now()
+        about = self.shapes.issue(pull) | {"head": {"sha": pull.head}}
+        self._emit("pull_request_review", pull.repo, by, action="submitted", pull_request=about)
+
     def rerun_check(self, pull: Issue, by: str, *, from_fork: bool = False) -> None:
         pulls = [] if from_fork else [{"number": pull.number}]
         run = {"id": next(self.ids), "head_sha": pull.head, "pull_requests": pulls}

@@ -19,6 +19,7 @@ class App:
             "issue_comment",
             "issues",
             "pull_request",
+            "pull_request_review",
             "push",
             "discussion",
             "discussion_comment",

@@ -15,6 +15,7 @@ _THREAD_EVENTS = (
     "issue_comment",
     "pull_request",
     "pull_request_target",
+    "pull_request_review",
     "discussion",
     "discussion_comment",
 )
@@ -27,7 +28,7 @@ class Job:
     api_url: str
     event_name: str
     event: Event | None  # if it is about a thread, and rules can see it
-    is_rerun: bool
+    run_attempt: str  # blank outside Actions
     dry_run: bool
     pacing: bool
     settle_seconds: float
@@ -70,7 +71,7 @@ class Job:
             api_url=env.api_url,
             event_name=name,
             event=_read_event(name, Path(payload)) if name in _THREAD_EVENTS else None,
-            is_rerun=env.get("GITHUB_RUN_ATTEMPT", "1") != "1",
+            run_attempt=env.get("GITHUB_RUN_ATTEMPT"),
             dry_run=dry_run,
             pacing=env.switch("FOLLOWUP_PACING", "on"),
             settle_seconds=env.number("FOLLOWUP_SETTLE_SECONDS", 30, 3600),

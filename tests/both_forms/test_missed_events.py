@@ -61,7 +61,8 @@ async def test_the_first_sweep_closes_only_where_nobody_wrote_since_the_label(fo
     await form.wait(15 * DAY)
     for what, issue in revived.items():
         assert (what, issue.state, issue.labels, form.replies(issue)) == (what, "open", [], [])
-    assert (silent.state, botted.state) == ("closed", "closed")
+    # For actions/stale, a bot's comment is an update like any other.
+    assert (silent.state, botted.state) == ("closed", "closed" if rules == RECIPE else "open")
 
 
 async def test_after_a_failed_run_the_label_comes_off_and_the_next_round_is_whole(form):

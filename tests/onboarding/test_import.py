@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from benchmarks.importing import labels_here, labels_in_node
+from bot.onboarding import imported_file, importing
 from bot.onboarding.expressions import holds
 from bot.rules import load_rules
 from tests.onboarding.checkout import checkout, imported, workflow
@@ -105,3 +106,35 @@ async def test_the_command_names_odd_files_uses_the_rest_and_overwrites_nothing(
     assert run.err.endswith(".github/workflows/stale.yml\n")
     assert (await world.run("check", "out.yaml", "--strict")).status == 0
     assert "exists" in (await world.run(*command)).err
+
+
+@pytest.mark.parametrize(
+    ("uses", "inputs", "named", "is_in_shadow"),
+    [
+        ("actions/stale@v9", "{keep-open-labels: pinned}", "keep-open-labels", True),
+        ("actions/stale@v9", "{exempt-issue-label: pinned}", "version 9 of actions/stale", True),
+        ("actions/stale@v11", "{log-level: debug}", "log-level", False),
+        ("actions/stale@v9", "{operations-per-run: 9, repo-token: x}", "operations-per-run", False),
+        ("dessant/lock-threads@v5", "{issue-lock-inactive-days: 3}", "idle: 365d", True),
+        ("dessant/lock-threads@0a1b2c3d", "{issue-lock-inactive-days: 3}", "idle: 3d", False),
+        ("lee-dohm/no-response@v0.5.0", "{exemptLabels: pinned}", "exemptlabels", True),
+    ],
+)
+def test_an_input_that_is_not_translated_is_named(tmp_path, uses, inputs, named, is_in_shadow):
+    text, _ = imported(tmp_path, {"workflows/a.yml": workflow(uses, inputs)})
+    assert named in " ".join(text.replace("#", "").split())
+    for rule in load_rules(text).rules.values():
+        is_drastic = any(effect.is_drastic for effect in rule.effects)
+        assert (rule.mode == "shadow") == (is_drastic and is_in_shadow)
+
+
+def test_other_workflows_on_threads_are_listed_as_left_alone(tmp_path):
+    files = {
+        "workflows/board.yml": workflow("acme/board@v1", on="{discussion_comment: {}}"),
+        "workflows/setup.yml": workflow("actions/checkout@v5", on="issue_comment"),
+        "workflows/build.yml": workflow("acme/build@v1", on="push"),
+        "workflows/own.yml": workflow("acme/followup@0a1b2c3", on="issues"),
+    }
+    result = importing.translate(checkout(tmp_path, files))
+    assert result.left_alone == [".github/workflows/board.yml", ".github/workflows/setup.yml"]
+    assert "Left alone" in imported_file.rules_file(result)

@@ -164,7 +164,8 @@ configuration:
 async def test_policy_service(world, switch_on):
     world.repo.roles["wes"] = "write"
     assert await switch_on({"policies/a.yml": POLICY}) == [
-        "no condition stands for `isFrobnicated`"
+        "`on: edit` cannot tell the opening post from a comment",
+        "no condition stands for `isFrobnicated`",
     ]
     issue = await world.open()
     for author, text, labels in [
@@ -228,3 +229,89 @@ async def test_stale_for_some_issue_types(world, switch_on):
     issues = [await world.open(issue_type=name) for name in ("Bug", "Feature", "")]
     await world.wait(2 * DAY)
     assert [issue.labels for issue in issues] == [["Stale"], [], []]
+
+
+STALE = "{days-before-stale: 5, stale-pr-message: Old., stale-issue-message: Old., %s}"
+
+
+async def start(form, uses, inputs, **files):
+    text, _ = imported(form.world.folder, {"workflows/a.yml": workflow(uses, inputs), **files})
+    await form.start(text)
+    return text
+
+
+@pytest.mark.parametrize("is_missed", [False, True])
+@pytest.mark.parametrize("deed", [("push_to", "ada"), ("review", "mae"), ("label", "docs", "mae")])
+async def test_a_pull_request_that_is_worked_on_is_not_closed(form, deed, is_missed):
+    await start(form, "actions/stale@v9", STALE % "")
+    busy, quiet = await form.open(files={}), await form.open(files={})
+    await form.wait(6 * DAY)
+    form.world.clock.now += DAY
+    form.act(deed[0], busy, *deed[1:])
+    if is_missed:
+        form.miss("comment", busy, "ci[bot]", "All checks pass.")
+    await form.settle()
+    assert ("Stale" in busy.labels) == is_missed
+    await form.wait(8 * DAY)
+    assert (busy.state, quiet.state) == ("open", "closed")
+    assert not (is_missed and busy.labels.count("Stale"))
+
+
+async def test_a_stale_label_that_a_person_sets_is_no_activity(form):
+    await start(form, "actions/stale@v9", STALE % "close-issue-label: rotten")
+    issue = await form.open()
+    for _ in range(2):
+        await form.do("label", issue, "Stale", "mae")
+        await form.wait(8 * DAY)
+        assert (issue.state, issue.labels) == ("closed", ["Stale", "rotten"])
+        await form.do("reopen", issue, "mae")
+        assert issue.labels == []
+
+
+async def test_the_first_stales_exempt_label(form):
+    await start(form, "actions/stale@v1", STALE % "exempt-issue-label: docs")
+    exempt, other = await form.open(labels=["docs"]), await form.open()
+    await form.wait(6 * DAY)
+    assert (exempt.labels, other.labels) == (["docs"], ["Stale"])
+
+
+async def test_lock_threads_ignores_any_of_beside_all_of(form):
+    inputs = "{include-all-issue-labels: docs, include-any-issue-labels: Bug}"
+    await start(form, "dessant/lock-threads@v5", inputs)
+    issues = [await form.open(labels=[label]) for label in ("docs", "Bug")]
+    for issue in issues:
+        await form.do("close", issue, "mae")
+    await form.wait(366 * DAY)
+    assert [issue.locked for issue in issues] == [True, False]
+
+
+@pytest.mark.parametrize(("version", "labels"), [("v2.5", []), ("v3.4", ["docs"])])
+async def test_the_older_labeler_removes_what_no_longer_matches(world, switch_on, version, labels):
+    step = workflow(f"github/issue-labeler@{version}", "{configuration-path: l.yml}", "[issues]")
+    await switch_on({"workflows/a.yml": step, "/l.yml": "docs: [manual]"})
+    issue = await world.open("The manual")
+    await world.do("edit", issue, "Something else")
+    assert issue.labels == labels
+
+
+@pytest.mark.parametrize(
+    ("action", "labels", "skipped"),
+    [("removeLabel: {label: docs}", [], 0), ("addReply: {reply: Hi}", ["docs"], 1)],
+)
+async def test_a_policy_for_any_issue_event_sees_edits_or_says_so(
+    world, switch_on, action, labels, skipped
+):
+    policy = f"""
+    configuration:
+      resourceManagementConfiguration:
+        eventResponderTasks:
+          - if: [{{payloadType: Issues}}, {{not: {{isAction: {{action: Closed}}}}}}]
+            then: [{{{action}}}]
+    """
+    world.github.hooks.held = True
+    issue = world.github.open_issue(world.repo, "ada", "A report", labels=["docs"])
+    world.github.hooks.take()
+    world.github.hooks.held = False
+    assert len(await switch_on({"policies/p.yml": policy})) == skipped
+    await world.do("edit", issue, "More")
+    assert (issue.labels, said(world, issue)) == (labels, [])

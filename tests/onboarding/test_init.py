@@ -298,3 +298,9 @@ def test_a_forms_type_or_its_label_tells_that_an_issue_came_from_it(tmp_path, si
     form = "{type: Defect, labels: triage, body: [{type: input, attributes: {label: Version}}]}"
     text, _ = fitted(tmp_path, {"ISSUE_TEMPLATE/report.yml": form})
     assert bool(tried(text, "### Version\n\nN/A", "open", **sign).plan.reply) == bool(sign)
+
+
+def test_a_list_of_labels_is_no_fault_and_names_the_waiting_label(tmp_path):
+    labels = "[{name: stale, description: To be closed}, {name: needs more info, color: '123'}]"
+    text, notes = fitted(tmp_path, {"labels.yml": labels})
+    assert (notes.unused, "label: needs more info" in text) == ([], True)

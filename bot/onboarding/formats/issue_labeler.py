@@ -37,6 +37,7 @@ def translate(step: Step, result: Translation) -> str:
     )
     if _is_on(step, "include-title") and _is_on(step, "include-body", "1"):
         result.differs("A label's pattern no longer matches from the title on into the body.")
+    removes = _is_on(step, "sync-labels") or (step.major is not None and step.major < 3)
     with result.trying(file, "the file", scope_of(kinds)):
         for label, patterns in foreign_yaml.load(path).items():
             with result.trying(file, f"`{label}`", scope_of(kinds)):
@@ -47,7 +48,7 @@ def translate(step: Step, result: Translation) -> str:
                     "when": only(kinds) | matches,
                 }
                 result.add(file, "issue-labeler", rule | {"then": {"label": literal(label)}})
-                if _is_on(step, "sync-labels") and matches:
+                if removes and matches:
                     rule |= {
                         "id": f"unlabel-{slug(label)}",
                         "when": only(kinds) | {"label": exact(label)},
@@ -57,7 +58,7 @@ def translate(step: Step, result: Translation) -> str:
                         "unless": matches,
                         "then": {"unlabel": literal(label)},
                     }
-                    result.add(file, "issue-labeler's sync-labels", rule)
+                    result.add(file, "issue-labeler, for a label that no longer fits", rule)
     return file
 
 

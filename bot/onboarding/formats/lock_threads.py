@@ -22,6 +22,7 @@ def translate(step: Step, result: Translation) -> None:
             with result.trying(step.file, f"`{step.name}`, for {NOUNS[kind]}", scope_of([kind])):
                 step.check_scheduled()
                 result.add(step.file, "lock-threads", _rule(step, kind, word))
+                result.statuses(*step.inputs.names(f"add-{word}-labels"))
 
 
 def _rule(step: Step, kind: str, word: str) -> Yaml:
@@ -36,7 +37,7 @@ def _rule(step: Step, kind: str, word: str) -> Yaml:
 
     wait = inputs.days(f"{word}-inactive-days", f"{word}-lock-inactive-days", default=365)
     needed = [{"label": label} for label in labels(f"include-all-{word}-labels")]
-    any_of = one_or_many(labels(f"include-any-{word}-labels"))
+    any_of = None if needed else one_or_many(labels(f"include-any-{word}-labels"))  # as it does
     exempt = one_or_many(labels(f"exclude-any-{word}-labels", f"{word}-exclude-labels"))
     when = {"kind": kind, "state": "closed", "label": any_of, "all": needed}
     reason = inputs.text(f"{word}-lock-reason") if inputs.has(f"{word}-lock-reason") else "resolved"

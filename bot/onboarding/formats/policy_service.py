@@ -135,7 +135,7 @@ def _scope(task: _Task) -> Scope:
 def _translate_task(task: _Task, result: Translation) -> None:
     groups: list[tuple[Condition, list[Any], list[str]]] = []  # with their triggers and kinds
     for kind in KINDS:
-        for condition, triggers in _by_condition(task, kind):
+        for condition, triggers in _by_condition(task, kind, result):
             alike = next((g for g in groups if g[:2] == (condition, triggers)), None)
             if alike:
                 alike[2].append(kind)
@@ -160,22 +160,36 @@ def _translate_task(task: _Task, result: Translation) -> None:
                 result.add(task.file, f"Policy Service, `{task.name}`", rule | {"then": then})
 
 
-def _by_condition(task: _Task, kind: str) -> Iterator[tuple[Condition, list[Any]]]:
+def _by_condition(
+    task: _Task, kind: str, result: Translation
+) -> Iterator[tuple[Condition, list[Any]]]:
     left = {each: all_of(task.conditions, each) for each in _happenings(task, kind)}
     conditions = [condition for condition in left.values() if condition is not False]
     for condition in distinct(conditions):
         group = [happening for happening in left if left[happening] == condition]
-        if triggers := _triggers(group, list(left)):
+        triggers = _triggers(group, list(left))
+        if edits := sum(each.action == "edited" for each in group):  # of the opening, or a comment
+            triggers += _edit_trigger(task, kind, result) if edits == 1 else ["edit"]
+        if triggers:
             yield condition, triggers
+
+
+def _edit_trigger(task: _Task, kind: str, result: Translation) -> list[str]:
+    """`on: edit` is for the opening post and comments alike, and the task is for just one.
+
+    Taking a label off too often does little harm, while missing an edit could close on an answer.
+    """
+    keys = _then(task, _scope(task), result).keys()
+    if keys & {"unlabel", "reopen"} and keys <= {"unlabel", "reopen", "label"}:
+        result.differs("What takes a label off after an edit does so for any post's edit.")
+        return ["edit"]
+    why = "`on: edit` cannot tell the opening post from a comment"
+    result.skip(task.file, f"`{task.name}`, when edited", why, scope_of([kind]))
+    return []
 
 
 def _triggers(group: list[Happening], every: list[Happening]) -> list[Any]:
     triggers: list[Any] = [_TRIGGERS[each.action] for each in group if each.action in _TRIGGERS]
-    edits = [each for each in group if each.action == "edited"]
-    if len(edits) == 2:  # of the opening post, and of a comment
-        triggers.append("edit")
-    elif edits and not triggers:
-        raise Unusable("`on: edit` cannot tell the opening post from a comment")
     for action, key in (("labeled", "label"), ("unlabeled", "unlabel")):
         labels = [each.label for each in group if each.action == action]
         if not labels:

@@ -89,6 +89,7 @@ class _Stale:
         inputs = self.step.inputs
         labels = [] if is_stale else [self._label]
         labels += inputs.names(self._own("exempt-{}-labels"))
+        labels += filter(None, [inputs.text(self._own("exempt-{}-label"))])
         exempt = {"label": [exact(label) for label in labels]}
         for key in ("assignee", "milestone"):
             all_are = inputs.flag(*self._either(f"exempt-all-{{}}-{key}s"))
@@ -115,11 +116,11 @@ class _Stale:
         added = self._labels("labels-to-add-when-unstale")
         self.result.statuses(*self.step.inputs.names("labels-to-add-when-unstale"))
         self.result.differs(
-            "A comment, an edit or a reopening takes a stale label off. A label does not, and a "
-            "push does not where Followup has posted the stale message."
+            "A person's activity takes a stale label off at once. After a bot's, or where no event "
+            "tells of it, the label comes off when the thread would have been closed."
         )
         then = {"unlabel": one_or_many(removed), "label": added}
-        rule = {"on": ["comment", "edit", "reopen"], "once": "event", "then": then}
+        rule = {"on": "activity", "once": "event", "then": then}
         self._add("active-{}", rule, is_stale=True)
 
     def _close(self, wait: float, unmarks: bool) -> None:
@@ -135,6 +136,8 @@ class _Stale:
             self.result.skip(
                 step.file, "`delete-branch`", "Followup deletes no branch", "pull_request"
             )
+        if label := inputs.text(self._own("close-{}-label")):
+            self._take_off_when_reopened(exact(label))
         if not wait:
             on = [{"label": self._label}, {"idle": duration(_AT_ONCE)}]
             self._add("close-stale-{}", {"on": on, "then": then}, is_stale=True)
@@ -146,3 +149,11 @@ class _Stale:
             rule = {"on": {"label": self._label}, "after": duration(wait), "then": then}
             anyone: Yaml = {"replied": ["reporter", "maintainer", "bystander"]}
             self._add("close-stale-{}", rule, is_stale=True, unless=[anyone])
+
+    def _take_off_when_reopened(self, label: str) -> None:
+        self.result.statuses(label)
+        rule = {"id": self._own("reopened-{}"), "on": "reopen", "once": "event"}
+        rule |= {"mode": "shadow"} if self.step.inputs.flag("debug-only") else {}
+        when, then = {"kind": self.kind, "label": label}, {"unlabel": literal(label)}
+        source = f"actions/stale, step `{self.step.name}`"
+        self.result.add(self.step.file, source, rule | {"when": when, "then": then})
