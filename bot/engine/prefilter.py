@@ -1,6 +1,6 @@
 """Judge from a listing alone whether a wait may be over in a thread, so that a sweep reads few."""
 
-from typing import NoReturn, cast
+from typing import Any, NoReturn, cast
 
 from bot.engine import idle
 from bot.engine.clocks import RECALLED_FOR
@@ -10,7 +10,8 @@ from bot.engine.planner import plan
 from bot.engine.text_cache import TooCostly
 from bot.engine.view import View
 from bot.model import DueClock, Label, Ledger, Thread
-from bot.model.queries import Comments, Timeline
+from bot.model.conversation import ThreadKind
+from bot.model.queries import Comments, Query, Timeline
 from bot.rules import Rule, RuleSet, Trigger
 from bot.rules.verdicts import EventView, NotDueYet, NotFetched, Unknown
 
@@ -24,6 +25,16 @@ def idle_due_times(due: DueClock, rules: RuleSet) -> list[float]:
             if holds is None or (holds and _would_write(due, rules)):
                 times.append(clock.due)
     return times
+
+
+def is_surely_due(due: DueClock, rules: RuleSet) -> bool:
+    """Whether an idle rule's conditions are known to hold, as they can be without any comment."""
+    known: dict[Query[Any], Any] = {} if due.thread.comment_count else {Comments(): []}
+    context = Context(due, rules, Ledger(), Lookups(known), due.at)
+    return any(
+        clock.due <= due.at and _holds(rules.rules[clock.rule], View.of_clock(context, clock))
+        for clock in idle.clocks_of(due.thread, context.state, rules)
+    )
 
 
 def _would_write(due: DueClock, rules: RuleSet) -> bool:
@@ -63,6 +74,12 @@ def _may_have_happened(trigger: Trigger, thread: Thread, by: float) -> bool:
     return (thread.created if trigger.kind == "open" else thread.updated) >= by - RECALLED_FOR
 
 
+def may_act_in(rule: Rule, kind: ThreadKind) -> bool:
+    """Whether its conditions can hold in any thread of this kind."""
+    thread = Thread(0, kind=kind)
+    return rule.covers(thread) and _holds(rule, cast(EventView, _KindOnly(thread))) is not False
+
+
 def _holds(rule: Rule, view: EventView) -> bool | None:
     try:
         return rule.condition.check(view).holds
@@ -72,14 +89,18 @@ def _holds(rule: Rule, view: EventView) -> bool | None:
         return False
 
 
-class _LabelsAndState:
-    """A view of a thread in which all that depends on an event is unknown."""
+class _KindOnly:
+    """A view in which all but the thread's kind is unknown."""
 
     def __init__(self, thread: Thread) -> None:
         self.thread = thread
 
-    def thread_when_due(self) -> Thread:
-        return self.thread
-
     def __getattr__(self, name: str) -> NoReturn:
         raise NotDueYet
+
+
+class _LabelsAndState(_KindOnly):
+    """A view of a thread in which all that depends on an event is unknown."""
+
+    def thread_when_due(self) -> Thread:
+        return self.thread

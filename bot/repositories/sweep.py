@@ -35,6 +35,7 @@ class Progress:
     pages: int = 0
     found: int = 0  # threads in which a wait may be over
     examined: int = 0
+    unread: int = 0  # those of them that neither this sweep nor an earlier one has read
     acted: int = 0
     is_listed_in_part: bool = False
     why_no_discussions: str = ""  # if a rule waits in them, and they cannot be listed
@@ -45,7 +46,11 @@ class Progress:
 
 
 class Sweep:
-    """It needs no cursor: acting on a thread updates it, so the next sweep does not find it."""
+    """Acting on a thread updates it, so the next sweep does not find it.
+
+    One that needs nothing is found again. `read_before` tells when each of those was last read, so
+    that the others go first. The sweep adds to it.
+    """
 
     def __init__(
         self,
@@ -53,7 +58,9 @@ class Sweep:
         repository: Repository,
         rules: RuleSet,
         compute: Compute = call_directly,
+        read_before: dict[int, float] | None = None,
     ) -> None:
+        self._read = {} if read_before is None else read_before
         self.progress = Progress()
         self._client = client
         self._reads = Reads(client.uncached_api, repository.name)
@@ -63,6 +70,7 @@ class Sweep:
         self._now = client.server.now()
         self._discussions: set[int] = set()  # the numbers of those that were listed
         self._distances: dict[int, float] = {}  # by number: how far from now its due time is
+        self._sure: set[int] = set()  # those in which a rule is known to be due
 
     async def find_idle(self) -> None:
         rules = self._rules.idle_rules
@@ -178,29 +186,43 @@ class Sweep:
         async for thread in threads:
             if thread.locked:
                 continue
-            judging = partial(
-                due_times, DueClock("", self._repository, thread, self._now), self._rules
-            )
-            if times := await self._compute(judging, len(thread.body)):
-                self._distances[thread.number] = min(abs(self._now - due) for due in times)
+            due = DueClock("", self._repository, thread, self._now)
+            if times := await self._compute(partial(due_times, due, self._rules), len(thread.body)):
+                self._distances[thread.number] = min(abs(self._now - at) for at in times)
+                if self._read.get(thread.number, 0) < max(thread.updated, *times):
+                    self._read.pop(thread.number, None)  # it has changed, or come due, since
+                judging = partial(prefilter.is_surely_due, due, self._rules)
+                if await self._compute(judging, len(thread.body)):
+                    self._sure.add(thread.number)
 
     async def act(self, examine: Examine, most: int = MOST_ACTED) -> None:
-        """Those that have just come due go first, and then the others in a random order.
-
-        So threads that turn out to need nothing, such as muted ones, keep no other from its turn.
-        """
-        nearest = sorted(self._distances, key=self._distances.__getitem__)
-        # A run has few calls to the model, which must not go to the same threads each time.
-        asks_model = any(rule.wait for rule in self._rules.model_rules)
-        in_order = 0 if asks_model else MOST_EXAMINED // 2
-        first, others = nearest[:in_order], nearest[in_order:]
-        progress = self.progress
-        progress.found = len(nearest)
-        for number in (first + random.sample(others, len(others)))[:MOST_EXAMINED]:
+        progress, in_order = self.progress, self._in_order()
+        progress.found = len(in_order)
+        progress.unread = len(self._distances.keys() - self._read.keys())
+        if not progress.is_listed_in_part:
+            for number in self._read.keys() - self._distances.keys():
+                del self._read[number]
+        for number in in_order[:MOST_EXAMINED]:
             if progress.acted >= most or self._is_short_of_quota():
                 return
             progress.examined += 1
+            progress.unread -= number not in self._read
+            self._read[number] = self._now
             progress.acted += await examine(self._wakeup(number))
+
+    def _in_order(self) -> list[int]:
+        """Unread threads go first: those that are sure or have just come due, then any at random.
+
+        So even without notes, threads that need nothing, such as muted ones, hold up no other.
+        """
+        unread = [number for number in self._distances if number not in self._read]
+        unread.sort(key=lambda number: (number not in self._sure, self._distances[number]))
+        # A run has few calls to the model, which must not go to the same threads each time.
+        asks_model = any(rule.wait for rule in self._rules.model_rules)
+        by_rank = 0 if asks_model else MOST_EXAMINED // 2
+        first, others = unread[:by_rank], unread[by_rank:]
+        again = sorted(self._distances.keys() & self._read.keys(), key=self._read.__getitem__)
+        return first + random.sample(others, len(others)) + again
 
     def _is_short_of_quota(self) -> bool:
         return self._client.quota.is_below(SPARE_QUOTA)

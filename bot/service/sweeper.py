@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from time import monotonic
 
+from cachetools import LRUCache
 from sqlalchemy import Connection
 
 from bot.github import wire
@@ -39,6 +40,7 @@ class Sweeper:
         self._repository_rules = repository_rules
         self._started = monotonic()
         self._server_rules: RuleSet | None = None  # as they were when discovery was last set off
+        self._read_before: LRUCache[int, dict[int, float]] = LRUCache(20)  # by repository
         self._sweeping = asyncio.Lock()
 
     async def sweep_due(self) -> None:
@@ -105,11 +107,18 @@ class Sweeper:
         if len(acted) >= MOST_ACTED:
             await self._schedule(repository, max(acted) + HOUR - context.now())
             return
-        sweep = Sweep(client, repository, rules, context.compute(repository))
+        read_before = self._read_before.setdefault(repository.id, {})
+        sweep = Sweep(client, repository, rules, context.compute(repository), read_before)
         await sweep.find_idle()
         await sweep.act(partial(self._queue_if_due, rules), MOST_ACTED - len(acted))
         progress = sweep.progress
-        counts = {"examined": progress.examined, "queued": progress.acted}
+        if progress.is_complete:
+            self._read_before.pop(repository.id, None)
+        counts = {
+            "examined": progress.examined,
+            "queued": progress.acted,
+            "unread": progress.unread,
+        }
         log.info("swept", repository=repository.name, **counts)
         cost = _SECONDS_PER_REQUEST * (1 + progress.pages + progress.examined)
         shortest = min(rule.wait for rule in rules.idle_rules)

@@ -1,6 +1,7 @@
 """What a run did and why, as Markdown for the job's summary and its log."""
 
 from collections.abc import Iterator
+from math import ceil
 
 from bot.engine.wording import without_footer
 from bot.model import Report, Task, ThreadWork
@@ -41,7 +42,16 @@ def _of_sweep(progress: Progress, job: Job) -> str:
         text += f" Discussions were left out ({as_prose(progress.why_no_discussions)}); {fix}."
     if progress.is_complete:
         return text
-    return f"{text} It acts on at most {MOST_ACTED}; the next run goes on with the others."
+    text += f" It acts on at most {MOST_ACTED}; the next run goes on with the others."
+    if progress.unread and progress.examined:
+        sweeps = ceil(progress.unread / progress.examined)
+        text += (
+            f" No sweep has read {progress.unread:,} of them yet. At this rate a full pass takes "
+            f"{sweeps:,} more, which is {ceil(sweeps / 24):,} d with an hourly schedule."
+        )
+    if progress.is_listed_in_part:
+        text += " There are more threads than one run can list, so a pass takes longer still."
+    return text
 
 
 def _of_thread(event: ThreadWork, outcome: Outcome, job: Job) -> Iterator[str]:
