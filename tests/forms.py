@@ -145,7 +145,7 @@ class WorkflowForm(Form):
 
     async def _run(self, **variables):
         variables |= self.github.workflow_environment(self.repo) | self._variables
-        job = Job.read(Environment(variables), dry_run=False)
+        job = self.job = Job.read(Environment(variables), dry_run=False)
         server = Server(self.world.http, job.api_url, self.world.clock, sleep=self._sleep)
         results = self.results = await run_job(job, server, None, print)
         assert results.errors == []

@@ -112,6 +112,10 @@ class App:
     async def installed(self) -> list[wire.Installed]:
         return [entry async for entry in self.api.items(wire.Installed, "/app/installations")]
 
+    async def installation_in(self, repository: str) -> "Installation":
+        found = await self.api.item(wire.Installed, f"/repos/{repository}/installation")
+        return self.installation(found.id)
+
     def deliveries(self) -> AsyncIterator[wire.Delivery]:
         """The webhook's log, newest first."""
         return self.api.items(wire.Delivery, "/app/hook/deliveries")

@@ -132,4 +132,5 @@ class Data(Node):
 
     repository: Repository | None = None
     node: Post | None = None
+    viewer: Actor | None = None
     add_discussion_comment: Added | None = None

@@ -59,6 +59,8 @@ query Label($owner: String!, $name: String!, $label: String!) {{
   {_REPOSITORY} {{ label(name: $label) {{ id name }} }}
 }}"""
 
+VIEWER = "query Viewer { viewer { login } }"
+
 POST_STATE = """
 query PostState($id: ID!) {
   node(id: $id) {

@@ -29,6 +29,15 @@ async def installations(request: web.Request) -> web.Response:
     return page(request, list(owners), lambda name: github.shapes.installation(owners[name], name))
 
 
+@routes.get("/repos/{owner}/{repo}/installation")
+async def installation_in(request: web.Request) -> web.Response:
+    github = require_app(request)
+    repo = github.repos.get("{owner}/{repo}".format(**request.match_info).lower())
+    if not repo or repo.owner not in github.installations:
+        raise Denied(404, "Not Found")
+    return web.json_response(github.shapes.installation(repo.installation, repo.owner))
+
+
 @routes.post(r"/app/installations/{id:\d+}/access_tokens")
 async def mint(request: web.Request) -> web.Response:
     github = require_app(request)

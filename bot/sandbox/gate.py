@@ -69,6 +69,8 @@ def installation_of(request: web.Request) -> int | None:
 def caller(request: web.Request) -> str:
     """The login under which a write appears."""
     github = request.config_dict[GITHUB]
+    if _credential(request) == github.personal_token:
+        return "someone"
     return WORKFLOW if _credential(request).startswith(WORKFLOW_TOKEN) else github.app.login
 
 

@@ -69,7 +69,7 @@ class Nodes:
             post = self.post(arguments["id"])
             return self.discussion(post) if isinstance(post, Issue) else self.comment(post)
 
-        return {"repository": self._repository, "node": node}
+        return {"repository": self._repository, "node": node, "viewer": {"login": self.login}}
 
     def _repository(self, _: Any, owner: str, name: str) -> Json:
         repo = self.github.repos.get(f"{owner}/{name}".lower())

@@ -41,6 +41,8 @@ async def list_issues(request: web.Request) -> web.Response:
     issues = [
         issue for issue in _standing(repo) if query.get("state", "open") in ("all", issue.state)
     ]
+    if "pull_requests" not in github.app.permissions:
+        issues = [issue for issue in issues if not issue.head]
     if creator := query.get("creator"):
         issues = [i for i in issues if (i.author or "").lower() == creator.lower()]
     for name in filter(None, query.get("labels", "").split(",")):

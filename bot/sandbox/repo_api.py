@@ -39,6 +39,8 @@ def repo_of(request: web.Request, permission: str = "issues") -> tuple[GitHub, R
 def _issue(request: web.Request) -> tuple[GitHub, Issue]:
     github, repo = repo_of(request)
     issue = repo.issues.get(int(request.match_info["number"]))
+    if issue and issue.head:
+        repo_of(request, "pull_requests")
     if not issue or issue.category or github.now() < issue.known_from:
         raise Denied(404, "Not Found")
     if issue.deleted:
@@ -95,6 +97,16 @@ async def create_label(request: web.Request) -> web.Response:
     return web.json_response(github.shapes.label(name), status=201)
 
 
+@routes.delete(REPO + "/labels/{name}")
+async def delete_label(request: web.Request) -> web.Response:
+    _, repo = repo_of(request)
+    if not (name := repo.spelling(request.match_info["name"])):
+        raise Denied(404, "Not Found")
+    for labels in (repo.labels, *(issue.labels for issue in repo.issues.values())):
+        labels[:] = [other for other in labels if other != name]
+    return web.Response(status=204)
+
+
 @routes.get(REPO + "/collaborators/{login}/permission")
 async def get_permission(request: web.Request) -> web.Response:
     github, repo = repo_of(request, "metadata")
@@ -135,6 +147,14 @@ async def create_check_run(request: web.Request) -> web.Response:
         raise Denied(422, "Invalid request")
     repo.check_runs.append(run)
     return web.json_response(github.shapes.check_run(next(github.ids), run), status=201)
+
+
+@routes.post(REPO + "/issues")
+async def create_issue(request: web.Request) -> web.Response:
+    github, repo = repo_of(request)
+    given = await request.json()
+    issue = github.open_issue(repo, caller(request), given["title"], given.get("body"))
+    return web.json_response(github.shapes.issue(issue), status=201)
 
 
 @routes.get(_ISSUE)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot import runner
+from bot.engine.relevance import relevance
 from bot.github.discussion_source import source_for
 from bot.github.session import open_session
 from bot.github.transport import Server
 from bot.llm.exchange import Client
-from bot.model import MINUTE, Event, Ledger, Report, ThreadWork, Wakeup
+from bot.model import MINUTE, Event, Ledger, Plan, Relevance, Report, ThreadWork, Wakeup
 from bot.model.errors import GitHubError
 from bot.model.queries import Sources
 from bot.model.questions import NO_MODEL
@@ -23,8 +24,10 @@ from bot.runner.fetching import Fetcher
 from bot.runner.unsaved_journal import UnsavedJournal
 from bot.workflow import job_rules
 from bot.workflow.cached_index import CachedIndex
+from bot.workflow.coverage import why_not_covered
 from bot.workflow.job import Job
 from bot.workflow.run_picker import RunPicker
+from bot.workflow.sweep_notes import SweepNotes
 from bot.workflow.token import LONGEST_WAIT, WorkflowClient, WorkflowWriter
 
 ATTEMPTS = 5
@@ -78,15 +81,27 @@ class _Pass:
 
     async def run(self) -> Results:
         if self._job.event:
-            await self._handle(self._job.event)
+            await self._handle_event(self._job.event)
         elif self._job.is_sweep:
             await self._sweep()
             if self._rules.searching_rules(has_model=bool(self._picker)) and not self._job.dry_run:
-                self.results.should_save_cache = await self._index.build()
+                self.results.should_save_cache |= await self._index.build()
         return self.results
 
+    async def _handle_event(self, event: Event) -> None:
+        if not (why := why_not_covered(event, self._rules)):
+            outcome = await self._handle(event)
+            # A token that may not read this kind of thread has asked nothing there.
+            is_refused = "not accessible by integration" in outcome.error
+            if not is_refused or relevance(event, self._rules) is Relevance.SOME:
+                return
+            why = "no rule matches, and the token may not read this thread"
+        self.results.outcomes = [(event, Outcome(Report.of(Plan.nothing(why))))]
+
     async def _sweep(self) -> None:
-        sweep = Sweep(self._client, self._job.repository, self._rules)
+        notes = SweepNotes(self._job)
+        read_before = notes.load()
+        sweep = Sweep(self._client, self._job.repository, self._rules, read_before=read_before)
         self.results.sweep = sweep.progress
         try:
             await sweep.find_clocks()
@@ -94,6 +109,8 @@ class _Pass:
             await sweep.act(self._examine)
         except GitHubError as error:
             self.results.error = str(error)
+        if not (sweep.progress.is_complete or self._job.dry_run):
+            self.results.should_save_cache = notes.save(read_before)
 
     async def _examine(self, event: Wakeup) -> bool:
         outcome = await self._handle(event)

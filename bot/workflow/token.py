@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 
-from bot.github import wire
+from bot.github import operations, wire
 from bot.github.api import Api, ETags
 from bot.github.client import Client
+from bot.github.graphql_wire import Data
 from bot.github.reads import unless_gone
 from bot.github.retrying import RetryingTransport
 from bot.github.transport import Server, Transport
@@ -18,6 +20,7 @@ from bot.model.errors import PermanentError, RateLimited
 LOGIN = "github-actions[bot]"
 LONGEST_WAIT = 2 * MINUTE  # for a rate limit to end
 _WRITES_PER_MINUTE = 75
+_INSTALLATION = "ghs_"
 _PERSONAL = ("ghp_", "github_pat_", "gho_", "ghu_")
 
 
@@ -27,6 +30,7 @@ class WorkflowClient(Client):
     ) -> None:
         self._token = token
         self._tell = tell
+        self._login = ""
         self._may_be_personal = token.startswith(_PERSONAL)
         self.written: deque[float] = deque(maxlen=_WRITES_PER_MINUTE)
         super().__init__(server, former_login)
@@ -45,7 +49,16 @@ class WorkflowClient(Client):
         return True
 
     async def is_me(self, who: Person, via: wire.ViaApp | None) -> bool:
-        return who.is_named(LOGIN)
+        return who.bot and who.is_named(await self.login())
+
+    async def login(self) -> str:
+        """A workflow's own token and an App's look alike, but write under different names."""
+        if not self._login and self._token.startswith(_INSTALLATION):
+            with suppress(PermanentError):
+                viewer = (await self.api.graphql(Data, operations.VIEWER)).viewer
+                self._login = f"{viewer.login.removesuffix('[bot]')}[bot]" if viewer else ""
+        self._login = self._login or LOGIN
+        return self._login
 
     async def refuse_personal_token(self) -> None:
         """Replies under a person's name would not be recognised, and so would be repeated."""
