@@ -39,10 +39,13 @@ model: $(VENV)/.installed
 	build/model/bin/pip install --quiet torch==2.13.0 'transformers[serving]>=5,<6' pillow requests
 	$(BIN)/python -m scripts.try_model build/model/bin/transformers
 
-PIN := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+# gidgethub needs these only to sign as an App, which a workflow never does.
+FOR_APPS := $(addprefix --no-emit-package ,pyjwt cryptography cffi pycparser)
 pins:
-	$(PIN) --extra postgres -o requirements.txt
-	$(PIN) --extra postgres --extra dev -c requirements.txt -o requirements-dev.txt
+	$(PIN) pyproject.toml --extra postgres -o requirements.txt
+	$(PIN) pyproject.toml --extra postgres --extra dev -c requirements.txt -o requirements-dev.txt
+	$(PIN) --group action $(FOR_APPS) -c requirements.txt -o action/requirements.txt
 
 $(VENV)/.installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv $(VENV)

@@ -6,7 +6,7 @@ branding:
 
 inputs:
   token:
-    description: The workflow's token. It needs to write issues and pull requests, and read contents.
+    description: The workflow's token, or an App's installation token.
     default: ${{ github.token }}
   dry-run:
     description: With true, nothing is sent, and the job summary shows what would have been.
@@ -28,14 +28,26 @@ runs:
   using: composite
   steps:
     # With -I, Python imports nothing from the workspace, which may hold a pull request's files.
-    - name: Install Followup
+    - name: Find Python
+      id: python
       shell: bash
-      run: |
-        python3 -I -m venv "$RUNNER_TEMP/followup"
-        "$RUNNER_TEMP/followup/bin/python" -I -m pip install --quiet --disable-pip-version-check \
-          --constraint "$GITHUB_ACTION_PATH/requirements.txt" "$GITHUB_ACTION_PATH"
+      run: bash "$GITHUB_ACTION_PATH/action/find-python"
+    - name: Restore the libraries
+      id: libraries
+      uses: actions/cache/restore@v5
+      continue-on-error: true
+      with:
+        path: ${{ runner.temp }}/followup-libraries
+        key: ${{ steps.python.outputs.key }}
+    - name: Install the libraries
+      if: ${{ steps.libraries.outputs.cache-hit != 'true' }}
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.path }}
+        LIBRARIES: ${{ runner.temp }}/followup-libraries
+      run: bash "$GITHUB_ACTION_PATH/action/install"
     # No entry has this very key, so the newest one is restored.
-    - name: Restore the search index
+    - name: Restore the search index and the sweeps' notes
       uses: actions/cache/restore@v5
       continue-on-error: true
       with:
@@ -53,10 +65,20 @@ runs:
         FOLLOWUP_LLM_URL: ${{ inputs.llm-url }}
         FOLLOWUP_LLM_MODEL: ${{ inputs.llm-model }}
         FOLLOWUP_LLM_KEY: ${{ inputs.llm-key }}
+        PYTHON: ${{ steps.python.outputs.path }}
       run: |
-        "$RUNNER_TEMP/followup/bin/followup" run
+        "$PYTHON" -I -S "$GITHUB_ACTION_PATH/action/run.py" "$RUNNER_TEMP/followup-libraries" run
+    - name: Save the libraries
+      if: >-
+        ${{ steps.libraries.outputs.cache-hit != 'true'
+        && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch') }}
+      uses: actions/cache/save@v5
+      continue-on-error: true
+      with:
+        path: ${{ runner.temp }}/followup-libraries
+        key: ${{ steps.python.outputs.key }}
     # Only a scheduled or a manual run asks for this. GitHub lets no run for an issue save.
-    - name: Save the search index
+    - name: Save the search index and the sweeps' notes
       if: ${{ !cancelled() && steps.followup.outputs.save-cache == 'true' }}
       uses: actions/cache/save@v5
       continue-on-error: true
