@@ -1,4 +1,5 @@
-# Copy this to .github/workflows/followup.yml, and put your rules in .github/followup.yaml.
+# Runs Followup on the rules in .github/followup.yaml. When you change those, `followup doctor`
+# tells whether they need more of this file.
 name: Followup
 
 on:
@@ -10,13 +11,14 @@ on:
     types: [created, edited, labeled, unlabeled]
   discussion_comment:
     types: [created, edited]
-  # This event can write to a fork's pull request. That is safe because nothing is checked out.
-  # If no rule is for pull requests, remove it, and `pull-requests` below.
-  pull_request_target:
-    types: [opened, edited, closed, reopened, labeled, unlabeled]
-  # For rules with `after` or `idle`. GitHub drops more scheduled runs on the hour.
+  # Rules see a pull request's comments without this, but not its opening, its labels or its close.
+  # GitHub blocks this event in public repositories. To use it, first allow all of this file's events
+  # under Settings, Actions, Policies. It is safe here, because nothing is checked out.
+  # pull_request_target:
+  #   types: [opened, edited, closed, reopened, labeled, unlabeled, synchronize]
+  # This ends waits, and caches the installation and the search index.
   schedule:
-    - cron: "23 * * * *"
+    - cron: "23 */6 * * *"
   workflow_dispatch:
 
 permissions:
@@ -32,6 +34,10 @@ concurrency:
 
 jobs:
   followup:
+    # Bots are not answered. Only the labels of an App under `labels_from` need a run.
+    if: >-
+      github.event_name == 'schedule'
+      || github.event.sender.type != 'Bot'
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:

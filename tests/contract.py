@@ -21,6 +21,7 @@ from tests.world import SHIPPED
 
 OCTOKIT = Path(os.environ["OCTOKIT"])
 OPERATIONS = [text for name, text in vars(graphql_operations).items() if re.match("[A-Z]", name)]
+UNUSED_HERE = {graphql_operations.REPLIES, graphql_operations.VIEWER}
 RULES = """
 rules:
   - {id: ask, on: open, when: {words: crash}, then: {ask: os, react: eyes, label: x}}
@@ -93,6 +94,7 @@ async def test_our_requests_and_the_sandboxs_replies_fit_the_openapi_description
     github.hooks.record(Webhook("issues", "opened", b"{}"), 0)
     await recovery.recover(world.service.context)
     await world.run("doctor")
+    await world.run("doctor", "--try", "acme/net", "--yes")
     github.manifests["code"] = {
         "default_events": [],
         "default_permissions": {},
@@ -112,7 +114,7 @@ async def test_our_requests_and_the_sandboxs_replies_fit_the_openapi_description
             graphql_schema(), definition.variable_definitions, given
         )
         found += result if isinstance(result, list) else []
-    assert {call.body["query"] for call in sent} == set(OPERATIONS) - {graphql_operations.REPLIES}
+    assert {call.body["query"] for call in sent} == set(OPERATIONS) - UNUSED_HERE
     for call in (call for call in github.calls if call not in sent):
         described = operation(call)
         operations.add(name := described["operationId"])
@@ -122,7 +124,7 @@ async def test_our_requests_and_the_sandboxs_replies_fit_the_openapi_description
             reply = described["responses"][str(call.status)]
             found += [(name, "reply", p) for p in problems(call.reply, reply)]
     assert found == []
-    assert len(operations) == 32, sorted(operations)
+    assert len(operations) == 36, sorted(operations)
 
 
 @pytest.mark.parametrize("document", OPERATIONS, ids=lambda text: text.split("(")[0].strip())

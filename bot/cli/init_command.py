@@ -1,5 +1,6 @@
 """`followup init`"""
 
+import os
 import re
 import shlex
 from collections.abc import Sequence
@@ -7,37 +8,75 @@ from pathlib import Path
 
 import click
 
-from bot.cli.configuration import DATA
+from bot.cli.configuration import DATA, load
 from bot.cli.new_file import check_folder, refuse_to_overwrite, write
-from bot.cli.options import PATH, force_option
+from bot.cli.options import PATH, force_option, parents_option
 from bot.cli.terminal import line
+from bot.model import RULES_PATH
+from bot.onboarding import workflow_file
 from bot.onboarding.fitting import fit
 from bot.onboarding.starter import LABEL, Starter
+from bot.onboarding.workflow_file import UNKNOWN_ACTION, WORKFLOW_PATH
+from bot.onboarding.workflow_needs import PULL_REQUEST_EVENT, needs_of
 
 
 @click.command()
-@click.argument("path", metavar="[FILE]", type=PATH, default="rules.yaml")
+@click.argument("path", metavar="[FILE]", type=PATH, required=False)
 @click.option(
     "--from", "checkout", metavar="DIR", type=PATH, help="Fit the rules to this checkout."
 )
 @click.option("--name", "names", multiple=True, help="Your package's name. Repeat it for others.")
 @click.option("--label", default="", help="The label for issues that wait for an answer.")
+@click.option(
+    "--workflow", is_flag=True, help=f"Also write {WORKFLOW_PATH}. Rules that exist are kept."
+)
+@click.option(
+    "--uses", metavar="OWNER/REPO@COMMIT", default="", help="Where that workflow gets Followup."
+)
+@parents_option
 @force_option
-def run(path: Path, checkout: Path | None, names: Sequence[str], label: str, force: bool) -> None:
+def run(
+    path: Path | None,
+    checkout: Path | None,
+    names: Sequence[str],
+    label: str,
+    workflow: bool,
+    uses: str,
+    parents: Sequence[Path],
+    force: bool,
+) -> None:
     """Write a rules file for any project, or fitted to yours."""
-    refuse_to_overwrite(path, force)
-    starter = (DATA / "starter.yaml").read_text(encoding="utf-8")
     names = [name.strip() for name in names]
     if not all(re.fullmatch(r"[^*\n]{1,99}\*?", name) for name in names):
         raise click.BadParameter("give a short name, with `*` only at its end", param_hint="--name")
     if len(label := label.strip()) > 50 or set(label) & set("*?{\n"):
         raise click.BadParameter("give a label of up to 50 characters", param_hint="--label")
-    if checkout is None:
+    if uses and not (workflow and re.fullmatch(r"[\w.-]+/[\w./-]+@[\w./-]+", uses)):
+        raise click.BadParameter("give OWNER/REPO@COMMIT, and --workflow", param_hint="--uses")
+    root = check_folder(checkout) if checkout else None
+    if not workflow:
+        refuse_to_overwrite(path := path or Path("rules.yaml"), force)
+        _write_rules(path, root, names, label)
+        return
+    path = path or Path(os.path.relpath(root or "."), RULES_PATH)
+    if not path.match(RULES_PATH):
+        raise click.BadParameter(f"a workflow reads its rules from {RULES_PATH}", param_hint="FILE")
+    refuse_to_overwrite(path.parents[1] / WORKFLOW_PATH, force)
+    if not path.exists():
+        _write_rules(path, root, names, label)
+    elif names or label:
+        raise click.UsageError(f"{path} exists and is kept, so --name and --label have no effect")
+    _write_workflow(path, parents, uses)
+
+
+def _write_rules(path: Path, root: Path | None, names: list[str], label: str) -> None:
+    starter = (DATA / "starter.yaml").read_text(encoding="utf-8")
+    if root is None:
         write(path, Starter(starter, names, label or LABEL).text)
         step = "Next," if names else "Put your package's name in it, then"
         click.echo(f"Wrote {path}. {step} run: followup check {path}")
         return
-    text, notes = fit(check_folder(checkout), starter, names, label)
+    text, notes = fit(root, starter, names, label)
     write(path, text)
     for heading, items in (
         ("Found", notes.found),
@@ -53,3 +92,13 @@ def run(path: Path, checkout: Path | None, names: Sequence[str], label: str, for
     line("Check the guesses, then see what it would say:")
     line(f"  followup demo {rules}")
     line(f"  GITHUB_TOKEN=… followup backtest {rules} --labels OWNER/REPO")
+
+
+def _write_workflow(rules: Path, parents: Sequence[Path], uses: str) -> None:
+    needs, target = needs_of(load(rules, parents)), rules.parents[1] / WORKFLOW_PATH
+    write(target, workflow_file.workflow_text(needs, uses or UNKNOWN_ACTION))
+    line(f"Wrote {target}, with what the rules in {rules} need.")
+    if not uses:
+        line(f"In it, replace {UNKNOWN_ACTION} with the repository that holds Followup.")
+    if PULL_REQUEST_EVENT in needs.events:
+        line(f"Some rules need {PULL_REQUEST_EVENT}, which is off; the file says how to allow it.")
