@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.onboarding import foreign_yaml, imported_file, importing
 from bot.onboarding.formats import issue_labeler
-from bot.onboarding.workflows import steps_of
+from bot.onboarding.workflows import steps_in
 from bot.replay.explain import explain_example
 from bot.rules import Example, Trigger, load_rules
 
@@ -39,7 +39,7 @@ def labels_here(rules, posts):
 
 def compare_patterns(root, rules, posts):
     for path in foreign_yaml.yaml_files(root / ".github/workflows"):
-        for step in steps_of(path.name, foreign_yaml.load(path)):
+        for step in steps_in(path, path.name):
             if step.uses == issue_labeler.USES:
                 config = foreign_yaml.load(root / step.inputs.text("configuration-path"))
                 theirs = labels_in_node(

@@ -20,7 +20,8 @@ from bot.github.transport import Server
 from bot.llm.endpoint import Endpoint
 from bot.model import RULES_PATH
 from bot.model.errors import GitHubError
-from bot.onboarding import workflow_file
+from bot.onboarding import workflow_check, workflow_file
+from bot.onboarding.foreign_yaml import Unusable
 from bot.onboarding.workflow_needs import needs_of
 from bot.onboarding.workflows import Step
 from bot.replay.review import review
@@ -70,7 +71,10 @@ async def _checks(
     """A workflow is looked for beside the rules, or else in this folder."""
     is_in_checkout = given is not None and given.match(RULES_PATH)
     root = given.parents[1] if given and is_in_checkout else Path()
-    steps = workflow_file.followup_steps(root)
+    try:
+        steps = workflow_file.followup_steps(root)
+    except Unusable as error:
+        raise Failure(str(error)) from None
     has_app = bool(env.get("GITHUB_APP_ID"))
     if has_app:
         async for result in diagnose(Settings.read(env)):
@@ -83,6 +87,7 @@ async def _checks(
         if not has_app:
             yield await diagnose_model(Endpoint.read(env), rules or NO_RULES)
     if not (has_app or steps):
+        line("No step in .github/workflows here uses Followup, so this checks the App.")
         Settings.read(env)  # which says what the App lacks
 
 
@@ -98,16 +103,10 @@ def _rules(path: Path, parents: Sequence[Path]) -> tuple[CheckResult, RuleSet | 
 
 def _workflow(steps: list[Step], rules: RuleSet) -> Iterator[CheckResult]:
     name = " and ".join(dict.fromkeys(step.file for step in steps))
-    if any(step.uses == workflow_file.UNKNOWN_ACTION.partition("@")[0].lower() for step in steps):
-        fix = f"replace {workflow_file.UNKNOWN_ACTION} with the repository that holds Followup"
-        yield CheckResult("FAULT", f"{name} does not say where Followup is", fix)
-    lacking = list(workflow_file.lacking(steps, needs_of(rules)))
-    for what in lacking:
-        fix = "add it, or write the file anew with `followup init --workflow --force`"
-        if "pull_request_target" in what:
-            fix = "allow that event under Settings, Actions, Policies, and add it"
-        yield CheckResult("warning", f"{name} lacks {what}", fix)
-    if not lacking:
+    problems = list(workflow_check.problems(steps, needs_of(rules)))
+    for text, fix, is_fault in problems:
+        yield CheckResult("FAULT" if is_fault else "warning", f"{name} {text}", fix)
+    if not problems:
         yield CheckResult("ok", f"{name} has the events, permissions and schedule of its rules")
 
 

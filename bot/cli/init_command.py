@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from bot.cli import Failure
 from bot.cli.configuration import DATA, load
 from bot.cli.new_file import check_folder, refuse_to_overwrite, write
 from bot.cli.options import PATH, force_option, parents_option
@@ -15,9 +16,11 @@ from bot.cli.terminal import line
 from bot.model import RULES_PATH
 from bot.onboarding import workflow_file
 from bot.onboarding.fitting import fit
+from bot.onboarding.foreign_yaml import Unusable
 from bot.onboarding.starter import LABEL, Starter
 from bot.onboarding.workflow_file import UNKNOWN_ACTION, WORKFLOW_PATH
-from bot.onboarding.workflow_needs import PULL_REQUEST_EVENT, needs_of
+from bot.onboarding.workflow_needs import PULL_REQUEST_EVENT, Needs, needs_of
+from bot.onboarding.workflows import Step
 
 
 @click.command()
@@ -61,12 +64,18 @@ def run(
     path = path or Path(os.path.relpath(root or "."), RULES_PATH)
     if not path.match(RULES_PATH):
         raise click.BadParameter(f"a workflow reads its rules from {RULES_PATH}", param_hint="FILE")
-    refuse_to_overwrite(path.parents[1] / WORKFLOW_PATH, force)
+    try:
+        earlier = next(iter(workflow_file.followup_steps(path.parents[1])), None)
+    except Unusable as error:
+        raise Failure(f"{error}; correct or delete that file") from None
+    target = path.parents[1] / (earlier.file if earlier else WORKFLOW_PATH)
+    if target.exists() and not force:
+        raise Failure(f"{target} exists. Write it anew with --force; the rules are kept.")
     if not path.exists():
         _write_rules(path, root, names, label)
     elif names or label:
         raise click.UsageError(f"{path} exists and is kept, so --name and --label have no effect")
-    _write_workflow(path, parents, uses)
+    _write_workflow(target, needs_of(load(path, parents)), uses, earlier)
 
 
 def _write_rules(path: Path, root: Path | None, names: list[str], label: str) -> None:
@@ -94,11 +103,12 @@ def _write_rules(path: Path, root: Path | None, names: list[str], label: str) ->
     line(f"  GITHUB_TOKEN=… followup backtest {rules} --labels OWNER/REPO")
 
 
-def _write_workflow(rules: Path, parents: Sequence[Path], uses: str) -> None:
-    needs, target = needs_of(load(rules, parents)), rules.parents[1] / WORKFLOW_PATH
-    write(target, workflow_file.workflow_text(needs, uses or UNKNOWN_ACTION))
-    line(f"Wrote {target}, with what the rules in {rules} need.")
-    if not uses:
+def _write_workflow(target: Path, needs: Needs, uses: str, earlier: Step | None) -> None:
+    write(target, text := workflow_file.workflow_text(needs, uses, earlier))
+    line(f"Wrote {target}, with what the rules need.")
+    if earlier:
+        line("It has kept `uses`, `with` and `runs-on`. Any other change of yours is gone.")
+    if UNKNOWN_ACTION in text:
         line(f"In it, replace {UNKNOWN_ACTION} with the repository that holds Followup.")
     if PULL_REQUEST_EVENT in needs.events:
         line(f"Some rules need {PULL_REQUEST_EVENT}, which is off; the file says how to allow it.")

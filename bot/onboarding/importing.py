@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from bot.onboarding import foreign_yaml, known_inputs
+from bot.onboarding import known_inputs
 from bot.onboarding.foreign_yaml import yaml_files
 from bot.onboarding.formats import (
     issue_labeler,
@@ -15,7 +15,7 @@ from bot.onboarding.formats import (
     stale,
 )
 from bot.onboarding.translation import Translation
-from bot.onboarding.workflows import Step, steps_of
+from bot.onboarding.workflows import Step, steps_in
 
 _ACTIONS: dict[str, Callable[[Step, Translation], str | None]] = {
     module.USES: module.translate
@@ -46,7 +46,7 @@ def translate(root: Path) -> Translation:
     result, configs = Translation(root), set[str]()
     for path in yaml_files(root / ".github/workflows"):
         with result.trying(result.name(path), "the file", "unknown"):
-            steps = list(steps_of(result.name(path), foreign_yaml.load(path)))
+            steps = list(steps_in(path, result.name(path)))
             configs |= _translate_workflow(steps, result)
     # These two also ran as Apps, with no workflow.
     for module in (label_actions, no_response):
@@ -96,5 +96,5 @@ def _may_triage(step: Step) -> bool:
         return False
     is_for_issues = step.events.keys() & _THREAD_EVENTS
     is_script = step.uses in ("", "actions/github-script")
-    is_scheduled_script = is_script and step.may_write_issues and "schedule" in step.events
+    is_scheduled_script = is_script and step.grants("issues", "write") and "schedule" in step.events
     return bool(is_for_issues or is_scheduled_script or _LOOKS_LIKE_TRIAGE.search(step.uses))

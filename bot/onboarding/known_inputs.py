@@ -15,8 +15,9 @@ from bot.reading.vocabulary import load_data
 
 # An input with such a name says how a tool works, and not which threads it spares.
 _HARMLESS = re.compile(
-    r"token|log|colou?r|statistic|cache|message|comment$|retr[yi]|timeout|output"
+    r"\b(?:token|logs?|colou?r|statistics|cache|message|retries|timeout|output)\b"
 )
+_SPARING = re.compile("exempt|exclude|only|include|ignore|skip|keep")
 
 
 class _Group(Struct):
@@ -57,12 +58,10 @@ def list_untranslated(step: Step, result: Translation, first_draft: int) -> None
     for name in (name for name in _tools()[step.uses].no_effect if step.inputs.has(name)):
         result.differs(f"`{name}` in {step.file} has no effect here.")
     never_known = set(_unknown(step, None))
-    drastic = [d for d in result.drafts[first_draft:] if d.keys & {"close", "lock"}]
+    drastic = [d for d in result.drafts[first_draft:] if d.is_drastic]
     for name in _unknown(step, step.major):
         tool = step.uses if name in never_known else f"version {step.major} of {step.uses}"
         why = f"{tool} is not known to have this input"
-        if drastic and not _HARMLESS.search(name):
-            why += "; as it may be meant to spare threads, what closes or locks is in shadow mode"
-            for draft in drastic:
-                draft.rule = {"id": draft.rule["id"], "mode": "shadow"} | draft.rule
+        for draft in drastic if _SPARING.search(name) or not _HARMLESS.search(name) else ():
+            result.hold_back(draft, f"`{name}` may be meant to spare threads")
         result.skip(step.file, f"the input `{name}` of `{step.name}`", why, "unknown")

@@ -35,6 +35,10 @@ class Draft:
         triggers = [on for on in as_list(self.rule.get("on")) if isinstance(on, dict)]
         return {key for part in (self.rule, self.rule["then"], *triggers) for key in part}
 
+    @property
+    def is_drastic(self) -> bool:
+        return not self.keys.isdisjoint({"close", "lock"})
+
 
 @dataclass(slots=True)
 class Translation:
@@ -74,6 +78,11 @@ class Translation:
         except Unusable as error:
             del self.drafts[count:]
             self.skip(file, what, str(error), scope)
+
+    def hold_back(self, draft: Draft, why: str) -> None:
+        """For a rule that might close or lock what the original would spare."""
+        draft.rule = {"id": draft.rule["id"], "mode": "shadow"} | draft.rule
+        self.differs(f"A rule from {draft.file} starts in shadow mode: {why}.")
 
     def differs(self, how: str) -> None:
         self.differences[how] = None

@@ -7,6 +7,7 @@ from typing import get_args
 from bot.engine.prefilter import may_act_in
 from bot.model import HOUR
 from bot.model.conversation import ThreadKind
+from bot.onboarding.workflows import PERMISSIONS
 from bot.rules import Rule, RuleSet
 
 PULL_REQUEST_EVENT = "pull_request_target"
@@ -26,7 +27,6 @@ _EVENTS = {  # of the thread, and of its comments
     "pull_request": (PULL_REQUEST_EVENT, "issue_comment"),
     "discussion": ("discussion", "discussion_comment"),
 }
-_PERMISSIONS = {"issue": "issues", "pull_request": "pull-requests", "discussion": "discussions"}
 _THREAD_TYPES = {  # by trigger; an edit also sets off a rule that newly matches
     "open": {"opened", "created", "edited"},
     "edit": {"edited"},
@@ -63,6 +63,7 @@ def needs_of(rules: RuleSet) -> Needs:
         for rule in (rule for rule in active if may_act_in(rule, kind)):
             _add_rule(needs, rule, kind)
     if waits := [rule.wait for rule in active if rule.wait]:
+        needs.permissions.setdefault("issues", "read")  # a sweep lists threads as issues
         # A wait then ends at most a quarter late.
         needs.sweep_hours = next((h for h in _SWEEP_HOURS if h * HOUR <= min(waits) / 4), 1)
     elif searches:  # the scheduled run builds the index
@@ -72,7 +73,7 @@ def needs_of(rules: RuleSet) -> Needs:
 
 def _add_rule(needs: Needs, rule: Rule, kind: ThreadKind) -> None:
     thread_event, comment_event = _EVENTS[kind]
-    needs.permissions[_PERMISSIONS[kind]] = "write"
+    needs.permissions[PERMISSIONS[kind]] = "write"
     if kind == "discussion" and rule.changes_thread:  # a label may have to be created
         needs.permissions["issues"] = "write"
     # A sweep finds what has started a wait, and a label that counts only as activity.

@@ -1,5 +1,6 @@
 """The steps of a checkout's workflows, with their inputs and the events on which they run."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.model import DAY
-from bot.onboarding import expressions
+from bot.onboarding import expressions, foreign_yaml
 from bot.onboarding.expressions import Value
 from bot.onboarding.foreign_yaml import Unusable, as_list, as_mapping, as_names, as_text, is_true
 
@@ -17,6 +18,13 @@ EVENTS_OF = {
     "discussion": ("discussion",),
 }
 
+PERMISSIONS = {"issue": "issues", "pull_request": "pull-requests", "discussion": "discussions"}
+
+_COMMIT = re.compile(r"@[0-9a-f]{7,40}$")
+_VERSION_COMMENT = re.compile(
+    r"""([\w./-]+@[0-9a-f]{7,40})["']? +#[^\n]*?\bv?(\d{1,2})(?:\.\d+)*\b"""
+)
+_OWN_TOKEN = re.compile(r"secrets\.github_token|github\.token", re.IGNORECASE)
 _VARIABLE = re.compile(r"\$\{\{\s*env\.(\w+)\s*\}\}")
 _USUAL_TYPES = ("opened", "synchronize", "reopened")  # for a pull request event without `types`
 
@@ -68,16 +76,37 @@ class Step:
     inputs: Inputs
     events: dict[str, Any]
     conditions: list[str]
-    permissions: dict[str, Any] | str  # a word, such as "write-all"; blank if none are named
-    script: str
-
-    @property
-    def may_write_issues(self) -> bool:
-        return as_mapping(self.permissions).get("issues") == "write"
+    keys: dict[str, Any]  # the step as it is written
+    job: dict[str, Any]  # with the workflow's keys that the job does not override
 
     @property
     def is_followup(self) -> bool:
-        return "followup" in self.uses.partition("/")[2] or "followup run" in self.script
+        is_named = "followup" in self.uses.partition("/")[2]
+        is_in_its_file = Path(self.file).stem == "followup" and not self.uses.startswith("actions/")
+        is_run = "followup run" in as_text(self.keys.get("run"))
+        return is_named or is_run or (is_in_its_file and bool(self.uses))
+
+    @property
+    def is_unknown_commit(self) -> bool:
+        return self.major is None and bool(_COMMIT.search(as_text(self.keys.get("uses"))))
+
+    @property
+    def unknown_version(self) -> str:
+        return f"no comment such as `# v9` tells which version of {self.uses} the commit is"
+
+    def grants(self, permission: str, level: str) -> bool | None:
+        """`None` if that depends on the repository's settings, or on a token of its own."""
+        tokens = (str(value) for name, value in self.inputs.values.items() if "token" in name)
+        granted = self.job.get("permissions")
+        if granted is None or not all(map(_OWN_TOKEN.search, tokens)):
+            return None
+        if isinstance(granted, dict):
+            return granted.get(permission) in ("write", level)
+        return granted in ("write-all", f"{level}-all")
+
+    def check_may_write(self, kind: str) -> None:
+        if self.grants(PERMISSIONS[kind], "write") is False:
+            raise Unusable(f"its job lacks `{PERMISSIONS[kind]}: write`, so it does nothing there")
 
     def listens_to(self, event: str, action: str) -> bool:
         if event not in self.events:
@@ -110,16 +139,21 @@ class Step:
         return root / path
 
 
-def steps_of(file: str, workflow: dict[str, Any]) -> Iterator[Step]:
+def steps_in(path: Path, file: str) -> Iterator[Step]:
+    """`file` is the workflow's name for the user. Raises `Unusable`."""
+    content = foreign_yaml.read_bytes(path)
+    workflow = foreign_yaml.parse(content)
+    pinned = dict(
+        _VERSION_COMMENT.findall(content.decode(json.detect_encoding(content), "replace"))
+    )
     on = workflow.get("on")
     events = on if isinstance(on, dict) else dict.fromkeys(as_names(on))
     for job_id, job in as_mapping(workflow.get("jobs")).items():
         job = as_mapping(job)  # noqa: PLW2901
-        permissions = job.get("permissions", workflow.get("permissions"))
         # A job that calls another workflow is taken as its own step.
         for step in map(as_mapping, as_list(job.get("steps")) or [job]):
             uses, _, version = as_text(step.get("uses")).partition("@")
-            major = re.fullmatch(r"v?(\d{1,2})(\.\d+)*", version)
+            major = re.fullmatch(r"v?(\d{1,2})(\.\d+)*", pinned.get(f"{uses}@{version}", version))
             variables = {
                 k: v
                 for part in (workflow, job, step)
@@ -134,8 +168,8 @@ def steps_of(file: str, workflow: dict[str, Any]) -> Iterator[Step]:
                 Inputs.of(_with_variables(as_mapping(step.get("with")), variables)),
                 events,
                 list(dict.fromkeys(filter(None, conditions))),
-                permissions if isinstance(permissions, dict) else as_text(permissions),
-                as_text(step.get("run")),
+                step,
+                workflow | job,
             )
 
 

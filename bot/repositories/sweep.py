@@ -37,6 +37,7 @@ class Progress:
     examined: int = 0
     unread: int = 0  # those of them that neither this sweep nor an earlier one has read
     acted: int = 0
+    since_last: float = 0  # seconds since the sweep before, if that is known
     is_listed_in_part: bool = False
     why_no_discussions: str = ""  # if a rule waits in them, and they cannot be listed
 
@@ -198,6 +199,7 @@ class Sweep:
     async def act(self, examine: Examine, most: int = MOST_ACTED) -> None:
         progress, in_order = self.progress, self._in_order()
         progress.found = len(in_order)
+        progress.since_last = self._now - max(self._read.values(), default=self._now)
         progress.unread = len(self._distances.keys() - self._read.keys())
         if not progress.is_listed_in_part:
             for number in self._read.keys() - self._distances.keys():

@@ -12,9 +12,10 @@ from bot.github.client import Client
 from bot.github.reads import Reads, unless_gone
 from bot.github.source import GitHubSource
 from bot.github.writer import GitHubWriter
-from bot.model import Comment, Label, Repository, Wakeup, actions
+from bot.model import RULES_PATH, Comment, Label, Repository, Wakeup, actions
 from bot.model.errors import GitHubError
 from bot.rules.ruleset import NO_RULES
+from bot.runner.remedies import remedy
 from bot.service.check_result import CheckResult
 
 PLAN = (
@@ -44,12 +45,14 @@ class SelfTest:
         self._label = Label(f"followup test {token_hex(2)}")  # its space must be escaped in a URL
         self._marker = Marker(token_hex(12), "", ("self-test",), Details(requested=True))
         self._number = self._comment_id = 0
+        self._made: set[str] = set()  # the kinds of change that GitHub has accepted
 
     async def run(self) -> AsyncIterator[CheckResult]:
         """A step that fails does not keep the others from running, or the issue from closing."""
         yield await self._step("open an issue", self._open)
         if not self._number:
             return
+        yield await self._step("read the rules", self._read_rules)
         yield await self._step("reply", self._reply)
         if self._comment_id:
             yield await self._step("know its own reply, and its marker", self._recognise)
@@ -58,17 +61,19 @@ class SelfTest:
             yield await self._step("hide the reply", self._hide)
         yield await self._step("label", self._add_label)
         yield await self._step("unlabel", self._remove_label)
-        yield await self._step("close", self._close)
+        yield (closing := await self._step("close", self._close))
         yield await self._step("read the timeline", self._read_timeline)
-        yield await self._step("delete the label", self._delete_label)
+        if "label" in self._made:
+            yield await self._step("delete the label", self._delete_label)
+        if closing.level != "ok":
+            yield CheckResult("warning", f"issue {self._number} may still be open", "close it")
 
     async def _step(self, name: str, step: Callable[[], Awaitable[str]]) -> CheckResult:
         self._statuses.clear()
         try:
             outcome = await step()
         except GitHubError as error:
-            fix = "check the repository's name, and that the App or the token may write its issues"
-            return CheckResult("FAULT", f"{name}: {error}", fix)
+            return CheckResult("FAULT", f"{name}: {error}", remedy(str(error)))
         except _Differs as error:
             fix = "report this to Followup's maintainers, with these lines"
             return CheckResult("FAULT", f"{name}: {self._answers()}, but {error}", fix)
@@ -99,6 +104,10 @@ class SelfTest:
         self._number = issue.number
         await self._expect(self._source.thread, "the issue cannot be read")
         return f"it is {issue.html_url}"
+
+    async def _read_rules(self) -> str:
+        has_file = await self._reads.file(RULES_PATH) is not None
+        return f"there is {'a' if has_file else 'no'} {RULES_PATH}"
 
     def _body(self, text: str) -> str:
         return wording.comment([text], self._marker, NO_RULES)
@@ -154,6 +163,7 @@ class SelfTest:
 
     async def _change(self, action: actions.Action, outcome: str) -> str:
         await self._send(action)
+        self._made.add(action.name)
 
         async def shows() -> bool:
             return action.is_already_so((await self._reads.issue(self._number)).thread())
@@ -176,14 +186,12 @@ class SelfTest:
             own = [
                 change.kind for change in changes if change.actor.this_app or not change.actor.bot
             ]
-            return {"label", "unlabel", "close"} <= set(own)
+            return self._made <= set(own)
 
-        await self._expect(
-            lists_all, "it lacks one of the three changes, or takes it for another's"
-        )
-        return "it has the label, its removal and the close"
+        await self._expect(lists_all, "it lacks a change, or takes it for another's")
+        return "it has each change"
 
     async def _delete_label(self) -> str:
         url = f"/repos/{self._repository}/labels/{{name}}"
-        await unless_gone(self._client.api.delete(url, name=self._label))
+        await self._client.api.delete(url, name=self._label)
         return "the repository has its labels as before"

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from copy import copy
 
 from bot.github import operations, wire
@@ -54,8 +53,12 @@ class WorkflowClient(Client):
     async def login(self) -> str:
         """A workflow's own token and an App's look alike, but write under different names."""
         if not self._login and self._token.startswith(_INSTALLATION):
-            with suppress(PermanentError):
+            try:
                 viewer = (await self.api.graphql(Data, operations.VIEWER)).viewer
+            except PermanentError as error:
+                risk = "if it is an App's, name that in `former-login`, or replies will repeat"
+                self._tell(f"::warning::GitHub did not say whose the token is ({error}); {risk}.")
+            else:
                 self._login = f"{viewer.login.removesuffix('[bot]')}[bot]" if viewer else ""
         self._login = self._login or LOGIN
         return self._login

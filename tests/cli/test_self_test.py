@@ -15,7 +15,7 @@ def credentials(request, world):
 async def test_it_tries_each_step_and_leaves_only_a_closed_issue(world, credentials):
     run = await world.run("doctor", "--try", "acme/net", stdin=b"y\n", **credentials)
     [issue] = world.repo.issues.values()
-    assert (run.status, run.out.count("GitHub answered 20"), "FAULT" in run.out) == (0, 11, False)
+    assert (run.status, run.out.count("GitHub answered"), "FAULT" in run.out) == (0, 12, False)
     assert (issue.state, issue.labels, world.repo.labels) == ("closed", [], ["Bug", "docs"])
     assert "is known as Followup" in run.out
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 import yaml
 
-from bot.onboarding import expressions, workflow_file
+from bot.onboarding import expressions, workflow_check, workflow_file
 from bot.onboarding.workflow_needs import TYPES, Needs, needs_of
 from bot.rules import load_rules
 from tests.onboarding.checkout import checkout
@@ -117,7 +117,8 @@ async def test_init_writes_it_and_doctor_notices_when_the_rules_outgrow_it(world
 @pytest.mark.parametrize(
     ("cron", "is_enough"),
     [("0 */6 * * *", True), ("5 0,6,12,18 * * *", True), ("*/30 1-2 * * *", True),
-     ("0 3 * * *", False), ("0 * * * 1", False), ("soon", False)],
+     ("0 3 * * *", False), ("0 * * * 1", False), ("soon", False), ("0 25 * * *", False),
+     ("0 */6 * * 1-5", True)],
 )  # fmt: skip
 def test_a_schedule_is_judged_by_how_often_it_runs(tmp_path, cron, is_enough):
     workflow = f"""
@@ -126,7 +127,7 @@ def test_a_schedule_is_judged_by_how_often_it_runs(tmp_path, cron, is_enough):
     jobs: {{a: {{steps: [{{run: followup run}}]}}}}
     """
     steps = workflow_file.followup_steps(checkout(tmp_path, {"workflows/a.yml": workflow}))
-    assert (list(workflow_file.lacking(steps, Needs(sweep_hours=6))) == []) == is_enough
+    assert (list(workflow_check.problems(steps, Needs(sweep_hours=6))) == []) == is_enough
 
 
 async def test_doctor_without_an_app_or_a_workflow_still_checks_the_rules(world):
@@ -148,3 +149,47 @@ def test_the_action_finds_a_newer_python_or_says_at_once_what_it_needs(tmp_path,
     run = subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
     expected = f"path={cached}/python3" if has_tool_cache else "::error::Followup needs Python 3.11"
     assert (run.returncode, run.stdout.startswith(expected)) == (int(not has_tool_cache), True)
+
+
+async def test_writing_it_anew_keeps_the_users_settings_under_the_files_own_name(world):
+    await world.run("init", "--workflow", "--uses", "acme/followup@v1")
+    folder = world.folder / ".github/workflows"
+    own = (folder / "followup.yml").rename(folder / "triage.yml")
+    inputs = "with: {dry-run: true, llm-key: '${{ secrets.KEY }}'}"
+    own.write_text(
+        own.read_text().replace("# with: {dry-run: true}", inputs).replace("latest", "slim")
+    )
+    before = yaml.load(own.read_text(), yaml.BaseLoader)
+    await world.run("init", "--workflow", "--force")
+    assert (yaml.load(own.read_text(), yaml.BaseLoader), list(folder.iterdir())) == (before, [own])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said", "status"),
+    [
+        ("issues: write", "issues: read", "permission issues: write", 1),
+        ("# with: {dry-run", "with: {dry_run", "did you mean 'dry-run'", 1),
+        ("queue: max", "cancel-in-progress: true", "overlap or are lost", 0),
+        (
+            "sender.type != 'Bot'",
+            "sender && github.event_name == 'issues'",
+            "event issue_comment",
+            0,
+        ),
+        ("sender.type != 'Bot'", "sender && !github.event.issue.pull_request", "skips comments", 0),
+        ("ubuntu-latest", "windows-latest", "runs on Windows", 1),
+        ("  issues:\n", "\tissues:\n", "followup.yml: line", 1),
+    ],
+)
+async def test_doctor_finds_what_is_wrong_in_a_workflow(world, old, new, said, status):
+    await world.run("init", "--workflow", "--name", "widget", "--uses", "acme/triage@v1")
+    path = world.folder / ".github/workflows/followup.yml"
+    path.write_text(path.read_text().replace(old, new))
+    run = await world.run("doctor", **NO_APP)
+    assert (run.status, said in run.out + run.err) == (status, True)
+
+
+def test_doctor_knows_the_actions_inputs():
+    assert set(workflow_check.INPUTS) == set(
+        yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]
+    )

@@ -116,7 +116,7 @@ async def test_the_command_names_odd_files_uses_the_rest_and_overwrites_nothing(
         ("actions/stale@v11", "{log-level: debug}", "log-level", False),
         ("actions/stale@v9", "{operations-per-run: 9, repo-token: x}", "operations-per-run", False),
         ("dessant/lock-threads@v5", "{issue-lock-inactive-days: 3}", "idle: 365d", True),
-        ("dessant/lock-threads@0a1b2c3d", "{issue-lock-inactive-days: 3}", "idle: 3d", False),
+        ("dessant/lock-threads@main", "{issue-lock-inactive-days: 3}", "idle: 3d", False),
         ("lee-dohm/no-response@v0.5.0", "{exemptLabels: pinned}", "exemptlabels", True),
     ],
 )
@@ -138,3 +138,41 @@ def test_other_workflows_on_threads_are_listed_as_left_alone(tmp_path):
     result = importing.translate(checkout(tmp_path, files))
     assert result.left_alone == [".github/workflows/board.yml", ".github/workflows/setup.yml"]
     assert "Left alone" in imported_file.rules_file(result)
+
+
+def live_closers(text):
+    rules = load_rules(text).rules.values()
+    return {r.id for r in rules if r.mode == "live" and any(e.is_drastic for e in r.effects)}
+
+
+@pytest.mark.parametrize(
+    ("uses", "inputs", "live"),
+    [
+        ("actions/stale@98ed4cb # v3.0.19", "{stale-issue-message: Old.}", {"close-stale-issue"}),
+        ("actions/stale@98ed4cb", "{stale-issue-message: Old.}", {"close-stale-issue"}),
+        ("actions/stale@98ed4cb # v9", "{}", {"close-stale-issue", "close-stale-pr"}),
+        ("actions/stale@v9", "{exempt-backlog: true}", set()),
+        ("dessant/lock-threads@be8aa5b # v4.0.1", "{}", {"lock-issue", "lock-pr"}),
+        ("dessant/lock-threads@be8aa5b", "{}", {"lock-issue", "lock-pr"}),
+    ],
+)
+def test_a_commits_version_is_read_from_its_comment_or_doubted(tmp_path, uses, inputs, live):
+    assert live_closers(imported(tmp_path, {"workflows/a.yml": workflow(uses, inputs)})[0]) == live
+
+
+def test_what_the_originals_token_may_not_write_is_left_out(tmp_path):
+    files = {"workflows/a.yml": workflow("actions/stale@v9") + "permissions: {issues: write}"}
+    assert live_closers(imported(tmp_path, files)[0]) == {"close-stale-issue"}
+
+
+def test_a_close_is_held_back_if_what_takes_its_label_off_is_not_translated(tmp_path):
+    search = "{filters: [%s, {hasLabel: {label: quiet}}], actions: [closeIssue]}"
+    policy = f"""
+    configuration:
+      resourceManagementConfiguration:
+        scheduledSearches: [{search % "isIssue"}, {search % "isPullRequest"}]
+        eventResponderTasks:
+          - {{if: [{{payloadType: Pull_Request_Review}}],
+              then: [{{removeLabel: {{label: quiet}}}}]}}
+    """
+    assert live_closers(imported(tmp_path, {"policies/p.yml": policy})[0]) == {"close"}

@@ -315,3 +315,17 @@ async def test_a_policy_for_any_issue_event_sees_edits_or_says_so(
     assert len(await switch_on({"policies/p.yml": policy})) == skipped
     await world.do("edit", issue, "More")
     assert (issue.labels, said(world, issue)) == (labels, [])
+
+
+async def test_a_stale_label_that_stays_on_closes_only_what_is_idle_and_has_no_comment(form):
+    await start(form, "actions/stale@v9", STALE % "remove-stale-when-updated: false")
+    edited, answered = await form.open(), await form.open()
+    await form.wait(6 * DAY)
+    await form.say(answered, "ada", "Still happens")
+    await form.wait(6 * DAY)
+    for issue in (edited, answered):
+        await form.do("edit", issue, "With a reproduction")
+    await form.wait(2 * DAY)
+    assert edited.state == "open"
+    await form.wait(6 * DAY)
+    assert (edited.state, answered.state, answered.labels) == ("closed", "open", ["Stale"])

@@ -21,8 +21,13 @@ def translate(step: Step, result: Translation) -> None:
         if (word in processed or not processed) and not is_unknown:
             with result.trying(step.file, f"`{step.name}`, for {NOUNS[kind]}", scope_of([kind])):
                 step.check_scheduled()
+                step.check_may_write(kind)
                 result.add(step.file, "lock-threads", _rule(step, kind, word))
                 result.statuses(*step.inputs.names(f"add-{word}-labels"))
+                is_named = "discussion" in str(step.inputs.values)
+                if kind == "discussion" and step.is_unknown_commit and not is_named:
+                    why = "up to version 4, it leaves discussions alone"
+                    result.hold_back(result.drafts[-1], f"{step.unknown_version}; {why}")
 
 
 def _rule(step: Step, kind: str, word: str) -> Yaml:

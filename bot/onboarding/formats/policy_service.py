@@ -6,6 +6,7 @@ conditions become one rule.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -42,15 +43,26 @@ def translate_folder(result: Translation) -> None:
             policies[result.name(path)] = _settings(path)
     tasks = {file: list(_tasks(file, settings)) for file, settings in policies.items()}
     result.follows_own_labels = any(t.follows_own_labels for each in tasks.values() for t in each)
+    not_removed: set[tuple[str, Scope]] = set()  # labels that an untranslated task takes off
     for file, settings in policies.items():
         count = len(result.drafts)
         for number, search in enumerate(as_list(settings.get("scheduledSearches")), 1):
             _translate_search(file, _name(search, f"search {number}"), as_mapping(search), result)
         for task in tasks[file]:
+            skipped = len(result.skipped)
             with result.trying(file, f"`{task.name}`", _scope(task)):
                 _translate_task(task, result)
+            added = islice(reversed(result.skipped), len(result.skipped) - skipped)
+            lost = [each.scope for each in added if not each.what.startswith("one action")]
+            removed = _values_of(task.actions, ("removeLabel",), "label")
+            not_removed |= {(label, scope) for label in removed for scope in lost}
         if len(result.drafts) > count:
             result.replaced[file] = []
+    for label, scope in sorted(not_removed):
+        for draft in (draft for draft in result.drafts if draft.file in policies):
+            when = draft.rule.get("when", {})
+            if draft.is_drastic and repr(label) in str(when) and when.get("kind", scope) == scope:
+                result.hold_back(draft, f"a task that takes “{label}” off is not translated")
 
 
 def _settings(path: Path) -> Yaml:

@@ -45,6 +45,7 @@ class _Stale:
         if is_left_out or max(until_stale, until_close) < 0:
             return
         step.check_scheduled()
+        step.check_may_write(self.kind)
         self._check_filters()
         self.result.statuses(self._label)
         required = [label.casefold() for label in inputs.names(*self._either("only-{}-labels"))]
@@ -57,6 +58,9 @@ class _Stale:
             self._unmark()
         if until_close >= 0:
             self._close(until_close, unmarks)
+            if step.is_unknown_commit and not message:
+                why = "up to version 3, it leaves alone what has no stale message"
+                self.result.hold_back(self.result.drafts[-1], f"{step.unknown_version}; {why}")
 
     def _check_filters(self) -> None:
         for name in ["start-date"] if self.kind == "issue" else ["start-date", "exempt-draft-pr"]:
@@ -145,8 +149,9 @@ class _Stale:
             self._add(
                 "close-stale-{}", {"on": {"idle": duration(wait)}, "then": then}, is_stale=True
             )
-        else:  # there, any comment after the label keeps the thread open
-            rule = {"on": {"label": self._label}, "after": duration(wait), "then": then}
+        else:  # there, any comment after the label keeps the thread open, and any update delays
+            on = [{"label": self._label}, {"idle": duration(wait)}]
+            rule = {"on": on, "after": duration(wait), "then": then}
             anyone: Yaml = {"replied": ["reporter", "maintainer", "bystander"]}
             self._add("close-stale-{}", rule, is_stale=True, unless=[anyone])
 
