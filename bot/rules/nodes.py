@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from bot.rules import yaml_hints
 from bot.rules.faults import Faults, Invalid, Position, unknown
 
 Choice = TypeVar("Choice", bound=str)
@@ -49,9 +50,12 @@ class Node:
     def entries(self, what: str, keys: Collection[str], faults: Faults) -> dict[str, "Node"]:
         """The mapping's values under known keys. The other keys are noted as faults."""
         mapping = self.mapping()
-        for key in mapping.values:
-            if key not in keys:
-                faults.add(mapping.keys[key], unknown(what, key, keys))
+        hints = set()  # a text with several commas is one mistake
+        for key in (key for key in mapping.values if key not in keys):
+            hint = mapping.how_to_retype(key)
+            if not (hint and hint in hints):
+                faults.add(mapping.keys[key], hint or unknown(what, key, keys))
+            hints.add(hint)
         return {key: value for key, value in mapping.values.items() if key in keys}
 
 
@@ -59,6 +63,10 @@ class Node:
 class Scalar(Node):
     value: str
     block: bool = False  # written under `|`, so its lines are the file's lines
+
+    def invalid(self, message: str) -> Invalid:
+        hint = message.startswith("expected") and yaml_hints.for_missing_space(self.value)
+        return Invalid(self.at, hint or message)
 
     def content(self) -> Hashable:
         return self.value
@@ -89,6 +97,22 @@ class Mapping(Node):
     def content(self) -> Hashable:
         return frozenset((key, value.content()) for key, value in self.values.items())
 
+    def how_to_retype(self, key: str) -> str | None:
+        """A key without a value may lack a space after its colon, or be text after a comma."""
+        if not _is_blank(self.values[key]):
+            return None
+        if hint := yaml_hints.for_missing_space(key):
+            return hint
+        on_its_line = [name for name, at in self.keys.items() if at.line == self.keys[key].line]
+        texts: list[list[str]] = []  # each with the pieces that commas cut off it
+        for name in on_its_line:
+            value = self.values[name]
+            if not _is_blank(value):
+                texts.append([value.value] if isinstance(value, Scalar) else [])
+            elif texts and texts[-1]:
+                texts[-1].append(name)
+        return next((yaml_hints.for_comma(pieces) for pieces in texts if key in pieces[1:]), None)
+
     def under(self, other: "Mapping") -> "Mapping":
         """This mapping with `other`'s entries laid over it."""
         return Mapping(other.at, self.values | other.values, self.keys | other.keys)
@@ -100,3 +124,7 @@ def some(node: Node) -> list[Node]:
     if items and all(item.values for item in items if isinstance(item, Mapping)):
         return items
     raise node.invalid("this is empty; add an item or remove the key")
+
+
+def _is_blank(node: Node) -> bool:
+    return isinstance(node, Scalar) and not node.value

@@ -11,6 +11,7 @@ from typing import Any
 
 import yaml
 
+from bot.rules import yaml_hints
 from bot.rules.faults import Fault, Faults, Invalid, Position, RulesError
 from bot.rules.nodes import Mapping, Node, Scalar, Sequence
 
@@ -23,7 +24,7 @@ _NODE_WEIGHT = 20
 _MAX_REPAIRS = 20
 _AT_SIGN = "\ue040"  # stands in for an unquoted "@", so that the faults after it are found too
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_ISSUE_NUMBER = re.compile(r" #\d")
+_CUT_OFF = re.compile(r" #(?:(?P<digit>\d)|\w)")
 _ODD_INDENT = "this indentation holds a non-breaking or wide space; use plain spaces"
 _ODD_SPACE = re.compile("(?:^ *|:)([\t\u00a0\u3000])")
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -42,6 +43,7 @@ def parse(source: bytes | str, file: str, faults: Faults) -> Node:
                     continue
                 break
             faults.extend(builder.faults)
+            faults.warnings += builder.warnings
             return root
     except Invalid as invalid:
         faults.append(invalid.fault)
@@ -99,10 +101,20 @@ def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Fa
             hint = odd
         elif re.search(r"[:-] +\{[{%]", line):
             hint = 'a value that starts with {{ needs "quotes"'
+        elif typed := _hint_nearby(lines, row, start.line if start else row):
+            hint = typed
         elif "nesting" in str(error.problem):
             hint = f"the limit is {MAX_DEPTH} levels"
         faults.add(at, f"{error.problem}{since}; {hint}")
     return False
+
+
+def _hint_nearby(lines: list[str], row: int, first: int) -> str:
+    """The mistake may be some lines before the error, in what starts on the `first` one."""
+    for number in dict.fromkeys([row, max(0, row - 1), first, max(0, row - 2)]):
+        if number < len(lines) and (hint := yaml_hints.for_line(lines[number])):
+            return hint if number == row else f"on line {number + 1}, {hint}"
+    return ""
 
 
 def _odd_space(lines: list[str], row: int) -> str:
@@ -117,6 +129,7 @@ def _odd_space(lines: list[str], row: int) -> str:
 class _Builder:
     def __init__(self, file: str, lines: list[str]) -> None:
         self.faults: list[Fault] = []
+        self.warnings: list[Fault] = []
         self._file = file
         self._lines = lines
         self._anchors: dict[str, tuple[Node, int, int]] = {}  # with expanded size and height
@@ -148,8 +161,8 @@ class _Builder:
             self.faults.append(Fault(at, "YAML tags are not used; quote text that starts with !"))
         if isinstance(event, yaml.ScalarEvent):
             node = Scalar(at, event.value.replace(_AT_SIGN, "@"), block=event.style == "|")
-            if not event.style and _ISSUE_NUMBER.match(self._rest_of_line(event.end_mark)):
-                self.faults.append(Fault(at, "YAML drops all from ' #' on; put the text in quotes"))
+            if not event.style:
+                self._check_for_cut(node, event.end_mark)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Sequence(at, list(self._children(events, depth)))
         else:
@@ -159,8 +172,12 @@ class _Builder:
         self._deepest = max(self._deepest, deepest_before)
         return node
 
-    def _rest_of_line(self, mark: Any) -> str:
-        return "".join(self._lines[mark.line : mark.line + 1])[mark.column : mark.column + 3]
+    def _check_for_cut(self, node: Scalar, end: Any) -> None:
+        """A real comment has a space after its `#`. Only a number there is sure to be a mistake."""
+        rest = "".join(self._lines[end.line : end.line + 1])[end.column :]
+        if cut := _CUT_OFF.match(rest):
+            fault = Fault(node.at, yaml_hints.for_hash(f"{node.value}{rest}".strip()[:200]))
+            (self.faults if cut["digit"] else self.warnings).append(fault)
 
     def _children(self, events: Iterator[Any], depth: int) -> Iterator[Node]:
         while not isinstance(event := next(events), yaml.CollectionEndEvent):

@@ -1,0 +1,53 @@
+"""For the commonest mistakes in YAML, the fault says what to type, and typing that mends it."""
+
+import pytest
+
+from bot.replay.review import review
+from bot.rules import RulesFile
+from tests.trying import faults, rule, tried
+
+
+@pytest.mark.parametrize(
+    ("mistaken", "to_type", "reply"),
+    [
+        ("Thanks, we will look", '"Thanks, we will look"', "Thanks, we will look"),
+        ("Yes, no, maybe", '"Yes, no, maybe"', "Yes, no, maybe"),
+        ("See issue #12", '"See issue #12"', "See issue #12"),
+        ("'It's known'", '"It\'s known"', "It's known"),
+        ("'Don't, it's known'", "\"Don't, it's known\"", "Don't, it's known"),
+    ],
+)
+def test_a_text_in_braces_is_given_with_its_quotes(mistaken, to_type, reply):
+    [fault] = faults(rule(then=f"{{reply: {mistaken}}}"))
+    assert f"type {to_type}" in fault
+    assert tried(rule(then=f"{{reply: {to_type}}}"), "Hello").plan.reply.startswith(reply)
+
+
+@pytest.mark.parametrize(
+    ("mistaken", "to_type"),
+    [("See issue #12 first", '"See issue #12 first"'), ("'It's known'", '"It\'s known"')],
+)
+def test_a_text_on_its_own_line_is_given_with_its_quotes(mistaken, to_type):
+    [fault] = faults(f"rules:\n  - id: r\n    then:\n      reply: {mistaken}\n")
+    assert f"type {to_type}" in fault
+
+
+@pytest.mark.parametrize(
+    ("rules", "to_type"),
+    [
+        (rule("{words:crash}"), "words: crash"),
+        (rule("{author: reporter, words:crash}"), "words: crash"),
+        ("rules:\n  - id: r\n    then:\n      label:bug\n", "label: bug"),
+        ("rules:\n  - id: r\n    once:event\n    then: {label: x}\n", "once: event"),
+        ("rules:\n  - id:r\n    then: {label: x}\n", "id: r"),
+    ],
+)
+def test_a_colon_without_a_space_is_given_with_one(rules, to_type):
+    assert f"type `{to_type}`" in faults(rules)[0]
+
+
+@pytest.mark.parametrize(("rest", "is_warned_of"), [("#help channel", True), ("# a note", False)])
+def test_a_text_that_may_be_cut_off_still_loads(rest, is_warned_of):
+    found = review([RulesFile(f"rules:\n  - id: r\n    then:\n      reply: Ask in {rest}\n", "f")])
+    assert found.faults == []
+    assert any('"Ask in #help channel"' in str(each) for each in found.warnings) == is_warned_of
