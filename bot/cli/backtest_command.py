@@ -15,13 +15,13 @@ from bot.cli import Failure, backtest_output
 from bot.cli.configuration import endpoint_in_use, environment, load
 from bot.cli.export_file import histories_in, progress_bar, warn_of_missing_docs, with_progress
 from bot.cli.model_calls import picker_with_answers
-from bot.cli.options import PATH, docs_option, parents_option, rules_option
+from bot.cli.options import PATH, docs_option, latest_option, parents_option, rules_option
 from bot.cli.remote import api_url, reading
 from bot.cli.terminal import err, line, visible
 from bot.model import Repository
 from bot.model.questions import NO_MODEL
 from bot.replay import download
-from bot.replay.differences import Difference
+from bot.replay.differences import KINDS, Difference
 from bot.replay.finders import archive_of
 from bot.replay.replays import Replays
 from bot.replay.report import HtmlReport
@@ -34,6 +34,10 @@ from bot.rules.faults import unknown
 @click.argument("source")
 @rules_option
 @click.option("--against", type=PATH, help="Older rules to compare with.")
+@click.option(
+    "--only", "kinds", type=click.Choice(KINDS), multiple=True, help="Show only such differences."
+)
+@latest_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--rule", metavar="ID", default="", help="List each time that this rule fires.")
 @click.option("--replies", is_flag=True, help="List every comment.")
@@ -60,6 +64,8 @@ def run(
     source: str,
     rules: Path | None,
     against: Path | None,
+    kinds: Sequence[str],
+    latest: str,
     as_json: bool,
     rule: str,
     replies: bool,
@@ -77,8 +83,7 @@ def run(
 
     SOURCE is an export file, - for one from a pipe, or OWNER/REPO.
     """
-    if "://" in source:
-        raise Failure(f"{source}: name a repository as OWNER/REPO")
+    kinds = _checked(source, against, kinds)
     remote = not Path(source).exists() and _is_repository(source)
     repository = Repository(0, source) if remote else REPOSITORY
     new, old = load(rules, parents), load(against, parents) if against else None
@@ -99,13 +104,13 @@ def run(
         archive_of(histories, docs) as archive,
         tempfile.TemporaryFile("w+", encoding="utf-8") as spool,
     ):
-        replays = Replays(histories, archive, repository, last, searching, with_labels=labels)
+        replays = Replays(histories, archive, repository, last, searching, labels, latest)
         picker = (
             picker_with_answers(endpoint, replays, compared, max_calls) if endpoint else NO_MODEL
         )
         test, before = replays.backtest_of(new), old and replays.backtest_of(old)
         change = Difference(before, test) if before else None
-        report = HtmlReport(spool, test)
+        report = HtmlReport(spool, test, rule, kinds)
         for history in with_progress(replays.in_order(), "Replaying", replays.count):
             advisers = replays.advisers(history, picker)
             firings = test.add(history, advisers)
@@ -114,7 +119,7 @@ def run(
             for position, firing in enumerate(firings):
                 if rule in firing.excerpts:
                     hits.append(backtest_output.hit_as_json(firing, rule))
-                if html and (not rule or rule in firing.excerpts):
+                if html:
                     report.add(history, firing, firings[:position])
                 if replies and firing.plan.reply and (not rule or rule in firing.excerpts):
                     comments.append(backtest_output.comment_as_json(firing))
@@ -125,12 +130,21 @@ def run(
         err.print(f"These are the newest {limit:,} threads; --limit takes more.")
     if as_json:
         listed = ({"hits": hits} if rule else {}) | ({"comments": comments} if replies else {})
-        click.echo(json.dumps(backtest_output.as_json(test, change) | listed))
+        click.echo(json.dumps(backtest_output.as_json(test, change, kinds) | listed))
     else:
         for comment in comments:
             line(f"#{comment['number']} {comment['on']}: {', '.join(comment['rules'])}", "bold")
             line(visible(comment["text"]) + "\n")
-        backtest_output.show(test, change, hits if rule else None)
+        backtest_output.show(test, change, hits if rule else None, kinds)
+
+
+def _checked(source: str, against: Path | None, kinds: Sequence[str]) -> list[str]:
+    """Returns the kinds of difference to show."""
+    if "://" in source:
+        raise Failure(f"{source}: name a repository as OWNER/REPO")
+    if kinds and not against:
+        raise click.UsageError("--only picks among the differences that --against finds")
+    return [kind for kind in KINDS if kind in (kinds or KINDS)]
 
 
 def _may_search_docs_unasked(rule: Rule) -> bool:

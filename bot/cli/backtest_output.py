@@ -1,5 +1,6 @@
 """A backtest's results, as JSON and for the terminal."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
@@ -7,13 +8,14 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from bot.cli.terminal import line, out, plain, rule_names, visible
+from bot.cli.terminal import line, out, plain, visible
 from bot.engine.marker import read_marker
 from bot.replay.backtest import Backtest, Firing, RuleScore
-from bot.replay.differences import Difference, DifferingThread, Response
+from bot.replay.differences import KINDS, Difference, DifferingThread, Response
+from bot.replay.reasons import rule_names
 from bot.replay.review import idle_notice
 
-_SCORES = ("labelled", "ended_with_label", "chased", "after_maintainer")
+_SCORES = ("labelled", "ended_with_label", "missed", "chased", "after_maintainer")
 _POINTER_SCORES = ("pointed", "maintainers_linked", "same_target")
 
 
@@ -33,7 +35,7 @@ def _names_of(score: RuleScore) -> tuple[str, ...]:
     return _SCORES + _POINTER_SCORES if score.pointed else _SCORES
 
 
-def as_json(test: Backtest, change: Difference | None) -> dict[str, Any]:
+def as_json(test: Backtest, change: Difference | None, kinds: Collection[str]) -> dict[str, Any]:
     result: dict[str, Any] = {
         "threads": test.threads,
         "events": test.events,
@@ -50,26 +52,30 @@ def as_json(test: Backtest, change: Difference | None) -> dict[str, Any]:
         },
     }
     if change:
-        keys = "newly_replies", "no_longer_replies", "replies_differently", "acts_differently"
-        result["against"] = dict(zip(keys, map(len, change.by_kind.values()), strict=True))
+        result["against"] = {kind: len(each) for kind, each in change.by_kind.items()}
         result["differences"] = [
             {
                 "number": each.thread.number,
                 "url": each.thread.url,
+                "kind": each.kind,
+                "post": asdict(each.post),
                 "rules": each.rules,
                 "old": list(map(asdict, each.old)),
                 "new": list(map(asdict, each.new)),
             }
             for each in change.threads
+            if each.kind in kinds
         ]
     return result
 
 
 def _show_difference(each: DifferingThread) -> None:
     thread = each.thread
-    line(f"\n{each.kind}: #{thread.number} {thread.title[:70]} ({', '.join(each.rules)})", "bold")
+    heading = f"{KINDS[each.kind]}: #{thread.number} {thread.title[:70]}"
+    line(f"\n{heading} ({', '.join(each.rules)})", "bold")
     if thread.url:
         line(thread.url)
+    line(f"{each.post.author or 'Someone'} wrote: {' '.join(each.post.text.split())[:300]}", "dim")
     table = Table("Old", "New", box=None, expand=True)
     for column in table.columns:
         column.ratio, column.overflow = 1, "fold"
@@ -83,11 +89,16 @@ def _side(responses: list[Response]) -> Text:
         mode = " (shadow)" if response.shadow else ""
         when = f"On {response.on}, {datetime.fromtimestamp(response.at, UTC):%Y-%m-%d %H:%M}"
         parts += [plain(f"{when}{mode}: {', '.join(response.actions)}", "dim")]
-        parts += [visible(response.words)] if response.text else []
+        parts += [visible(text) for text in (response.words, *response.revisions) if text]
     return Text("\n").join(parts) or Text("nothing", "dim")
 
 
-def show(test: Backtest, change: Difference | None, hits: list[dict[str, Any]] | None) -> None:
+def show(
+    test: Backtest,
+    change: Difference | None,
+    hits: list[dict[str, Any]] | None,
+    kinds: Collection[str],
+) -> None:
     for hit in hits or ():
         line(f"#{hit['number']} {hit['on']}: {hit['excerpt']}")
     if hits is None and test.ranking:
@@ -107,11 +118,11 @@ def show(test: Backtest, change: Difference | None, hits: list[dict[str, Any]] |
         line(f"\nNever fired: {rule_names(test.never_fired)}")
     if test.idle:
         line(idle_notice(test.idle))
-    for rule, score in test.ranking:
+    for rule, score in test.scores.items():
         if score.verdict:
             line(f"{rule}: {score.verdict}")
-    for threads in change.by_kind.values() if change else ():
-        for each in threads:
+    for kind in kinds:
+        for each in change.by_kind[kind] if change else ():
             _show_difference(each)
     line(f"\n{test.summary}", "bold")
     if change:

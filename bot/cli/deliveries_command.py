@@ -12,6 +12,7 @@ from bot.cli import Failure
 from bot.cli.configuration import environment, explaining_setup_faults
 from bot.cli.options import env_file_option
 from bot.cli.terminal import line
+from bot.runner.remedies import remedy
 from bot.store import activity, queue
 from bot.store.database import Database
 
@@ -49,5 +50,6 @@ def _list(entries: list[activity.Entry]) -> None:
         thread = f"{entry.repository}#{entry.number}"
         line(f"{entry.delivery}  {received:%Y-%m-%d %H:%M}Z  {thread}  {entry.kind}", "bold")
         line(f"    {entry.report.error}")
+        line(f"    {remedy(entry.report.error)}", "dim")
     advice = "Retry with --retry DELIVERY or --retry-all, or give one up with --dismiss DELIVERY."
     line(advice if entries else "No event has failed.")

@@ -17,7 +17,7 @@ from bot.cli import Failure, explain_output
 from bot.cli.configuration import load
 from bot.cli.export_file import histories_in, warn_of_missing_docs
 from bot.cli.model_calls import direct_picker
-from bot.cli.options import PATH, docs_option, parents_option, rules_option
+from bot.cli.options import PATH, docs_option, latest_option, parents_option, rules_option
 from bot.cli.remote import reading
 from bot.cli.terminal import err
 from bot.github import webhooks, wire
@@ -25,7 +25,6 @@ from bot.github.discussions import Discussions
 from bot.model import Repository, Thread
 from bot.model.queries import REGULAR_AFTER
 from bot.model.questions import NO_MODEL, Picker
-from bot.model.releases import version_in
 from bot.replay.advisers import Advisers
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
 from bot.replay.finders import Archive, archive_of
@@ -70,7 +69,7 @@ _LARGEST_INPUT = 1_500_000  # bytes
 @click.option("--kind", type=click.Choice(Kind.KINDS), help="The thread's, if not an issue.")
 @click.option("--category", default="", help="The category, which makes it a discussion.")
 @click.option("--answered", is_flag=True, help="It is a discussion with an accepted answer.")
-@click.option("--latest", metavar="VERSION", default="", help="The latest release.")
+@latest_option
 @click.option("--history", type=PATH, metavar="EXPORT", help="The threads that are searched.")
 @docs_option
 @parents_option
@@ -96,8 +95,6 @@ def run(
     setting["kind"] = setting["kind"] or "issue"
     if setting["role"] not in ("", *HasRole.ROLES):
         raise click.BadParameter(f"use {', '.join(HasRole.ROLES)}", param_hint="--role")
-    if setting["latest"] and not version_in(setting["latest"]):
-        raise click.BadParameter("give a version, such as 2.4.1", param_hint="--latest")
     loaded = load(rules, parents)
     warn_of_missing_docs(loaded, docs)
     picker = direct_picker() if loaded.model_rules else NO_MODEL

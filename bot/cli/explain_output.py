@@ -1,17 +1,15 @@
 """An explanation, for the terminal."""
 
-from collections import defaultdict
-
 from rich.panel import Panel
 from rich.text import Text
 
-from bot.cli.terminal import line, out, plain, rule_names, visible
-from bot.model import Step
+from bot.cli.terminal import line, out, plain, visible
 from bot.model.actions import PostComment
 from bot.reading.facts import Reading
 from bot.replay import highlights
 from bot.replay.advisers import Consultation
 from bot.replay.explain import Explanation
+from bot.replay.reasons import reasons
 
 _LOSERS_SHOWN = 5
 _STYLES = {
@@ -52,19 +50,16 @@ def _show_consultation(consultation: Consultation) -> None:
     line(f"  {consultation.outcome}")
 
 
-def _show_rules(trace: list[Step]) -> None:
-    """Rules with the same reason share a line."""
-    alike: dict[tuple[bool, bool, str], list[str]] = defaultdict(list)
-    for step in sorted(trace, key=lambda step: (not step.fired, not step.nearly)):
-        alike[step.fired, step.shadow, step.why].append(step.rule)
-    for (fired, shadow, why), ids in alike.items():
-        names = rule_names(ids)
-        if fired:
+def _show_rules(explained: Explanation) -> None:
+    for reason in reasons(explained.plan.trace, explained.document):
+        if reason.fired:
             mark, style = "fired", "green"
         else:
-            mark, style = ("quiet" if names else "note "), "dim"
-        mode = " (shadow)" if shadow else ""
-        line(plain(f"  {mark} ", style) + plain(f"{names}{mode}  ") + plain(why, style))
+            mark, style = ("quiet" if reason.rules else "note "), "dim"
+        names = f"{reason.rules}{' (shadow)' if reason.shadow else ''}  "
+        words = ", ".join(f"»{' '.join(text.split())}«" for text in reason.matched)
+        why = f"{reason.why}. It matched {words}" if words else reason.why
+        line(plain(f"  {mark} ", style) + plain(names) + plain(why, style))
 
 
 def show(source: str, explained: Explanation) -> None:
@@ -81,7 +76,7 @@ def show(source: str, explained: Explanation) -> None:
     for consultation in explained.consultations:
         _show_consultation(consultation)
     line("Rules", "bold")
-    _show_rules(plan.trace)
+    _show_rules(explained)
     line("Result", "bold")
     for action in plan.actions:
         if isinstance(action, PostComment):

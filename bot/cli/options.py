@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from bot.model.releases import version_in
+
 PATH = click.Path(path_type=Path, readable=False)  # each command says what is wrong with its files
 
 rules_option = click.option(
@@ -26,3 +28,14 @@ env_file_option = click.option(
 )
 force_option = click.option("--force", is_flag=True, help="Replace an existing file.")
 port_option = click.option("--port", default=0, help="The page's port on loopback; 0 picks one.")
+
+
+def _checked_version(context: click.Context, option: click.Parameter, text: str) -> str:
+    if text and not version_in(text):
+        raise click.BadParameter("give a version, such as 2.4.1")
+    return text
+
+
+latest_option = click.option(
+    "--latest", metavar="VERSION", default="", callback=_checked_version, help="The latest release."
+)

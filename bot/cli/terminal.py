@@ -1,8 +1,6 @@
 """Print users' text to a terminal: never as markup, and without control characters."""
 
 import re
-from collections.abc import Iterable
-from itertools import groupby
 
 from rich.console import Console
 from rich.text import Text
@@ -22,15 +20,6 @@ def plain(text: str, style: str = "") -> Text:
 def visible(reply: str) -> Text:
     """A reply without the lines that GitHub hides."""
     return plain(_HIDDEN_LINE.sub("", reply).strip())
-
-
-def rule_names(ids: Iterable[str]) -> str:
-    """The ids, with those of a long table as one."""
-    names = []
-    for table, rows in groupby(ids, lambda rule: rule.partition(".")[0]):
-        listed = list(rows)
-        names += listed if len(listed) <= _MOST_ROWS else [f"{len(listed)} of {table}"]
-    return ", ".join(names)
 
 
 def line(text: str | Text = "", style: str = "") -> None:

@@ -52,8 +52,9 @@ def evaluate(draft: Draft, rule: Rule, trigger: View) -> None:
         return
     _fire(draft, match)
     spans = tuple(hit.span for hit in verdict.hits)
+    why = verdict.why or "nothing in its conditions stops it"
     context.trace.append(
-        Step(rule.id, True, verdict.why or "always", context.mode.is_shadow, spans)
+        Step(rule.id, True, why, context.mode.is_shadow, spans, post=trigger.event.comment_id)
     )
 
 

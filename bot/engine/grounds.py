@@ -115,7 +115,8 @@ def _why_wait_is_not_over(rule: Rule, trigger: View, report: Report) -> str | No
     if grounds.opening not in ("", context.thread.digest) or any(c.updated > seen for c in theirs):
         return "the reporter has written since the clock came due"
     last_write = max(task.done_at for task in report.tasks)
-    if clock.kind == "idle" and idle.was_active_since(context, seen, last_write):
+    must_be_idle = clock.kind == "idle" or rule.needs_idle
+    if must_be_idle and idle.was_active_since(context, seen, last_write):
         return "the thread is no longer idle"
     past = replace(context, lookups=context.lookups.for_the_past())
     if any(clocks.restarts(past, event, rule) for event in missed.events_since(context, seen)):

@@ -28,7 +28,7 @@ def check_conditions(rule: Rule, trigger: View) -> Verdict:
         raise
     if not verdict.holds:
         elsewhere = trigger.text.where_else(verdict.not_found)
-        why = f"{verdict.why}; it is there, but {elsewhere}" if elsewhere else verdict.why
+        why = f"{verdict.why}, only {elsewhere}" if elsewhere else verdict.why
         spans = tuple(hit.span for hit in verdict.hits)
         raise RuleSkipped(why, nearly=bool(elsewhere or verdict.is_exception), spans=spans)
     _check_may_fire(rule, trigger, is_command=verdict.is_command)

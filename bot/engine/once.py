@@ -35,7 +35,7 @@ def post_of(rule: Rule, event: Event) -> int | None:
 def check(context: Context, rule: Rule, event: Event, is_command: bool) -> None:
     once = rule.once_for(is_command)
     if event.kind != "idle" and not context.state.claims.isdisjoint(_claims(rule, event, once)):
-        raise RuleSkipped(f"once: it has already fired for this {once}")
+        raise RuleSkipped(f"it has already fired for this {once} ({rule.places['once']})")
 
 
 def fired(context: Context, match: Match) -> Fired:

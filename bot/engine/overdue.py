@@ -1,5 +1,7 @@
 """Evaluate the rules whose waits are over, shortest first, until one of them acts."""
 
+from msgspec.structs import replace
+
 from bot.engine import assembly, clocks, handover, idle, missed, policy
 from bot.engine.context import Context
 from bot.engine.draft import Draft
@@ -80,6 +82,10 @@ def evaluate_due(draft: Draft, clock: Clock) -> None:
     trigger = View.of_clock(context, clock)
     if why := trigger.why_undone(rule):
         context.note(why, rule.id)
+        return
+    if rule.needs_idle and (due := context.thread.updated + rule.needs_idle) > context.now:
+        record(replace(clock, due=due), context)
+        context.note("the thread is not idle yet, so its wait goes on", rule.id)
         return
     if rule.closes or rule.reads_replies:
         context.lookups.comments_since(clock.since)

@@ -113,11 +113,10 @@ def _apply_rules(draft: Draft, trigger: View, rules: list[Rule]) -> None:
     context = draft.context
     for rule in filter(context.mode.runs, rules):
         if rule.mode == "off":
-            context.note("mode: off", rule.id)
+            context.note(f"it is switched off ({rule.places['mode']})", rule.id)
         elif not rule.covers(trigger.thread):
-            context.note("kind: its `when` does not name discussions", rule.id)
+            context.note(f"its `when` does not name discussions ({rule.places['when']})", rule.id)
         elif not rule.is_triggered_by(trigger.event):
-            awaited = "activity" if rule.follows_activity else " or ".join(map(str, rule.on))
-            context.note(f"on: it waits for {awaited}", rule.id)
+            context.note(f"it waits for {rule.awaited} ({rule.places['on']})", rule.id)
         elif not rule.after:
             evaluate(draft, rule, trigger)

@@ -4,6 +4,7 @@ from bot.engine.context import Context
 from bot.engine.draft import Request
 from bot.model import Change, DueClock, Event, Person
 from bot.model.actions import Action, AddLabels, Hide, Reopen
+from bot.model.conversation import KIND_NAMES
 from bot.model.queries import Timeline
 from bot.rules import RuleSet
 
@@ -61,7 +62,7 @@ def allowed(context: Context, request: Request) -> tuple[Action | None, str]:
     """The part of the action that is still needed and not overruled; or nothing, and why."""
     action = request.action
     if (kind := context.thread.kind) not in action.thread_kinds:
-        return None, f"{action}: left out, because GitHub has none in a {kind.replace('_', ' ')}"
+        return None, f"{action}: left out, because GitHub has none in {KIND_NAMES[kind]}"
     if action.changes() and action.is_already_so(context.thread_now()):
         return None, ""
     if doubt := why_in_doubt(context, request):

@@ -125,6 +125,7 @@ class Change(Struct, frozen=True, omit_defaults=True):
 
 
 ThreadKind = Literal["issue", "pull_request", "discussion"]
+KIND_NAMES = {"issue": "an issue", "pull_request": "a pull request", "discussion": "a discussion"}
 
 
 class Thread(Struct, frozen=True, omit_defaults=True):

@@ -30,6 +30,7 @@ class Step(Struct, frozen=True, omit_defaults=True):
     shadow: bool = False
     spans: tuple[Span, ...] = ()  # what matched: in `when` if it fired, and else in `unless`
     nearly: bool = False  # it did not fire, but little was lacking
+    post: int = 0  # the comment that set off a rule that fired; 0 for the opening post
 
 
 Metric = Literal["fired", "shadow", "asked", "answered"]
@@ -86,6 +87,11 @@ class Plan(Struct, omit_defaults=True):
         return [step.rule for step in self.trace if step.fired and step.rule and step.shadow]
 
     @property
+    def post(self) -> int:
+        """The comment that set its rules off, even if that was before a wait; or 0."""
+        return next((step.post for step in self.trace if step.post), 0)
+
+    @property
     def reply(self) -> str | None:
         return next((a.body for a in self.actions if isinstance(a, PostComment)), None)
 
@@ -134,6 +140,7 @@ class Report(Struct, frozen=True, omit_defaults=True):
     shadow_reply: str = ""  # unlike a reply that is sent, it is kept as long as the trace
     attributions: list[Attribution] = field(default_factory=list, name="deeds")
     grounds: Grounds = field(default_factory=Grounds)
+    undid: list[Attribution] = []  # the earlier writes that a person took back by this event
 
     @classmethod
     def of(cls, plan: Plan) -> "Report":

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from bot.model import DueClock, Event, Label, Plan, Repository
-from bot.reading.document import Document
+from bot.model import Comment, DueClock, Event, Label, Plan, Repository
+from bot.model.releases import version_in
 from bot.replay.advisers import NO_ADVISERS, Advisers, Consultation
+from bot.replay.highlights import document_of
 from bot.replay.history import History, Replay
 from bot.replay.maintainers_links import maintainers_linked
 from bot.replay.regulars import Regulars
@@ -20,7 +21,7 @@ _ALWAYS_UNKNOWN = (
     "last stood. {} "
     "Any label that a command names is taken to exist, and maintainers are guessed from their "
     "association. A regular is known only by the threads in this history. Assignees and "
-    "milestones are the last ones, and there is no `latest` release."
+    "milestones are the last ones, and `latest` is {}."
 )
 _WITH_LABELS = "A thread's last labels are taken as set by its reporter when it was opened."
 _WITHOUT_LABELS = (
@@ -40,12 +41,13 @@ _GAPS = {
 
 @dataclass(frozen=True, slots=True)
 class Firing:
-    """An event on which rules fired."""
+    """An event on which rules fired, or on which the App followed up, as on an answer."""
 
     event: Event | DueClock
     plan: Plan
     excerpts: dict[str, str]  # by rule
     consultations: list[Consultation]
+    comment: Comment | None  # that set it off, even if that was before a wait
 
 
 @dataclass(slots=True)
@@ -55,6 +57,8 @@ class RuleScore:
     samples: list[tuple[int, str]] = field(default_factory=list)
     labelled: int = 0  # threads in which it set a label that is not a passing one
     ended_with_label: int = 0  # those of them that had the label in the end
+    missed: int = 0  # threads that ended with one of its labels, which it did not set
+    missed_samples: list[int] = field(default_factory=list)
     chased: int = 0  # times that it reminded or closed
     after_maintainer: int = 0  # those of them when a maintainer had written already
     pointed: int = 0  # times that it fired for a hit that the language model picked
@@ -67,6 +71,11 @@ class RuleScore:
         parts = []
         if self.labelled:
             parts.append(f"{self.ended_with_label:,} of {self.labelled:,} ended up with its label.")
+        if self.missed:
+            numbers = ", ".join(f"#{number}" for number in self.missed_samples)
+            parts.append(
+                f"It missed {counted(self.missed, 'thread')} with its label, as {numbers}."
+            )
         if self.chased:
             parts.append(
                 f"A maintainer had already written in {self.after_maintainer:,} of {self.chased:,}."
@@ -89,7 +98,15 @@ class Backtest:
         regulars: Regulars | None = None,
         *,
         with_labels: bool = False,
+        latest: str = "",
     ) -> None:
+        self._latest = version_in(latest)
+        self._setting: dict[Label, list[str]] = defaultdict(list)  # the rules that volunteer each
+        for rule in rules.rules.values():
+            is_unasked = rule.mode != "off" and not rule.condition.has_command
+            for label in rule.labels_set if is_unasked else ():
+                if not (label in rules.ask_labels or rules.is_status(label)):
+                    self._setting[label].append(rule.id)
         self._with_labels = with_labels
         self._regulars = regulars
         self.rules = rules
@@ -106,15 +123,18 @@ class Backtest:
             history, self.rules, self._repository, self._regulars, with_labels=self._with_labels
         )
         replay.simulation.advisers = advisers
+        replay.simulation.thread.latest = self._latest
         self.idle = self.rules.idle_without_model if advisers.picker.why_idle else []
         firings = []
         for event, plan in replay.plans(self._now):
             self.events += event.brings_text
             self.replies += plan.reply is not None
             self.replies_by_clock += plan.reply is not None and event.kind == "clock"
-            if plan.fired or plan.shadow_fired:
+            if plan.fired or plan.shadow_fired or plan.actions or plan.shadow_actions:
                 asked = replay.simulation.consultations.get(event.key, [])
-                firings.append(Firing(event, plan, self._excerpts(event, plan), asked))
+                comment = event.comment or replay.simulation.thread.posted.get(plan.post)
+                excerpts = self._excerpts(event, comment, plan)
+                firings.append(Firing(event, plan, excerpts, asked, comment))
         self.threads += 1
         self._gaps.update(
             anonymous=history.anonymous,
@@ -150,6 +170,16 @@ class Backtest:
         for rule, labels in requested.items():
             self.scores[rule].labelled += 1
             self.scores[rule].ended_with_label += labels.issubset(history.thread.labels)
+        missing = {
+            rule
+            for label in history.thread.labels
+            for rule in self._setting.get(label, ())
+            if label not in requested.get(rule, ())
+        }
+        for rule in missing.difference(self.idle):
+            self.scores[rule].missed += 1
+            if len(self.scores[rule].missed_samples) < SAMPLES:
+                self.scores[rule].missed_samples.append(history.thread.number)
 
     def _score_chasing(self, history: History, firings: list[Firing]) -> None:
         for firing in firings:
@@ -195,16 +225,18 @@ class Backtest:
         """What this history cannot tell."""
         gaps = (_GAPS[gap].format(count) for gap, count in self._gaps.items() if count)
         labels = _WITH_LABELS if self._with_labels else _WITHOUT_LABELS
-        return " ".join([_ALWAYS_UNKNOWN.format(labels), *gaps])
+        latest = f"always {self._latest}" if self._latest else "unknown; see --latest"
+        return " ".join([_ALWAYS_UNKNOWN.format(labels, latest), *gaps])
 
-    def _excerpts(self, event: Event | DueClock, plan: Plan) -> dict[str, str]:
-        post = event.comment or event.thread
-        document = Document(post.body, event.thread.title, ignore=self.rules.ignore)
+    def _excerpts(
+        self, event: Event | DueClock, comment: Comment | None, plan: Plan
+    ) -> dict[str, str]:
+        document = document_of(comment, event.thread, self.rules)
         excerpts = {}
         for step in plan.trace:
             if step.fired and step.rule:
-                text = document.body[: 2 * _CONTEXT] if event.comment else document.title
-                if step.spans and event.brings_text:
+                text = document.body[: 2 * _CONTEXT] if comment else document.title
+                if step.spans:
                     span = step.spans[0]
                     whole = document.title if span.in_title else document.body
                     end = min(span.end, span.start + 2 * _CONTEXT) + _CONTEXT

@@ -5,13 +5,19 @@ from typing import Any
 
 from bot.engine.wording import without_footer
 from bot.model import Thread
-from bot.model.actions import PostComment
+from bot.model.actions import PostComment, ReviseComment
 from bot.replay.advisers import NO_ADVISERS, Advisers
 from bot.replay.backtest import Backtest, Firing
 from bot.replay.history import History
 
-NEWLY, NO_LONGER = "Newly replies", "No longer replies"
-REWORDED, OTHER_ACTIONS = "Replies differently", "Labels or acts differently"
+KINDS = {
+    "newly_replies": "Newly replies",
+    "no_longer_replies": "No longer replies",
+    "replies_differently": "Replies differently",
+    "acts_differently": "Labels or acts differently",
+}
+
+_POST_KEPT = 1_500  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,14 +27,21 @@ class Response:
     on: str
     at: float
     shadow: bool
-    rules: list[str]
+    rules: list[str]  # none if the App only followed up, as on an answer
     text: str | None
     actions: list[str]
+    revisions: list[str]  # the checklists that it updated, as they then read
 
     @property
     def words(self) -> str:
         """Without the footer, which changes when a rule is renamed."""
         return without_footer(self.text or "")
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    author: str
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +51,7 @@ class DifferingThread:
     rules: list[str]  # those that are to blame
     old: list[Response]
     new: list[Response]
+    post: Post  # the first on which they differ
 
 
 class Difference:
@@ -53,21 +67,27 @@ class Difference:
     def add(
         self, history: History, firings: list[Firing], advisers: Advisers = NO_ADVISERS
     ) -> DifferingThread | None:
-        old, new = _responses(self.old.add(history, advisers)), _responses(firings)
+        earlier = self.old.add(history, advisers)
+        old, new = _responses(earlier), _responses(firings)
         if not (kind := _kind(old, new, shadow=False) or _kind(old, new, shadow=True)):
             return None
         differing = [r for r in old if not _is_in(r, new)] + [r for r in new if not _is_in(r, old)]
+        # A follow-up has no rule of its own, and comes of those that fired before it.
         involved = {rule for response in differing for rule in response.rules}
+        involved = involved or {rule for response in old + new for rule in response.rules}
+        first = min(response.at for response in differing or new)
+        comment = next(each.comment for each in earlier + firings if each.event.at == first)
+        author = comment.author if comment else history.thread.reporter
+        post = Post(author.login, (comment or history.thread).body[:_POST_KEPT])
         thread = Thread(history.thread.number, history.thread.title, url=history.thread.url)
         # If no rule changed, a fact or a setting did.
         blamed = sorted((involved & self._changed) or involved)
-        self.threads.append(DifferingThread(thread, kind, blamed, old, new))
+        self.threads.append(DifferingThread(thread, kind, blamed, old, new, post))
         return self.threads[-1]
 
     @property
     def by_kind(self) -> dict[str, list[DifferingThread]]:
-        kinds = NEWLY, NO_LONGER, REWORDED, OTHER_ACTIONS
-        return {kind: [each for each in self.threads if each.kind == kind] for kind in kinds}
+        return {kind: [each for each in self.threads if each.kind == kind] for kind in KINDS}
 
     @property
     def summary(self) -> str:
@@ -87,14 +107,23 @@ def _responses(firings: list[Firing]) -> list[Response]:
             (False, plan.fired, plan.reply, plan.actions),
             (True, plan.shadow_fired, plan.shadow_reply, plan.shadow_actions),
         ):
-            if rules and actions:
+            if actions:
                 others = [str(a) for a in actions if not isinstance(a, PostComment)]
-                responses.append(Response(event.kind, event.at, shadow, rules, text, others))
+                revised = [without_footer(a.body) for a in actions if isinstance(a, ReviseComment)]
+                responses.append(
+                    Response(event.kind, event.at, shadow, rules, text, others, revised)
+                )
     return responses
 
 
 def _effect(response: Response) -> tuple[Any, ...]:
-    return response.at, response.shadow, response.words, sorted(response.actions)
+    return (
+        response.at,
+        response.shadow,
+        response.words,
+        sorted(response.actions),
+        response.revisions,
+    )
 
 
 def _is_in(response: Response, responses: list[Response]) -> bool:
@@ -105,8 +134,11 @@ def _kind(old: list[Response], new: list[Response], *, shadow: bool) -> str | No
     sides = [[r for r in side if r.shadow == shadow] for side in (old, new)]
     said, says = ([(r.at, r.words) for r in side if r.text] for side in sides)
     if says and not said:
-        return NEWLY
+        return "newly_replies"
     if said != says:
-        return REWORDED if says else NO_LONGER
+        return "replies_differently" if says else "no_longer_replies"
     did, does = (sorted((r.at, action) for r in side for action in r.actions) for side in sides)
-    return OTHER_ACTIONS if did != does else None
+    if did != does:
+        return "acts_differently"
+    revised, revises = ([(r.at, r.revisions) for r in side if r.revisions] for side in sides)
+    return "replies_differently" if revised != revises else None

@@ -92,7 +92,7 @@ def _problem(rule: Rule, example: Example, rules: RuleSet, model: Picker | None)
     why = next((step for step in steps if step.fired), steps[-1]).why if steps else ""
     if fired != example.fires:
         expected = "fire but is quiet" if example.fires else "be quiet but fires"
-        return f"this example should {expected} ({why})"
+        return f"this example should {expected}: {why}"
     facts = {fact for plan in plans for fact in plan.missing}
     if example.missing is not None and facts != set(example.missing):
         wanted, got = (", ".join(sorted(each)) or "nothing" for each in (example.missing, facts))

@@ -1,6 +1,6 @@
 """What one event would lead to, and why."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.model import DueClock, Event, Plan, Repository
@@ -8,10 +8,11 @@ from bot.model.releases import version_in
 from bot.reading.document import Document
 from bot.reading.facts import Fact, Finding, Reading
 from bot.replay.advisers import NO_ADVISERS, Advisers, Consultation
+from bot.replay.highlights import document_of
 from bot.replay.history import History, Replay
 from bot.replay.regulars import Regulars
 from bot.replay.simulation import Simulation, stage
-from bot.rules import Example, RuleSet
+from bot.rules import Example, RuleSet, Trigger
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,12 +62,8 @@ def _explanation(simulation: Simulation, event: Event | DueClock, plan: Plan) ->
     rules = simulation.rules
     found = simulation.readings(event).items()
     readings = [(rules.facts[name], r) for name, r in found if r.finding or r.losers]
-    document = Document(
-        (event.comment or event.thread).body,
-        event.thread.title,
-        opening=not event.comment,
-        ignore=rules.ignore,
-    )
+    comment = event.comment or simulation.thread.posted.get(plan.post)
+    document = document_of(comment, event.thread, rules)
     return Explanation(event, plan, document, readings, simulation.consultations.get(event.key, []))
 
 
@@ -86,6 +83,25 @@ def explain_wait(
     due = list(simulation.clocks_until(seconds))
     telling = [pair for pair in due if any(step.fired for step in pair[1].trace)] or due
     return _explanation(simulation, *telling[-1]) if telling else None
+
+
+def explain_any_wait(
+    rules: RuleSet, example: Example, label: str, seconds: float, advisers: Advisers
+) -> tuple[Trigger, Explanation] | None:
+    """Try each event that can start a clock. One after which a rule fires is preferred."""
+    starts = [Trigger(kind) for kind in ("open", "comment", "close", "reopen", "edit")]
+    if label:
+        starts = [Trigger("label", label), Trigger("unlabel", label)]
+    elif example.type:
+        starts.append(Trigger("type", example.type))
+    awaited = {on.kind for rule in rules.clock_rules for on in rule.on}
+    quiet = None
+    for start in [starts[0], *(each for each in starts[1:] if each.kind in awaited)]:
+        if due := explain_wait(rules, replace(example, on=start), seconds, advisers):
+            if due.plan.fired or due.plan.shadow_fired:
+                return start, due
+            quiet = quiet or (start, due)
+    return quiet
 
 
 def explain_event(

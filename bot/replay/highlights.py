@@ -5,9 +5,10 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from bot.model import Step
+from bot.model import Comment, Step, Thread
 from bot.reading.document import Document
 from bot.reading.regions import Region
+from bot.rules import RuleSet
 
 _UNREAD = (Region.QUOTE, Region.QUOTED_CODE, Region.HIDDEN)
 
@@ -16,6 +17,13 @@ class Piece(NamedTuple):
     style: str  # "match", "blocked" by an `unless`, "unread", or "" for plain
     text: str
     rules: str  # those that matched it, each after a space
+
+
+def document_of(comment: Comment | None, thread: Thread, rules: RuleSet) -> Document:
+    """The comment, or else the opening post, as the rules have read it."""
+    return Document(
+        (comment or thread).body, thread.title, opening=not comment, ignore=rules.ignore
+    )
 
 
 def pieces(document: Document, steps: Iterable[Step], *, title: bool = False) -> Iterator[Piece]:

@@ -23,6 +23,7 @@ class Replays:
     last: int | None  # only this many of the newest
     searching: Sequence[Rule]
     with_labels: bool
+    latest: str
 
     @property
     def count(self) -> int:
@@ -30,7 +31,14 @@ class Replays:
 
     def backtest_of(self, rules: RuleSet) -> Backtest:
         regulars = self.histories.regulars
-        return Backtest(rules, time(), self.repository, regulars, with_labels=self.with_labels)
+        return Backtest(
+            rules,
+            time(),
+            self.repository,
+            regulars,
+            with_labels=self.with_labels,
+            latest=self.latest,
+        )
 
     def advisers(self, history: History, picker: Picker) -> Advisers:
         return Advisers(self.archive.finder(history.repository_url), picker)

@@ -3,59 +3,65 @@
 import base64
 import hashlib
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 from typing import IO, Any
 
 from minijinja import safe
 
-from bot.model import Comment
-from bot.reading.document import Document
+from bot.model import Comment, DueClock, Event
 from bot.replay import highlights
 from bot.replay.backtest import Backtest, Firing
-from bot.replay.differences import Difference, DifferingThread
+from bot.replay.differences import KINDS, Difference, DifferingThread
 from bot.replay.history import History
 from bot.replay.pages import STYLE, TEMPLATES, templates
 
 _EARLIER_SHOWN = 3  # replies
-_NEXT_SHOWN = 3  # comments
+_NEXT_SHOWN = 3  # comments, beside the first by the reporter and by a maintainer
+_NEXT_FOLDED = 40  # more comments, which a click shows
+_FOLDED_LENGTH = 2_000  # characters of each
 
 
 class HtmlReport:
-    """The cards wait in `spool`, because the table above them needs the totals."""
+    """The cards wait in `spool`, because the table above them needs the totals.
 
-    def __init__(self, spool: IO[str], test: Backtest) -> None:
+    With `only_rule`, just that rule gets cards. `kinds` are those of difference that do.
+    """
+
+    def __init__(
+        self, spool: IO[str], test: Backtest, only_rule: str, kinds: Collection[str]
+    ) -> None:
         self._spool = spool
         self._test = test
+        self._only_rule = only_rule
+        self._kinds = kinds
         self._templates = templates()
 
     def add(self, history: History, firing: Firing, earlier: list[Firing]) -> None:
         """`earlier` are the thread's firings before this one."""
-        event, plan = firing.event, firing.plan
-        is_opening, ignore = event.comment is None, self._test.rules.ignore
-        title = event.thread.title if is_opening else ""
-        document = Document(
-            (event.comment or event.thread).body, title, opening=is_opening, ignore=ignore
-        )
-        # A clock's matches lie in whichever post started it.
-        steps = [step for step in plan.trace if step.fired and event.kind != "clock"]
+        event, plan, comment = firing.event, firing.plan, firing.comment
+        if not firing.excerpts or self._only_rule not in ("", *firing.excerpts):
+            return
+        document = highlights.document_of(comment, event.thread, self._test.rules)
+        steps = [step for step in plan.trace if step.fired and step.post == plan.post]
         spoken = [f for f in earlier if f.plan.reply or f.plan.shadow_reply]
-        later = [c for c in history.comments if c.is_after(event.at, event.comment_id)]
         self._write(
             "firing.html",
             event=event,
+            comment=comment,
             plan=plan,
             consultations=firing.consultations,
-            rules=plan.fired + plan.shadow_fired,
-            title=list(highlights.pieces(document, steps, title=True)),
+            rules=list(firing.excerpts),
+            title=[] if comment else list(highlights.pieces(document, steps, title=True)),
             body=list(highlights.pieces(document, steps)),
             earlier=spoken[-_EARLIER_SHOWN:] if event.kind == "clock" else [],
-            later=[_shown(comment, history) for comment in later[:_NEXT_SHOWN]],
-            more=len(later[_NEXT_SHOWN:]),
             history=history,
+            **_what_came_next(event, history),
         )
 
     def add_difference(self, difference: DifferingThread) -> None:
-        self._write("difference.html", difference=difference)
+        if difference.kind in self._kinds:
+            self._write("difference.html", difference=difference, kinds=KINDS)
 
     def _write(self, template: str, **variables: Any) -> None:
         self._spool.write(self._templates.render_template(template, **variables))
@@ -72,6 +78,8 @@ class HtmlReport:
             source=source,
             test=self._test,
             change=change,
+            kinds={kind: KINDS[kind] for kind in self._kinds},
+            only_rule=self._only_rule,
         )
         self._spool.seek(0)
         with path.open("w", encoding="utf-8", newline="") as page:
@@ -80,8 +88,25 @@ class HtmlReport:
             page.write(f"</section></div></main><script>{script}</script></body></html>\n")
 
 
-def _shown(comment: Comment, history: History) -> dict[str, Any]:
-    author = comment.author
-    role = "maintainer" if author.login in history.maintainers else ""
-    is_reporter = author.is_same(history.thread.reporter)
-    return {"comment": comment, "role": "reporter" if is_reporter else role}
+def _what_came_next(event: Event | DueClock, history: History) -> dict[str, Any]:
+    later = [
+        {"author": c.author.login, "role": _role(c, history), "at": c.created, "text": c.body}
+        for c in history.comments
+        if c.is_after(event.at, event.comment_id)
+    ]
+    roles = [each["role"] for each in later]
+    answers = {roles.index(role) for role in ("reporter", "maintainer") if role in roles}
+    shown = answers.union(range(_NEXT_SHOWN))
+    others = [each for position, each in enumerate(later) if position not in shown]
+    return {
+        "later": [each for position, each in enumerate(later) if position in shown],
+        "folded": others[:_NEXT_FOLDED],
+        "folded_length": _FOLDED_LENGTH,
+        "more": len(others[_NEXT_FOLDED:]),
+    }
+
+
+def _role(comment: Comment, history: History) -> str:
+    if comment.author.is_same(history.thread.reporter):
+        return "reporter"
+    return "maintainer" if comment.author.login in history.maintainers else ""

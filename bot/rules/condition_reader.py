@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bot.reading.document import Scope
 from bot.rules.conditions import CONDITIONS, Condition
-from bot.rules.faults import RulesError, unknown
+from bot.rules.faults import Position, RulesError, unknown
 from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, keyed, one_or_many, reference
-from bot.rules.logic import All, AnyOf, Named, Unless
+from bot.rules.logic import All, AnyOf, Unless
 from bot.rules.nodes import Mapping, Node, Sequence, some
 
 CONDITION = one_or_many(reference("condition"))
@@ -25,7 +25,7 @@ NESTING_KEYS: Schema = {
 def read_condition(node: Node, context: LoadContext, scope: Scope) -> Condition:
     """A mapping means all of its keys, and a list any of its items."""
     if isinstance(node, Sequence):
-        return _read_entry("any", node, context, scope)
+        return _read_entry("any", node.at, node, context, scope)
     if not isinstance(node, Mapping):
         raise node.invalid("expected a condition here, such as `words: crash`")
     if context.within:
@@ -39,21 +39,28 @@ def read_condition(node: Node, context: LoadContext, scope: Scope) -> Condition:
     parts = []
     for key, value in entries.items():
         with context.faults.collecting():
-            parts.append(_read_entry(key, value, context, scope))
+            parts.append(_read_entry(key, node.keys[key], value, context, scope))
     return All(parts, is_negated=context.is_negated)
 
 
-def _read_entry(key: str, node: Node, context: LoadContext, scope: Scope) -> Condition:
+def _read_entry(
+    key: str, at: Position, node: Node, context: LoadContext, scope: Scope
+) -> Condition:
+    place = context.place(" in ".join(reversed(context.within)) or key, at)
     if key in CONDITIONS:
-        return CONDITIONS[key](node, context, scope)
+        leaf = CONDITIONS[key](node, context, scope)
+        leaf.place = place
+        return leaf
     if key == "is":
         named = context.each(node, lambda item: read_named(item, context, scope))
-        return AnyOf(named, is_negated=context.is_negated)
+        return AnyOf(named, place, is_negated=context.is_negated)
     if key == "unless":
         negated = replace(context, tested_states=set(), is_negated=not context.is_negated)
         return Unless(read_condition(node, negated, scope))
     parts = context.each(node, lambda item: read_condition(item, context, scope))
-    return (All if key == "all" else AnyOf)(parts, is_negated=context.is_negated)
+    if key == "all":
+        return All(parts, is_negated=context.is_negated)
+    return AnyOf(parts, place, is_negated=context.is_negated)
 
 
 def read_named(node: Node, context: LoadContext, scope: Scope) -> Condition:
@@ -68,7 +75,7 @@ def read_named(node: Node, context: LoadContext, scope: Scope) -> Condition:
         raise node.invalid(f"named conditions can use each other {MAX_DEPTH} levels deep at most")
     context.names_used[name] = None
     inside = replace(context, within=(*context.within, name))
-    return Named(name, read_condition(context.conditions[name], inside, scope))
+    return read_condition(context.conditions[name], inside, scope)
 
 
 def _count_written_out(node: Mapping, context: LoadContext) -> None:

@@ -5,7 +5,7 @@ To add one, write a class with `@effect`. Its docstring shows in editors.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar
 
@@ -165,6 +165,12 @@ class _LabelEffect(Effect):
             return context.template(item)
 
         self._templates = context.each(node, read)
+
+    def known_labels(self, statement_names: Sequence[str]) -> list[Label]:
+        """Those that can be told without an event."""
+        sources = [template.source for template in self._templates]
+        by_model = statement_names if "{{about}}" in ("".join(s.split()) for s in sources) else ()
+        return [Label(name) for name in (*sources, *by_model) if "{" not in name]
 
     def _labels(self, variables: Variables) -> list[RequestedLabel]:
         return [

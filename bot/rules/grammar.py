@@ -66,6 +66,7 @@ class LoadContext:
     faults: Faults
     budget: PatternBudget = field(default_factory=PatternBudget)
     conditions: Mapping[str, Node] = field(default_factory=dict)  # the file's, by name
+    own_file: str = ""  # the nearest one, as against those that it extends
     names_used: dict[str, None] = field(default_factory=dict)  # those of them, in order
     within: tuple[str, ...] = ()  # the named conditions that are being read, outermost first
     patterns: list[Pattern] = field(default_factory=list)
@@ -80,6 +81,11 @@ class LoadContext:
     commands: list[Callable[[EventView], Verdict]] = field(default_factory=list)  # their checks
     statement_names: list[str] = field(default_factory=list)  # under `about`
     is_negated: bool = False  # what is being read stands under an odd number of `unless`
+
+    def place(self, name: str, at: Position) -> str:
+        """How a reason points to a part of the file."""
+        other_file = "" if at.file == self.own_file else f" of {at.file}"
+        return f"{name}, line {at.line}{other_file}"
 
     def each(self, node: Node, read: Callable[[Node], T]) -> list[T]:
         """Read every item of a list. One that is at fault is noted and left out."""

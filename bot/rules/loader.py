@@ -133,6 +133,7 @@ def check_rules(files: Sequence[RulesFile], megabytes: int = 0) -> tuple[Faults,
     With `megabytes`, rules that would take more memory than that are refused.
     """
     faults, top = Faults(fault for file in files for fault in file.faults), Position(files[0].name)
+    faults.warnings += [warning for file in files for warning in file.faults.warnings]
     if files[-1].extends:
         faults.add(files[-1].extends_at, f"{files[-1].extends!r} cannot be extended from here")
     merged = merge_rules([file.rules(faults) for file in files], faults)
@@ -184,7 +185,8 @@ def _read_rules(
     distance = {file.name: position for position, file in enumerate(files)}
     rules, budget, unused = [], PatternBudget(), dict(conditions.keys)
     for node in merged:
-        faults_before, context = len(faults), LoadContext(facts, faults, budget, conditions.values)
+        faults_before = len(faults)
+        context = LoadContext(facts, faults, budget, conditions.values, files[0].name)
         rule = read_rule(node, context)
         defined = [distance[conditions.values[name].at.file] for name in context.names_used]
         if rule.examples and defined and min(defined) < distance[rule.examples[0].at.file]:

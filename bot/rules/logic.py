@@ -1,6 +1,5 @@
 """Combine conditions, each of which is true, false or not known yet."""
 
-from dataclasses import replace
 from functools import partial
 
 from bot.rules.conditions import Condition
@@ -39,7 +38,8 @@ class All(Condition):
 class AnyOf(Condition):
     cost = 1
 
-    def __init__(self, parts: list[Condition], *, is_negated: bool = False) -> None:
+    def __init__(self, parts: list[Condition], place: str, *, is_negated: bool = False) -> None:
+        self._place = place
         self._must_fail = is_negated
         self.outcomes_without_model = _outcomes_without_model(True, parts)
         self._commands = [part for part in parts if part.has_command]
@@ -59,7 +59,10 @@ class AnyOf(Condition):
             if verdicts and verdicts[-1].holds:
                 return verdicts[-1]
         not_found = tuple(pattern for verdict in verdicts for pattern in verdict.not_found)
-        return Verdict(False, "; ".join(verdict.why for verdict in verdicts), not_found=not_found)
+        why = ", and ".join(verdict.why for verdict in verdicts)
+        if len(verdicts) > 2:
+            why = f"none of {len(verdicts)} alternatives holds ({self._place})"
+        return Verdict(False, why, not_found=not_found)
 
 
 class Unless(Condition):
@@ -73,21 +76,8 @@ class Unless(Condition):
         verdict = self._exception.check(view)
         if not verdict.holds:
             return Verdict(True, "")
-        return Verdict(False, f"unless {verdict.why}", verdict.hits, is_exception=True)
-
-
-class Named(All):
-    """A condition from the file's `conditions`. Its reasons give its name."""
-
-    def __init__(self, name: str, condition: Condition) -> None:
-        super().__init__([condition])
-        self._name = name
-
-    def check(self, view: EventView) -> Verdict:
-        verdict = self._parts[0].check(view)
-        verb = "is" if verdict.holds else "is not"
-        details = f" ({verdict.why})" if verdict.why else ""
-        return replace(verdict, why=f"{verb} {self._name}{details}")
+        why = f"an exception under `unless` applies: {verdict.why or 'none of its own does'}"
+        return Verdict(False, why, verdict.hits, is_exception=True)
 
 
 def _outcomes_without_model(decisive: bool, parts: list[Condition]) -> frozenset[bool]:

@@ -31,6 +31,7 @@ from bot.rules.triggers import DURATION, TRIGGER, read_duration, read_triggers
 
 _ID = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 _PICKED_BY = {"answer": "answered_in", "about": "about"}  # template variable: condition
+_CITED = ("on", "mode", "once", "when")  # the keys that the engine's own reasons point to
 _ONCE, _MODES = get_args(Once), get_args(Mode)
 
 
@@ -99,8 +100,12 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
         if "then" not in node.values and mode != "off":
             context.faults.add(node.at, "this rule needs `then`, with what to do")
     on = values.get("on") or [Trigger("comment"), Trigger("open")]
-    if "after" in values and any(trigger.kind == "idle" for trigger in on):
-        context.faults.add(node.keys["after"], "`idle` is a wait already; remove `after`")
+    needs_idle = 0.0
+    if "after" in values:
+        needs_idle = max(trigger.seconds for trigger in on)
+        if all(trigger.kind == "idle" for trigger in on):
+            context.faults.add(node.keys["after"], "`idle` is a wait already; remove `after`")
+        on = [trigger for trigger in on if trigger.kind != "idle"] or on
     example_trigger = Trigger("comment") if Trigger("comment") in on else on[0]
     condition = All([values[key] for key in ("when", "unless") if key in values])
     if len(context.faults) == faults_before:
@@ -110,10 +115,12 @@ def read_rule(node: Mapping, context: LoadContext) -> Rule:
     return Rule(
         id=values.get("id", ""),
         at=node.at,
+        places={key: context.place(key, node.keys.get(key, node.at)) for key in _CITED},
         on=on,
         condition=condition,
         effects=effects,
         after=values.get("after"),
+        needs_idle=needs_idle,
         once=values.get(
             "once", "event" if Hide in writes and PostComment not in writes else "thread"
         ),

@@ -1,17 +1,17 @@
 """Compiled rules, indexed so that an event is checked only against those that could fire."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bot.model import Event, EventKind, Label, Thread
+from bot.model import DAY, Event, EventKind, Label, Thread
 from bot.model.actions import BaseAction, Close, PostComment
 from bot.model.conversation import ThreadKind
 from bot.model.hits import DocsRoot, Hit
 from bot.reading.facts import Fact
 from bot.rules.conditions import Condition
-from bot.rules.effects import AskFor, Effect
+from bot.rules.effects import AskFor, Effect, LabelEffect
 from bot.rules.faults import Position
 from bot.rules.messages import DEFAULT_MESSAGES, Messages
 from bot.rules.patterns import Pattern, PatternIndex
@@ -19,6 +19,19 @@ from bot.rules.patterns import Pattern, PatternIndex
 Once = Literal["thread", "author", "event"]
 TriggerKind = EventKind | Literal["edit"]
 Mode = Literal["live", "shadow", "off"]
+
+_AWAITED = {
+    "open": "a new thread",
+    "comment": "a comment",
+    "edit": "an edit",
+    "close": "a close",
+    "reopen": "a reopening",
+    "label": "the label {0}",
+    "unlabel": "the removal of the label {0}",
+    "type": "the type {0}",
+    "activity": "activity",
+    "idle": "{1:.3g} days without activity",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +41,10 @@ class Trigger:
     seconds: float = 0  # for `idle`
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.label}".strip()
+        """As in "it waits for …"."""
+        return _AWAITED[self.kind].format(
+            f"“{self.label}”" if self.label else "", self.seconds / DAY
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +79,12 @@ class Example:
 class Rule:
     id: str
     at: Position
+    places: Mapping[str, str]  # of some of its keys, as reasons give them
     on: Sequence[Trigger]
     condition: Condition
     effects: Sequence[Effect]
     after: float | None = None
+    needs_idle: float = 0  # its wait goes on until the thread has had no update for this long
     once: Once = "thread"
     once_as_command: Once = "event"  # differs from `once` only where the file gives no `once`
     mode: Mode = "live"
@@ -142,6 +160,11 @@ class Rule:
             return []
         return [fact for ask in asks for fact in ask.facts]
 
+    @property
+    def labels_set(self) -> list[Label]:
+        setting = (effect for effect in self.effects if isinstance(effect, LabelEffect))
+        return [label for effect in setting for label in effect.known_labels(self.statement_names)]
+
     def writes(self, kind: type[BaseAction]) -> bool:
         return any(effect.writes is kind for effect in self.effects)
 
@@ -159,8 +182,9 @@ class Rule:
         return "" in globs and not (label and self.watches(label))
 
     @property
-    def follows_activity(self) -> bool:
-        return Trigger("activity") in self.on
+    def awaited(self) -> str:
+        """Its triggers, in words."""
+        return "activity" if Trigger("activity") in self.on else " or ".join(map(str, self.on[:4]))
 
     def takes_as_edit(self, event: Event) -> bool:
         """With `on: edit`, each edit is an event of its own."""
@@ -207,7 +231,7 @@ class RuleSet:
             if isinstance(effect, AskFor)
             for label in effect.labels
         }
-        self.kinds = {trigger.kind for rule in active for trigger in rule.on}
+        self.reasons_for_none: dict[Hashable, str] = {}  # why no rule matched, by kind of event
         self.discussion_rules = [rule for rule in active if rule.covers_discussions]
         self.idle_rules = [rule for rule in active if rule.idle]
         self.model_rules = [rule for rule in active if rule.questions]

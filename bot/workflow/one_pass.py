@@ -17,6 +17,7 @@ from bot.model.queries import Sources
 from bot.model.questions import NO_MODEL
 from bot.repositories.sweep import Progress, Sweep
 from bot.rules import RuleSet
+from bot.rules.ruleset import NO_RULES
 from bot.runner import Attempt, Outcome
 from bot.runner.attempts import API_LAG
 from bot.runner.deciding import decide
@@ -37,6 +38,7 @@ MOST_FAILURES = 3  # threads of one sweep; after that the cause is hardly a thre
 
 @dataclass(slots=True)
 class Results:
+    rules: RuleSet = NO_RULES
     outcomes: list[tuple[ThreadWork, Outcome]] = field(default_factory=list)
     sweep: Progress | None = None
     should_save_cache: bool = False
@@ -72,7 +74,7 @@ class _Pass:
     ) -> None:
         self._picker = picker
         self._tell = tell
-        self.results = Results()
+        self.results = Results(rules)
         self._job = job
         self._client = client
         self._thread_client = client.without_waiting()

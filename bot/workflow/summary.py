@@ -4,11 +4,15 @@ from collections.abc import Iterator
 from math import ceil
 
 from bot.engine.wording import without_footer
-from bot.model import Report, Task, ThreadWork
+from bot.model import DAY, Report, Task, ThreadWork
 from bot.model.actions import PostComment
+from bot.reading.document import Document
+from bot.replay.highlights import document_of
+from bot.replay.reasons import reasons
 from bot.repositories.sweep import MOST_ACTED, Progress
-from bot.rules.quoting import as_code, as_prose
+from bot.rules.quoting import as_code, as_prose, one_line
 from bot.runner import Outcome
+from bot.runner.remedies import remedy
 from bot.workflow.job import Job
 from bot.workflow.one_pass import Results
 
@@ -23,9 +27,12 @@ def summary(job: Job, results: Results) -> str:
         parts.append(_of_sweep(results.sweep, job))
     elif not results.outcomes:
         parts.append(f"No rule can act on this `{as_code(job.event_name)}` event.")
+    document = (
+        document_of(job.event.comment, job.event.thread, results.rules) if job.event else None
+    )
     for event, outcome in results.outcomes:
         if not results.sweep or outcome.report.rules or outcome.report.tasks or outcome.error:
-            parts += _of_thread(event, outcome, job)
+            parts += _of_thread(event, outcome, job, document)
     if results.error:
         parts.append(f"**Failed:** {as_prose(results.error)}")
     return "\n\n".join(parts) + "\n"
@@ -45,22 +52,24 @@ def _of_sweep(progress: Progress, job: Job) -> str:
     text += f" It acts on at most {MOST_ACTED}; the next run goes on with the others."
     if progress.unread and progress.examined:
         sweeps = ceil(progress.unread / progress.examined)
-        text += (
-            f" No sweep has read {progress.unread:,} of them yet. At this rate a full pass takes "
-            f"{sweeps:,} more, which is {ceil(sweeps / 24):,} d with an hourly schedule."
-        )
+        days = ceil(sweeps * progress.since_last / DAY)
+        time = f", or about {days:,} d on this schedule" if days else ""
+        text += f" No sweep has read {progress.unread:,} of them yet."
+        text += f" A full pass takes {sweeps:,} more runs{time}."
     if progress.is_listed_in_part:
         text += " There are more threads than one run can list, so a pass takes longer still."
     return text
 
 
-def _of_thread(event: ThreadWork, outcome: Outcome, job: Job) -> Iterator[str]:
+def _of_thread(
+    event: ThreadWork, outcome: Outcome, job: Job, document: Document | None
+) -> Iterator[str]:
     report = outcome.report
     yield f"### {job.repository.name}#{event.number}"
     done = [f"- {_of_task(task, job)}" for task in report.tasks]
     done += [f"- Shadow mode, not sent: `{as_code(action)}`" for action in report.shadow_actions]
     if outcome.error:
-        done.append(f"- **Failed:** {as_prose(outcome.error)}")
+        done.append(f"- **Failed:** {as_prose(outcome.error)}. {remedy(outcome.error)}")
     yield "\n".join(done) or "Nothing to do."
     if report.comment and isinstance(report.comment.action, PostComment):
         yield _quoted(report.comment.action.body)
@@ -68,7 +77,7 @@ def _of_thread(event: ThreadWork, outcome: Outcome, job: Job) -> Iterator[str]:
         yield from ("In shadow mode:", _quoted(report.shadow_reply))
     if report.trace:
         yield "Why:"
-        yield "\n".join(_reasons(report))
+        yield "\n".join(_reasons(report, document))
 
 
 def _quoted(reply: str) -> str:
@@ -82,9 +91,10 @@ def _of_task(task: Task, job: Job) -> str:
     return f"{states.get(task.state, task.state.title())}: `{as_code(str(task.action))}`{note}"
 
 
-def _reasons(report: Report) -> Iterator[str]:
-    for step in sorted(report.trace, key=lambda step: not step.fired)[:_REASONS_SHOWN]:
-        verdict = "fired" if step.fired else "was quiet"
-        mode = " in shadow mode" if step.shadow else ""
-        rule = f"`{step.rule}` {verdict}{mode}: " if step.rule else ""
-        yield f"- {rule}{as_prose(step.why)}"
+def _reasons(report: Report, document: Document | None) -> Iterator[str]:
+    for reason in reasons(report.trace, document)[:_REASONS_SHOWN]:
+        verdict = "fired" if reason.fired else "was quiet"
+        mode = " in shadow mode" if reason.shadow else ""
+        rules = f"`{reason.rules}` {verdict}{mode}: " if reason.rules else ""
+        words = ", ".join(f"`{as_code(one_line(text))}`" for text in reason.matched)
+        yield f"- {rules}{as_prose(reason.why)}{f'. It matched {words}' if words else ''}"

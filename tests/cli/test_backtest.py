@@ -285,3 +285,42 @@ async def test_an_export_can_come_from_a_pipe(world):
     world.rules_file.write_text(RULES)
     run = await world.run("backtest", "-", "--json", stdin=LINES.encode())
     assert json.loads(run.out)["threads"] == 3
+
+
+async def backtest(world, rules, threads, *flags):
+    world.rules_file.write_text(rules)
+    (world.folder / "export.json").write_text(json.dumps(threads))
+    return json.loads((await world.run("backtest", "export.json", "--json", *flags)).out)
+
+
+async def test_a_difference_in_a_later_event_alone_is_found_with_its_post(world):
+    asking = "rules: {id: r, on: open, then: {ask: {%s, label: waiting}}}"
+    (world.folder / "old.yaml").write_text(asking % "for: os, also: compiler")
+    threads = [thread(1, post("ada", "A crash", 1), post("ada", "I use Debian 12", 2))]
+    rules = asking % "for: [os, compiler]"
+    [found] = (await backtest(world, rules, threads, "--against", "old.yaml"))["differences"]
+    assert (found["kind"], found["rules"]) == ("acts_differently", ["r"])
+    assert found["post"] == {"author": "ada", "text": "I use Debian 12"}
+    assert "unlabel waiting" in found["old"][-1]["actions"]
+    assert "unlabel waiting" not in found["new"][-1]["actions"]
+    filtered = await backtest(
+        world, rules, threads, "--against", "old.yaml", "--only", "newly_replies"
+    )
+    assert (filtered["differences"], filtered["against"]["acts_differently"]) == ([], 1)
+
+
+async def test_the_latest_release_can_be_given(world):
+    rules = """
+        facts: {widget: {version_of: widget}}
+        rules: {id: old, when: {fact: {widget: "<latest"}}, then: {label: outdated}}
+    """
+    threads = [thread(n, post("ada", f"I use widget 2.{n}", 1)) for n in (1, 2, 3)]
+    assert (await backtest(world, rules, threads))["rules"] == {"old": 0}
+    assert (await backtest(world, rules, threads, "--latest", "v2.3"))["rules"] == {"old": 2}
+
+
+async def test_the_labels_that_a_rule_missed_are_counted_beside_its_right_ones(world):
+    threads = [thread(n, post("ada", text, 1)) for n, text in enumerate(["soon", "no", "no"], 1)]
+    rules = "rules: {id: r, when: {words: soon}, then: {label: Later}}"
+    score = (await backtest(world, rules, threads))["scores"]["r"]
+    assert (score["labelled"], score["ended_with_label"], score["missed"]) == (1, 1, 2)

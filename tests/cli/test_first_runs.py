@@ -61,7 +61,7 @@ async def test_sweeps_advance_and_say_how_long_a_pass_takes(flow):
     await flow.wait(10 * DAY)
     assert all(issue.labels for issue in silent)
     assert flow.results.should_save_cache
-    assert re.search("320 of them yet.* takes 4 more", summary(flow.job, flow.results))
+    assert re.search("320 of them yet.* takes 4 more runs", summary(flow.job, flow.results))
     for _ in range(4):
         await flow.wait(60)
     assert [issue for issue in issues if issue.labels] == silent + unhelped

@@ -72,7 +72,7 @@ async def test_explain_refuses_what_is_too_long_for_a_post(world, source, cause)
 
 async def test_explain_shows_matches_evidence_and_why_not(world):
     run = await world.run("explain", "-", stdin=b"[red]The Cache on py3.8\x1b[2J\n> crash")
-    for part in ("[red]The »Cache«", "python: 3.8  from “py3.8”", "ask  words: no “crash”", "docs"):
+    for part in ("[red]The »Cache«", "python: 3.8  from “py3.8”", "ask  “crash” is not", "docs"):
         assert part in run.out
     assert "\x1b" not in run.out
 
@@ -145,7 +145,7 @@ async def test_explain_can_state_a_regular_and_who_has_replied(world):
 async def test_explain_folds_a_table_and_names_the_flag_for_a_new_issue(world):
     world.rules_file.write_text("rules: {id: area, each: [a, b, c, d], on: open, then: {label: x}}")
     run = await world.run("explain", "-", stdin=b"It crashes.")
-    assert "quiet 4 of area  on: it waits for open" in run.out
+    assert "quiet 4 entries of area  it waits for a new thread (on, line" in run.out
     assert "--on open" in run.out
 
 

@@ -147,9 +147,15 @@ def test_a_failing_example_is_a_fault_beside_the_others():
           quiet: x}}
       - {id: b, then: {lable: x}}"""
     assert [str(fault) for fault in review([RulesFile(source, "f")]).faults] == [
-        "f:3:19: a: this example should fire but is quiet (words: no “x” in the writer’s words)",
+        (
+            "f:3:19: a: this example should fire but is quiet: "
+            "“x” is not found in the writer’s words (words, line 2)"
+        ),
         "f:3:22: a: this example should ask for os but asks for python",
-        "f:4:18: a: this example should be quiet but fires (words: found “x”)",
+        (
+            "f:4:18: a: this example should be quiet but fires: "
+            "“x” is found in the writer’s words (words, line 2)"
+        ),
         "f:5:24: unknown action 'lable'; did you mean 'label'?",
     ]
 

@@ -24,7 +24,8 @@ def planned(text, *sources, **setting):
 
 def test_a_named_condition_works_as_if_it_stood_there_and_the_reason_names_it():
     plan = planned("It panicked at main.rs")
-    assert (plan.reply.startswith("At main.rs"), "is panic" in plan.trace[0].why) == (True, True)
+    assert plan.reply.startswith("At main.rs")
+    assert "(panic in crash, line 4)" in plan.trace[0].why
     plan = planned("A segfault", labels=("enhancement",))
     assert (plan.fired, "wish" in plan.trace[0].why) == ([], True)
 

@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from bot.reading.document import Scope
 from bot.rules.grammar import TEXTS, LoadContext, Schema
 from bot.rules.nodes import Node
 from bot.rules.patterns import Pattern
 from bot.rules.verdicts import EventView, Verdict
+
+_LONGEST = 40  # characters of a rule's text in a reason
 
 
 class Condition(ABC):
@@ -37,11 +39,18 @@ class Leaf(Condition):
     key: ClassVar[str]
     schema: ClassVar[Schema] = TEXTS
 
+    place = ""
+    """Its name and its line, for reasons. It is set once the condition has been read."""
+
     @abstractmethod
     def __init__(self, node: Node, context: LoadContext, scope: Scope) -> None: ...
 
     def times_passed(self, key: str) -> set[int]:
         return {int(key == self.key)}
+
+    def verdict(self, holds: bool, sentence: str, **details: Any) -> Verdict:
+        """The sentence may quote the rule, but never a user: a trace outlasts the text."""
+        return Verdict(holds, f"{sentence} ({self.place})", **details)
 
 
 CONDITIONS: dict[str, type[Leaf]] = {}
@@ -59,5 +68,8 @@ def condition(key: str) -> Callable[[type[L]], type[L]]:
     return register
 
 
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:4]) + (", …" if len(names) > 4 else "")
+def quoted(names: Sequence[str], joint: str = "or") -> str:
+    """The first few, each cut short."""
+    shown = [f"“{name if len(name) <= _LONGEST else name[:_LONGEST] + '…'}”" for name in names[:3]]
+    more = f" {joint} {len(names) - 3} more" if len(names) > 3 else ""
+    return f" {joint} ".join(shown) + more

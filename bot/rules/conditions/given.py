@@ -7,11 +7,13 @@ from bot.reading.contents import Content
 from bot.reading.document import Scope
 from bot.reading.facts import Finding
 from bot.rules import lint
-from bot.rules.conditions.base import Leaf, condition, listed
+from bot.rules.conditions.base import Leaf, condition, quoted
 from bot.rules.grammar import TEXTS, LoadContext, Schema, enum, one_or_many
 from bot.rules.nodes import Node
 from bot.rules.ranges import Range, has_name, read_range_or_name
 from bot.rules.verdicts import EventView, Verdict
+
+_CONTENTS = {"code": "a block of code", "link": "a link", "image": "an image"}
 
 
 @condition("has")
@@ -29,8 +31,9 @@ class Has(Leaf):
     def check(self, view: EventView) -> Verdict:
         for kind in self._kinds:
             if view.writer_has(kind):
-                return Verdict(True, f"has: found {kind}")
-        return Verdict(False, f"has: no {' or '.join(self._kinds)}")
+                return self.verdict(True, f"the writer has posted {_CONTENTS[kind]}")
+        wanted = " or ".join(_CONTENTS[kind] for kind in self._kinds)
+        return self.verdict(False, f"the writer has not posted {wanted}")
 
 
 @condition("missing")
@@ -45,8 +48,8 @@ class Missing(Leaf):
 
     def check(self, view: EventView) -> Verdict:
         if missing := [fact for fact in self._facts if not view.fact(fact)]:
-            return Verdict(True, f"missing: {listed(missing)}")
-        return Verdict(False, f"missing: the writer gave {listed(self._facts)}")
+            return self.verdict(True, f"the writer has not given {quoted(missing)}")
+        return self.verdict(False, f"the writer has given {quoted(self._facts, 'and')}")
 
 
 @condition("fact")
@@ -72,14 +75,15 @@ class FactFits(Leaf):
     def check(self, view: EventView) -> Verdict:
         for fact, choices in self._wanted.items():
             if not (given := view.fact(fact)):
-                return Verdict(False, f"fact: {fact} was not given")
+                return self.verdict(False, f"the writer has not given “{fact}”")
             if not given.sure:
-                return Verdict(
-                    False, f"fact: {fact} seems to be answered, but no value can be told"
+                return self.verdict(
+                    False, f"“{fact}” seems to be answered, but with no clear value"
                 )
             if not any(self._fits(given, choice, view) for choice in choices):
-                return Verdict(False, f"fact: {fact} is not {' or '.join(map(str, choices))}")
-        return Verdict(True, f"fact: {listed(list(self._wanted))} fits")
+                wanted = quoted(list(map(str, choices)))
+                return self.verdict(False, f"the writer’s “{fact}” does not fit {wanted}")
+        return self.verdict(True, f"the writer’s {quoted(list(self._wanted), 'and')} fits")
 
     @staticmethod
     def _fits(given: Finding, wanted: Range | str, view: EventView) -> bool:

@@ -1,5 +1,7 @@
 """Conditions on who acted, and on who has commented."""
 
+from collections.abc import Sequence
+
 from bot.model import Access, Person
 from bot.model.queries import CROWD, IsRegular, Role
 from bot.reading.document import Scope
@@ -7,6 +9,12 @@ from bot.rules.conditions.base import Leaf, condition
 from bot.rules.grammar import LoadContext, enum, one_or_many
 from bot.rules.nodes import Node
 from bot.rules.verdicts import EventView, Verdict
+
+
+def _any_of(people: Sequence[str]) -> str:
+    """As in "the reporter or a maintainer"."""
+    named = {"reporter": "the reporter"}
+    return " or ".join(who if who[0] == "@" else named.get(who, f"a {who}") for who in people[:4])
 
 
 @condition("author")
@@ -30,15 +38,15 @@ class Author(Leaf):
     def check(self, view: EventView) -> Verdict:
         for who in self._who:
             if who.startswith("@") and view.actor.is_named(who[1:]):
-                return Verdict(True, f"author: is {who}")
+                return self.verdict(True, f"the author is {who}")
         if "reporter" in self._who and view.actor.is_same(view.thread.reporter):
-            return Verdict(True, "author: is reporter")
+            return self.verdict(True, "the author is the reporter")
         if "maintainer" in self._who and view.by_maintainer():
-            return Verdict(True, "author: is maintainer")
+            return self.verdict(True, "the author is a maintainer")
         is_person = view.actor.login and not view.actor.bot
         if "regular" in self._who and is_person and view.get(IsRegular(view.actor.login)):
-            return Verdict(True, "author: is regular")
-        return Verdict(False, f"author: is not {' or '.join(self._who)}")
+            return self.verdict(True, "the author has opened threads here before")
+        return self.verdict(False, f"the author is not {_any_of(self._who)}")
 
 
 @condition("role")
@@ -56,9 +64,8 @@ class HasRole(Leaf):
     def check(self, view: EventView) -> Verdict:
         is_person = bool(view.actor.login) and not view.actor.bot
         holds = is_person and view.get(Role(view.actor.login)) >= self._least
-        return Verdict(
-            holds, f"role: is {'at least' if holds else 'below'} {self._least.name.lower()}"
-        )
+        how = "at least" if holds else "below"
+        return self.verdict(holds, f"the author’s role is {how} {self._least.name.lower()}")
 
 
 @condition("replied")
@@ -74,13 +81,13 @@ class Replied(Leaf):
         context.lookups.add("replied")
 
     def check(self, view: EventView) -> Verdict:
-        wanted = " or ".join(self._roles)
+        wanted = _any_of(self._roles)
         people = view.earlier_commenters()
         if len(people) > CROWD and set(self._roles) != {"reporter"}:
-            return Verdict(True, f"replied: over {CROWD} people have commented")
+            return self.verdict(True, f"over {CROWD} people have commented")
         if any(self._counts(person, view) for person in people):
-            return Verdict(True, f"replied: a {wanted} has commented")
-        return Verdict(False, f"replied: no {wanted} has commented")
+            return self.verdict(True, f"{wanted} has commented")
+        return self.verdict(False, f"there is no comment by {wanted}")
 
     def _counts(self, person: Person, view: EventView) -> bool:
         if person.is_same(view.thread.reporter):

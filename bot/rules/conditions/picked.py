@@ -30,18 +30,21 @@ class _Picked(Leaf):
         self._takes_edits = "edit" in context.triggers
         self._commands = context.commands  # of the whole rule, once it has been read
 
+    def _unknown(self, sentence: str) -> NoAnswer:
+        return NoAnswer(f"{sentence} ({self.place})")
+
     def _post(self, view: EventView) -> Search:
         if why := view.get(WhyModelIsIdle()):
-            raise NoAnswer(f"{self.key}: it needs a language model, and {why}")
+            raise self._unknown(f"it needs a language model, and {why}")
         if view.event.edit and not self._takes_edits:
-            raise NoAnswer("the language model is asked about an edit only under `on: edit`")
+            raise self._unknown("the language model is asked about an edit only under `on: edit`")
         is_command = any(check(view).holds for check in self._commands)
         return view.post_to_search_for(is_command=is_command)
 
     def _choice(self, view: EventView, post: Search, question: Question) -> str:
         choice = view.get(ModelChoice(question, post.subject))
         if not choice.is_sure:
-            raise NoAnswer(f"{self.key}: the language model chose {choice.name}, but is not sure")
+            raise self._unknown(f"the language model chose {choice.name}, but is not sure")
         return choice.name
 
 
@@ -59,20 +62,20 @@ class AnsweredIn(_Picked):
     def check(self, view: EventView) -> Verdict:
         post = self._post(view)
         if not (post.is_commanded and view.by_maintainer()) and _has_maintainer_replied(view):
-            raise NoAnswer("answered_in: a maintainer has replied already")
+            raise self._unknown("a maintainer has replied already")
         written = _lines_with_references(view)
         found = view.get(Shortlist(replace(post, also_written=written), self._places))
         question = Question(post.title, post.body, found.best_first)
         if found.best_first and (hit := question.hit_named(self._choice(view, post, question))):
             if _is_named(hit, written):
-                raise NoAnswer(f"answered_in: {hit.name} has been named in the thread since")
-            why = f"answered_in: the language model is sure of {hit.name}"
-            return Verdict(True, why, picks=(hit,))
+                raise self._unknown(f"{hit.name} has been named in the thread since")
+            why = f"the language model is sure of {hit.name}"
+            return self.verdict(True, why, picks=(hit,))
         if found.is_partial:
-            raise NoAnswer("answered_in: nothing was found, but the index is still being built")
+            raise self._unknown("nothing was found, but the index is still being built")
         if not found.best_first:
-            return Verdict(False, "answered_in: the search found nothing to choose from")
-        return Verdict(False, "answered_in: the language model is sure that no hit answers it")
+            return self.verdict(False, "the search found nothing to choose from")
+        return self.verdict(False, "the language model is sure that no hit answers it")
 
 
 def _lines_with_references(view: EventView) -> str:
@@ -112,8 +115,8 @@ class About(_Picked):
         post = self._post(view)
         question = Question(post.title, post.body, statements=self._statements)
         if (name := self._choice(view, post, question)) == NONE:
-            return Verdict(False, "about: the language model is sure that it does not fit")
-        return Verdict(True, f"about: the language model is sure of “{name}”", picks=(name,))
+            return self.verdict(False, "the language model is sure that it does not fit")
+        return self.verdict(True, f"the language model is sure of “{name}”", picks=(name,))
 
 
 def _read_statement(name: str, node: Node) -> Statement:

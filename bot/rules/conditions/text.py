@@ -1,18 +1,26 @@
 """Conditions on the event's text."""
 
 import re
+from collections.abc import Sequence
 from typing import ClassVar
 
 from bot.model import Span
 from bot.reading.document import Scope, unescape
 from bot.rules.arguments import MAX_ARGS, split_arguments
-from bot.rules.conditions.base import Leaf, condition, listed
+from bot.rules.conditions.base import Leaf, condition, quoted
 from bot.rules.grammar import LoadContext
 from bot.rules.nodes import Node
-from bot.rules.patterns import Hit, Regex, Substring, Word, continues_word
+from bot.rules.patterns import Hit, Pattern, Regex, Substring, Word, continues_word
 from bot.rules.verdicts import EventView, Verdict
 
 _JOINED = re.compile(r"(?<=[^\W_])(?:[-./][^\W_]|\?\w+=)")
+_PARTS = {
+    "prose": "the prose",
+    "code": "the code",
+    "title": "the title",
+    "quote": "a quote",
+    "raw": "the source",
+}
 
 
 class _Text(Leaf):
@@ -27,14 +35,21 @@ class _Text(Leaf):
     def check(self, view: EventView) -> Verdict:
         found = [(hit, p) for p in self._patterns if (hit := view.search(p, self._scope))]
         if not found:
-            where = " or ".join([*sorted(self._scope.parts), *self._scope.headings])
-            wanted = listed([f"“{pattern.written}”" for pattern in self._patterns])
-            why = f"{self.key}: no {wanted} in {where or 'the writer’s words'}"
-            return Verdict(False, why, not_found=tuple(self._patterns))
+            wanted = self._named(self._patterns)
+            why = f"{wanted} is not found in {_where(self._scope)}"
+            return self.verdict(False, why, not_found=tuple(self._patterns))
         found.sort(key=lambda pair: (not pair[0].span.in_title, pair[0].span.start))
-        hits = tuple(hit for hit, _ in found)
-        verb = "found a match for" if self.key == "regex" else "found"
-        return Verdict(True, f"{self.key}: {verb} “{found[0][1].written}”", hits)
+        why = f"{self._named([found[0][1]])} is found in {_where(self._scope)}"
+        return self.verdict(True, why, hits=tuple(hit for hit, _ in found))
+
+    def _named(self, patterns: Sequence[Pattern]) -> str:
+        return quoted([pattern.written for pattern in patterns])
+
+
+def _where(scope: Scope) -> str:
+    places = [_PARTS[part] for part in sorted(scope.parts)]
+    places += [f"the section {heading}" for heading in scope.headings[:3]]
+    return " or ".join(places) or "the writer’s words"
 
 
 @condition("words")
@@ -56,6 +71,9 @@ class Matches(_Text):
     """An RE2 pattern matches, in any case unless it starts with (?-i)."""
 
     kind = Regex
+
+    def _named(self, patterns: Sequence[Pattern]) -> str:
+        return "the pattern"  # which few people could read
 
 
 def _goes_on(line: str, end: int) -> bool:
@@ -85,13 +103,12 @@ class Command(Leaf):
                 if (found := start.match(line)) and not _goes_on(line, found.end()):
                     hits.append(Hit(line.strip(), Span(offset, offset + len(written))))
                     args += split_arguments(line[found.end() :])
-        names = listed([f"“{command.written}”" for command in self._commands])
-        why = f"command: {'a' if hits else 'no'} line starts with {names}"
-        return Verdict(
+        names = quoted([command.written for command in self._commands])
+        return self.verdict(
             bool(hits),
-            why,
-            tuple(hits[:MAX_ARGS]),
-            tuple(args[:MAX_ARGS]),
-            bool(hits),
+            f"{'a' if hits else 'no'} line starts with {names}",
+            hits=tuple(hits[:MAX_ARGS]),
+            args=tuple(args[:MAX_ARGS]),
+            is_command=bool(hits),
             not_found=tuple(self._commands),
         )

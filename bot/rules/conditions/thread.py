@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import get_args
 
 from bot.model import Label
-from bot.model.conversation import ThreadKind
+from bot.model.conversation import KIND_NAMES, ThreadKind
 from bot.reading.document import Scope
-from bot.rules.conditions.base import Leaf, condition, listed
+from bot.rules.conditions.base import Leaf, condition, quoted
 from bot.rules.grammar import YES_OR_NO, LoadContext, enum, one_or_many
 from bot.rules.nodes import Node
 from bot.rules.verdicts import EventView, Verdict
@@ -23,8 +23,8 @@ class HasLabel(Leaf):
     def check(self, view: EventView) -> Verdict:
         for label in view.thread_when_due().labels:
             if any(label.fits(glob) for glob in self._globs):
-                return Verdict(True, f"label: has {label}")
-        return Verdict(False, f"label: has no {listed(self._globs)}")
+                return self.verdict(True, f"the thread has the label “{label}”")
+        return self.verdict(False, f"the thread has no label {quoted(self._globs)}")
 
 
 class _Named(Leaf):
@@ -35,9 +35,8 @@ class _Named(Leaf):
 
     def _verdict(self, names: Iterable[str]) -> Verdict:
         holds = any(Label(name).fits(glob) for name in names for glob in self._globs)
-        return Verdict(
-            holds, f"{self.key}: {'one' if holds else 'none'} fits {listed(self._globs)}"
-        )
+        has = "the" if holds else "no"
+        return self.verdict(holds, f"the thread has {has} {self.key} {quoted(self._globs)}")
 
 
 @condition("assignee")
@@ -89,8 +88,8 @@ class Answered(Leaf):
 
     def check(self, view: EventView) -> Verdict:
         is_answered = view.thread_when_due().is_answered
-        why = f"answered: has {'an' if is_answered else 'no'} accepted answer"
-        return Verdict(is_answered == self._wanted, why)
+        why = f"the thread has {'an' if is_answered else 'no'} accepted answer"
+        return self.verdict(is_answered == self._wanted, why)
 
 
 @condition("state")
@@ -106,7 +105,7 @@ class State(Leaf):
 
     def check(self, view: EventView) -> Verdict:
         state = view.thread_when_due().state
-        return Verdict(state in self._states, f"state: is {state}")
+        return self.verdict(state in self._states, f"the thread is {state}")
 
 
 @condition("kind")
@@ -122,4 +121,5 @@ class Kind(Leaf):
             context.tested_kinds.update(self._kinds)
 
     def check(self, view: EventView) -> Verdict:
-        return Verdict(view.thread.kind in self._kinds, f"kind: is {view.thread.kind}")
+        kind = view.thread.kind
+        return self.verdict(kind in self._kinds, f"the thread is {KIND_NAMES[kind]}")
