@@ -28,7 +28,7 @@ def mount(service: Service, *, secret_door: str = "") -> None:
 
 
 async def _enter(request: web.Request) -> web.Response:
-    return access.admit(request, request.query.get("next", ""))
+    return await access.admit(request, request.query.get("next", ""))
 
 
 async def _style(request: web.Request) -> web.Response:

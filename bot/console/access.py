@@ -90,7 +90,9 @@ async def _refusal(request: web.Request) -> web.Response | None:
         response.headers["WWW-Authenticate"] = "Bearer"
         return response
     request[CSRF] = session["csrf"]
-    if posting and not _same(str((await request.post()).get("csrf", "")), request[CSRF]):
+    # Log out must work from a page of an earlier login. Other sites' posts were refused above.
+    needs_token = posting and request.path != "/console/logout"
+    if needs_token and not _same(str((await request.post()).get("csrf", "")), request[CSRF]):
         return web.Response(status=403, text="This form has expired. Reload the page.")
     return None
 
@@ -108,12 +110,18 @@ async def log_in(request: web.Request) -> web.Response:
     offered, wanted = str(form.get("token", "")), str(form.get("next", ""))
     if not _same(offered.strip(), _token(request)):
         return render(request, "login", 401, wrong=True, next=wanted)
-    return admit(request, wanted)
+    return await admit(request, wanted)
 
 
-def admit(request: web.Request, wanted: str) -> web.Response:
-    """Start a session, and go to the page that was asked for."""
-    session = Session(expires=request.app[SERVICE].context.now() + SESSION, csrf=token_hex(16))
+async def admit(request: web.Request, wanted: str) -> web.Response:
+    """Start a session, and go to the page that was asked for.
+
+    A second login in one browser prolongs its session, so that one Log out ends both.
+    """
+    context, earlier = request.app[SERVICE].context, _session(request)
+    session = Session(expires=context.now() + SESSION, csrf=token_hex(16))
+    if earlier and not await context.database.run(logouts.includes, earlier["csrf"]):
+        session["csrf"] = earlier["csrf"]
     response = web.Response(status=303, headers={"Location": str(own_page(wanted))})
     response.set_cookie(
         COOKIE,
@@ -130,8 +138,8 @@ def admit(request: web.Request, wanted: str) -> web.Response:
 @routes.post("/logout")
 async def log_out(request: web.Request) -> web.Response:
     if session := _session(request):
-        database = request.app[SERVICE].context.database
-        await database.run(logouts.add, session["csrf"], session["expires"])
+        context = request.app[SERVICE].context
+        await context.database.run(logouts.add, session["csrf"], context.now() + SESSION)
     response = web.Response(status=303, headers={"Location": "/console/login"})
     response.del_cookie(COOKIE, path="/console")
     return response

@@ -1,6 +1,7 @@
 """The Activity page."""
 
 import asyncio
+import re
 from contextlib import suppress
 from functools import partial
 
@@ -16,6 +17,7 @@ routes = web.RouteTableDef()
 PAGE = 50
 
 _RETRY_SECONDS = 3  # for which Retry waits, in order to say how it went
+_FILTERS = ("q", "repository", "rule", "outcome", "own", "undone")
 _OUTCOMES = {
     "acted": "Acted",
     "shadow": "Shadow only",
@@ -31,20 +33,21 @@ _OUTCOMES = {
 async def show(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     database = service.context.database
-    chosen = {name: asked(request, name) for name in ("q", "repository", "rule", "outcome", "own")}
+    chosen = {name: asked(request, name) for name in _FILTERS}
     before, handled = asked(request, "before"), asked(request, "handled")
     find = partial(
         activity.recent,
         repository=chosen["repository"],
         rule=chosen["rule"],
         outcome=chosen["outcome"],
+        undone=chosen["undone"],
         not_by="" if chosen["own"] else await _own_login(service.context),
         before=int(before) if before.isdecimal() and len(before) < 19 else 0,
         limit=PAGE + 1,
     )
     entries = await database.run(find, search=chosen["q"])
-    thread, is_comment, _ = chosen["q"].partition("#issuecomment-")
-    if is_comment and not entries:  # such as the App's own reply, whose cause is in its thread
+    thread, *comment = re.split("#(?:issue|discussion)comment-", chosen["q"], maxsplit=1)
+    if is_whole_thread := bool(comment) and not entries:  # a reply's cause is in its thread
         entries = await database.run(find, search=thread)
     here = request.rel_url.without_query_params("handled")
     fired = await database.run(activity.rules_fired)
@@ -53,6 +56,7 @@ async def show(request: web.Request) -> web.Response:
         "activity",
         entries=entries[:PAGE],
         handled=await database.run(activity.recent, delivery=handled) if handled else [],
+        is_whole_thread=is_whole_thread and bool(entries),
         here=str(here),
         older=str(here.update_query(before=entries[PAGE - 1].id)) if entries[PAGE:] else "",
         chosen=chosen,

@@ -3,7 +3,7 @@
 import json
 from functools import partial
 from time import monotonic
-from typing import Any, cast
+from typing import Any
 
 from aiohttp import web
 
@@ -11,16 +11,17 @@ from bot.console.live_advisers import live_advisers
 from bot.console.rendering import SERVICE, asked, known_repositories, render, repository_named
 from bot.github.wire import MAX_TEXT
 from bot.model import Repository, StoredFile
-from bot.model.conversation import ThreadKind
+from bot.model.conversation import KIND_NAMES
 from bot.model.errors import GitHubError
 from bot.model.questions import NoModel
+from bot.model.releases import version_in
 from bot.replay import highlights
 from bot.replay.advisers import Advisers
-from bot.replay.explain import explain_example, explain_wait
+from bot.replay.explain import Explanation, explain_any_wait, explain_example
+from bot.replay.reasons import reasons
 from bot.replay.review import review
 from bot.repositories.inheritance import parse
 from bot.rules import Example, RulesError, RuleSet, RulesFile, Trigger
-from bot.rules.conditions.thread import Kind
 from bot.rules.example_reader import ROLES
 from bot.rules.triggers import MOST_IDLE_DAYS, parse_duration
 from bot.service.app import Service
@@ -63,7 +64,8 @@ async def show(request: web.Request) -> web.Response:
         trying = partial(_try, service, sources[1:], form, advisers)
         result = await service.context.cpu_pool.run(turn, trying)
     name = "result" if "fragment" in request.query else "playground"
-    result |= {"roles": ROLES, "events": _EVENTS, "repositories": sorted(r.name for r in known)}
+    result |= {"roles": ROLES, "events": _EVENTS, "kinds": KIND_NAMES}
+    result["repositories"] = sorted(repository.name for repository in known)
     return render(request, name, form=form, own_file=_FILE, **result)
 
 
@@ -107,47 +109,52 @@ def _try(
 
 
 def _explained(rules: RuleSet, form: dict[str, str], advisers: Advisers) -> dict[str, Any]:
-    kind: Any = form["on"] if form["on"] in _EVENTS else "comment"
+    example, kind = _example(form), form["on"]
+    if kind in ("label", "unlabel", "type") and not example.on.label:
+        return {"hint": f"Name the {kind.removeprefix('un')}."}
+    if example.latest and not version_in(example.latest):
+        return {"hint": "Give the latest release as a version, such as 2.4.1."}
+    if kind != "clock":
+        return _shown(explain_example(rules, example, advisers))
+    try:
+        wait = parse_duration(form["after"], MOST_IDLE_DAYS)
+    except ValueError as error:
+        return {"hint": f"After: {error}."}
     label = form.get("label", "").strip()
-    if kind in ("label", "unlabel") and not label:
-        return {"hint": "Name the label."}
-    issue_type, is_discussion = form.get("type", "").strip(), form["kind"] == "discussion"
-    if kind == "type" and not issue_type:
-        return {"hint": "Name the type."}
-    if kind == "clock":  # it is started by the label, or else by the opening
-        trigger = Trigger("label", label) if label else Trigger("open")
-    else:
-        trigger = Trigger(
-            kind, {"label": label, "unlabel": label, "type": issue_type}.get(kind, "")
-        )
-    example = Example(
+    if not (found := explain_any_wait(rules, example, label, wait, advisers)):
+        advice = "" if label else " For a wait on a label, name that label."
+        return {"hint": f"No clock comes due within {form['after']}.{advice}"}
+    start, explained = found
+    return _shown(explained) | {"due": explained.event.at, "started": f", counted from {start}"}
+
+
+def _example(form: dict[str, str]) -> Example:
+    kind: Any = form["on"] if form["on"] in _EVENTS and form["on"] != "clock" else "comment"
+    thread_kind: Any = form["kind"] if form["kind"] in KIND_NAMES else "issue"
+    label, issue_type = form.get("label", "").strip(), form.get("type", "").strip()
+    is_discussion = thread_kind == "discussion"
+    return Example(
         text=form.get("text", "")[:MAX_TEXT],
         title=form.get("title", "")[:MAX_TEXT],
-        on=trigger,
+        on=Trigger(kind, {"label": label, "unlabel": label, "type": issue_type}.get(kind, "")),
         author=form["author"] if form["author"] in ROLES else "reporter",
         labels=tuple(filter(None, map(str.strip, form.get("labels", "").split(",")))),
-        kind=cast(ThreadKind, form["kind"] if form["kind"] in Kind.KINDS else "issue"),
-        type=issue_type if form["kind"] == "issue" else "",
+        kind=thread_kind,
+        type=issue_type if thread_kind == "issue" else "",
         category=form.get("category", "").strip() if is_discussion else "",
         answered=is_discussion and form.get("answered") == "yes",
+        latest=form.get("latest", "").strip()[:100],
     )
-    if kind != "clock":
-        explained = explain_example(rules, example, advisers)
-    else:
-        try:
-            wait = parse_duration(form["after"], MOST_IDLE_DAYS)
-        except ValueError as error:
-            return {"hint": f"After: {error}."}
-        if not (due := explain_wait(rules, example, wait, advisers)):
-            return {"hint": f"No clock comes due within {form['after']}."}
-        explained = due
+
+
+def _shown(explained: Explanation) -> dict[str, Any]:
     document, trace = explained.document, explained.plan.trace
     return {
         "plan": explained.plan,
         "consultations": explained.consultations,
-        "due": explained.event.at if kind == "clock" else None,
+        "due": None,
         "readings": explained.readings,
         "title": list(highlights.pieces(document, trace, title=True)),
         "body": list(highlights.pieces(document, trace)),
-        "words": partial(highlights.matched_words, document),
+        "lines": reasons(trace, document),
     }

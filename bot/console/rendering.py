@@ -10,6 +10,8 @@ from yarl import URL
 
 from bot.model import DAY, HOUR, MINUTE, Repository
 from bot.replay.pages import templates
+from bot.replay.reasons import reasons
+from bot.runner.remedies import remedy
 from bot.service.app import Service
 from bot.store import activity, rulebooks
 
@@ -27,6 +29,8 @@ def render(request: web.Request, name: str, status: int = 200, **variables: Any)
         csrf=request.get(CSRF, ""),
         dry_run=context.settings.dry_run,
         ago=lambda moment: _ago(context.now() - moment),
+        reasons=reasons,
+        remedy=remedy,
         **variables,
     )
     return web.Response(text=html, status=status, content_type="text/html")

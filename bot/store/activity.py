@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, and_, false, func, or_, select
+from sqlalchemy import Connection, and_, exists, false, func, or_, select
 
 from bot.model import Report
 from bot.store.decoding import decode_report
 from bot.store.retention import REMOVAL
-from bot.store.schema import events, tallies
+from bot.store.schema import attributions, events, tallies
 
 _NUMBER = r"(?P<number>\d{1,18})"
 _LINK = re.compile(
@@ -47,13 +47,17 @@ def recent(
     repository: str = "",
     rule: str = "",
     outcome: str = "",
+    undone: str = "",
     search: str = "",
     delivery: str = "",
     not_by: str = "",
     before: int = 0,
     limit: int = 50,
 ) -> list[Entry]:
-    """Newest first. `before` is the id of the last entry of the previous page."""
+    """Newest first. `before` is the id of the last entry of the previous page.
+
+    `undone` names a rule, and keeps the threads in which a person undid it.
+    """
     shown = [events.c[name] for name in Entry.__slots__]
     query = select(*shown).where(events.c.kind != REMOVAL).order_by(events.c.id.desc()).limit(limit)
     if repository:
@@ -62,6 +66,10 @@ def recent(
         query = query.where(events.c.rules.contains(f" {rule} ", autoescape=True))
     if outcome:
         query = query.where(events.c.outcome == outcome)
+    if undone:
+        theirs = attributions.c
+        in_thread = theirs.repository_id == events.c.repository_id, theirs.number == events.c.number
+        query = query.where(exists().where(*in_thread, theirs.rule == undone, theirs.undone > 0))
     for term in search.split()[:10]:
         query = query.where(_fits(connection, term))
     if delivery:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.model import Ledger, Now, Plan, Report, ThreadWork, Wakeup
@@ -24,17 +25,20 @@ class SqlJournal:
         await self._database.run_brief(queue.save_answers, self._job, self.answers)
 
     async def commit(self, plan: Plan) -> Report:
-        report, work = Report.of(plan), self._job.work
+        work = self._job.work
         # Taking a due clock cleared the thread's due time. Saving the ledger sets the next one.
         ledger = plan.ledger or (self.ledger if isinstance(work, Wakeup) else None)
 
-        def commit(connection: Connection) -> None:
+        def commit(connection: Connection) -> Report:
+            report = Report.of(plan)
+            if plan.undone and isinstance(work, ThreadWork):
+                undid = scorecard.record_undone(connection, work, plan.undone, self._now())
+                report = replace(report, undid=undid)
             self._save(connection, report, ledger)
             thread_records.tally(connection, work.repository, plan.tallies, self._now())
-            if isinstance(work, ThreadWork):
-                scorecard.record_undone(connection, work, plan.undone, self._now())
+            return report
 
-        await self._database.run_brief(commit)
+        report = await self._database.run_brief(commit)
         self.report, self.ledger = report, ledger or self.ledger
         return report
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, select
 
 from bot.model import DAY, Attribution, ThreadWork
@@ -28,14 +28,19 @@ def record_delivered(
 
 def record_undone(
     connection: Connection, event: ThreadWork, undone: Iterable[Attribution], now: float
-) -> None:
+) -> list[Attribution]:
+    """Returns those that had been delivered, each with its rule."""
+    found: list[Attribution] = []
     for attribution in undone:
         rows = attributions.update().filter_by(
             **_thread_of(event), action=attribution.action, label=attribution.label
         )
         if attribution.rule:
             rows = rows.filter_by(rule=attribution.rule)
-        connection.execute(rows.where(attributions.c.undone.is_(None)), {"undone": now})
+        rows = rows.where(attributions.c.undone.is_(None)).values(undone=now)
+        rules = connection.scalars(rows.returning(attributions.c.rule))
+        found += [replace(attribution, rule=rule) for rule in sorted(rules)]
+    return found
 
 
 @dataclass(slots=True)

@@ -10,7 +10,12 @@ async def test_the_playground_answers_as_one_types_and_writes_nothing(world, pag
     await page.locator("[name=text]").press_sequentially("The Cache on win10")
     result = page.locator("#result")
     await expect(result.locator("mark")).to_have_text("Cache")
-    for part in ("@reporter see the docs.", "Operating system: Windows 10", "no “slow”"):
+    for part in (
+        "@reporter see the docs.",
+        "Operating system: Windows 10",
+        "“slow” is not found",
+        "It matched Cache",
+    ):
         await expect(result).to_contain_text(part)
     reply = f"{HOSTILE} ![x](http://other.example/x) [y](javascript:1) {{{{ match.text }}}}"
     await page.locator("[name=rules]").fill(
@@ -94,3 +99,21 @@ async def test_a_discussion_and_a_type_can_be_tried(world, page):
     await page.locator("[name=on]").select_option("type")
     await page.locator("[name=type]").fill("Bug")
     await expect(page.locator("#result .reply")).to_contain_text("Typed.")
+
+
+async def test_a_clock_that_a_comment_starts_comes_due(world, page):
+    rules = "rules: {id: r, on: comment, after: 3d, when: {words: hi}, then: {reply: Heard.}}"
+    await visit(world, page, "playground", rules)
+    await page.locator("[name=text]").fill("hi")
+    await page.locator("[name=on]").select_option("clock")
+    await expect(page.locator("#result .reply")).to_contain_text("Heard.")
+    await page.locator("[name=after]").fill("2d")
+    await expect(page.locator("#result")).to_contain_text("No clock comes due within 2d")
+
+
+async def test_the_latest_release_can_be_given(world, page):
+    rules = "rules: {id: r, then: {reply: 'Try {{ latest }}.'}}"
+    await visit(world, page, "playground", rules)
+    await page.locator("[name=text]").fill("hi")
+    await page.get_by_label("Latest release").fill("v2.4.1")
+    await expect(page.locator("#result .reply")).to_contain_text("Try 2.4.1.")

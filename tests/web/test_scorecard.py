@@ -3,6 +3,7 @@ from playwright.async_api import expect
 from bot.model import RULES_PATH
 from bot.sandbox import Fault
 from tests.web.visiting import visit
+from tests.world import SHIPPED
 
 
 async def test_the_scorecard_puts_the_annoying_rule_first_and_shows_load_faults(world, page):
@@ -23,7 +24,7 @@ async def test_the_scorecard_puts_the_annoying_rule_first_and_shows_load_faults(
 
 async def undone(page):
     await page.reload()
-    rules = await page.locator("tbody a").all_inner_texts()
+    rules = await page.locator("tbody td:first-child a").all_inner_texts()
     shares = await page.locator("tbody td:nth-child(2)").all_inner_texts()
     return dict(zip(rules, shares, strict=True))
 
@@ -59,3 +60,21 @@ async def test_a_link_with_a_repositorys_former_name_leads_to_it(world, page):
     await world.open("cache")
     await page.goto(f"{world.service.url}/console/rules?repository=acme/net")
     await expect(page.get_by_label("Repository")).to_have_value("acme/web")
+
+
+async def test_the_undone_count_leads_to_its_threads_and_says_what_was_undone(world, page):
+    await visit(world, page, "rules")
+    await world.open("cache", title="Left alone")
+    await world.do("unlabel", await world.open("cache", title="Overruled"), "docs", "mae")
+    await page.reload()
+    await page.get_by_role("link", name="1 of 2").click()
+    await expect(page.locator("main")).to_contain_text("This undid the label docs of hint")
+    assert set(await page.locator("article h2").all_inner_texts()) == {"Overruled"}
+
+
+async def test_every_column_is_in_view_on_a_laptop(world, page):
+    await page.set_viewport_size({"width": 1280, "height": 720})
+    await visit(world, page, "rules", SHIPPED)
+    await world.open("A segmentation fault")
+    await page.reload()
+    await expect(page.locator("thead th").last).to_be_in_viewport(ratio=1)

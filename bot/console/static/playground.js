@@ -7,18 +7,22 @@ const key = `playground ${new URLSearchParams(location.search).get("repository")
 let timer;
 let request;
 
-const saved = () => JSON.parse(localStorage.getItem(key) ?? "{}");
+// Each tab has its own work. A new tab starts from what was last typed in any.
+const saved = () => JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "{}");
 
-// Only the field that changed, so that another tab's work is not overwritten.
 function save(field) {
-  const work = { ...saved(), [field.name]: field.value };
-  // Unchanged rules are not kept, so that they follow those in force.
-  if (work.rules === editor.defaultValue) delete work.rules;
-  localStorage.setItem(key, JSON.stringify(work));
+  for (const storage of [sessionStorage, localStorage]) {
+    const work = { ...JSON.parse(storage.getItem(key) ?? "{}"), [field.name]: field.value };
+    // Unchanged rules are not kept, so that they follow those in force.
+    if (work.rules === editor.defaultValue) delete work.rules;
+    storage.setItem(key, JSON.stringify(work));
+  }
 }
 
 function restore() {
-  for (const [name, value] of Object.entries(saved())) {
+  const work = saved();
+  sessionStorage.setItem(key, JSON.stringify(work));
+  for (const [name, value] of Object.entries(work)) {
     if (form.elements[name]) form.elements[name].value = value;
   }
 }
