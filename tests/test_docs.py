@@ -20,7 +20,7 @@ from bot.rules.templates import VARIABLES
 from tests.trying import tried
 from tests.world import ROOT, SHIPPED
 
-PAGES = {path: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PAGES = {path: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]}
 BLOCKS = {
     f"{path.name}-{number}": block
     for path, text in sorted(PAGES.items())
@@ -52,14 +52,14 @@ def documented(page, column):
     [
         ("rules", "Top-level key", [*FILE_KEYS, "x-"]),
         ("rules", "Key of a rule", RULE_KEYS),
-        ("rules", "Condition", [*CONDITIONS, *NESTING_KEYS]),
-        ("rules", "`in`", [*Scope.PARTS, "section"]),
-        ("rules", "Action", EFFECTS),
-        ("rules", "Key of `ask`", ASK_KEYS),
-        ("rules", "Variable", VARIABLES),
-        ("rules", "Built-in fact", BUILT_IN),
-        ("rules", "Key of a fact", FACT_KEYS),
-        ("rules", "Key of an example", EXAMPLE_KEYS),
+        ("rules/conditions", "Condition", [*CONDITIONS, *NESTING_KEYS]),
+        ("rules/conditions", "`in`", [*Scope.PARTS, "section"]),
+        ("rules/actions", "Action", EFFECTS),
+        ("rules/asks", "Key of `ask`", ASK_KEYS),
+        ("rules/actions", "Variable", VARIABLES),
+        ("rules/facts", "Built-in fact", BUILT_IN),
+        ("rules/facts", "Key of a fact", FACT_KEYS),
+        ("rules/checking", "Key of an example", EXAMPLE_KEYS),
         ("commands", "Command", COMMANDS),
     ],
 )
