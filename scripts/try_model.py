@@ -9,8 +9,8 @@ import subprocess
 import sys
 
 from benchmarks.processes import free_port
+from bot.endpoint import Endpoint
 from bot.environment import Environment
-from bot.llm.endpoint import Endpoint
 from bot.rules.ruleset import NO_RULES
 from bot.service.model_diagnosis import diagnose_model
 

@@ -10,8 +10,8 @@ from dotenv import dotenv_values
 
 import bot
 from bot.cli import Failure
+from bot.endpoint import Endpoint
 from bot.environment import Environment, SettingsError
-from bot.llm.endpoint import Endpoint
 from bot.model.errors import StoreError
 from bot.rules import RuleSet, RulesFile, compile_rules
 from bot.rules.loader import read_rules_file

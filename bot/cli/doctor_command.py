@@ -12,12 +12,12 @@ from bot.cli import Failure
 from bot.cli.configuration import environment, explaining_setup_faults, rules_files
 from bot.cli.options import env_file_option, parents_option, rules_option
 from bot.cli.terminal import line, plain
+from bot.endpoint import Endpoint
 from bot.environment import Environment, SettingsError
 from bot.github.auth import App
 from bot.github.client import Client
 from bot.github.session import open_session
 from bot.github.transport import Server
-from bot.llm.endpoint import Endpoint
 from bot.model import RULES_PATH
 from bot.model.errors import GitHubError
 from bot.onboarding import workflow_check, workflow_file

@@ -9,8 +9,8 @@ from bot.cli import Failure
 from bot.cli.configuration import endpoint_in_use, environment
 from bot.cli.export_file import progress_bar, with_progress
 from bot.cli.terminal import err, plain
+from bot.endpoint import Endpoint
 from bot.github.session import open_session
-from bot.llm.endpoint import Endpoint
 from bot.llm.exchange import Client
 from bot.model.questions import NO_MODEL, Choice, Picker, Question
 from bot.replay.history import History

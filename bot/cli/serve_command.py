@@ -12,8 +12,7 @@ import click
 
 from bot.cli.configuration import environment, explaining_setup_faults
 from bot.cli.options import env_file_option, rules_option
-from bot.console import mount
-from bot.service.app import GRACE, running
+from bot.service.app import GRACE, Service, running
 from bot.service.settings import Settings
 from bot.service.telemetry import log, log_as_json
 
@@ -46,9 +45,16 @@ def stop_signal() -> asyncio.Event:
     return stop
 
 
+def _mount_console(service: Service) -> None:
+    from bot.console import mount
+
+    mount(service)
+
+
 async def _serve(settings: Settings) -> None:
     stop = stop_signal()
-    async with running(settings, extend=mount if settings.console_token else None) as service:
+    extend = _mount_console if settings.console_token else None
+    async with running(settings, extend=extend) as service:
         rules = len(service.repository_rules.server.rules.rules)
         log.info(
             "listening",

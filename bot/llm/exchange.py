@@ -12,8 +12,8 @@ import aiohttp
 import msgspec
 from msgspec import Struct
 
+from bot.endpoint import Endpoint
 from bot.llm.completions import choice_in
-from bot.llm.endpoint import Endpoint
 from bot.llm.prompt import messages_for
 from bot.model import DAY, MINUTE
 from bot.model.errors import Unavailable

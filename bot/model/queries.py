@@ -5,7 +5,8 @@ names each source that lacks it.
 """
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from msgspec import Struct
@@ -55,12 +56,29 @@ class Source(Protocol):
     async def latest_release(self) -> str | None: ...
 
 
-class Sources(Struct, frozen=True):
-    """Whoever may answer a lookup about one thread."""
+class Sources:
+    """Whoever may answer a lookup about one thread.
 
-    github: Source
-    index: Finder = NO_HITS
-    llm: Picker = NO_MODEL
+    The index and the model are made at their first use, so that other events pay nothing for them.
+    """
+
+    def __init__(
+        self,
+        github: Source,
+        make_index: Callable[[], Finder] = lambda: NO_HITS,
+        make_llm: Callable[[], Picker] = lambda: NO_MODEL,
+    ) -> None:
+        self.github = github
+        self._make_index = make_index
+        self._make_llm = make_llm
+
+    @cached_property
+    def index(self) -> Finder:
+        return self._make_index()
+
+    @cached_property
+    def llm(self) -> Picker:
+        return self._make_llm()
 
 
 class Query(Struct, Generic[Answer], frozen=True):

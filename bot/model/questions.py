@@ -45,6 +45,10 @@ class Choice(Struct, frozen=True):
     is_sure: bool = True
 
 
+class NotAskedYet(Exception):
+    """A sweep's trial has come to a question that the model has not answered."""
+
+
 class Picker(ABC):
     """A language model, for one event. Its methods raise `Unavailable` if it has no answer."""
 

@@ -8,7 +8,6 @@ from bot.model.releases import version_in
 from bot.replay.advisers import NO_ADVISERS, Advisers, Consultation
 from bot.replay.highlights import document_of
 from bot.replay.history import History, Replay
-from bot.replay.maintainers_links import maintainers_linked
 from bot.replay.regulars import Regulars
 from bot.replay.review import counted
 from bot.replay.simulation import REPOSITORY
@@ -192,6 +191,9 @@ class Backtest:
     def _score_pointers(self, history: History, firings: list[Firing]) -> None:
         for firing in firings:
             if hit := next(filter(None, (each.pointer for each in firing.consultations)), None):
+                # The service backtests pull requests, and loads the search only for a rule.
+                from bot.replay.maintainers_links import maintainers_linked
+
                 has_any, has_same = maintainers_linked(history, hit)
                 for name in (name for name in firing.excerpts if self.rules.rules[name].points):
                     self.scores[name].pointed += 1

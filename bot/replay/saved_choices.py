@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from bot.llm.endpoint import Endpoint
+from bot.endpoint import Endpoint
 from bot.llm.exchange import CallFailed, Client, Throttled, Unusable, digest_of
 from bot.model import MINUTE
 from bot.model.errors import Unavailable

@@ -87,7 +87,7 @@ class Simulation:
 
     def _process(self, work: ThreadWork, *, thorough: bool) -> Plan:
         journal, recorder = UnsavedJournal(self.ledger), Recorder(self.advisers.picker)
-        sources = Sources(self.thread, self.advisers.finder, recorder)
+        sources = Sources(self.thread, lambda: self.advisers.finder, lambda: recorder)
         # These answers save planning again. But an explanation should show which are not needed.
         answers: dict[Query[Any], Any] = {}
         if isinstance(work, Event) and not thorough:

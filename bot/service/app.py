@@ -14,7 +14,6 @@ from bot.github.transport import Server
 from bot.model import HOUR, MINUTE, Now
 from bot.model.errors import GitHubError, StoreError
 from bot.service import probes, recovery, timers
-from bot.service.limited_picker import LlmCalls
 from bot.service.receiver import Receiver
 from bot.service.repository_rules import RepositoryRules
 from bot.service.search_indexes import SearchIndexes
@@ -131,9 +130,10 @@ async def running(
         llm_session = open_session(settings.llm.url) if settings.llm else session
         if settings.llm:
             await stack.enter_async_context(llm_session)
-        llm = LlmCalls(settings, llm_session, database, metrics, now)
         kept_since = await database.run(thread_records.kept_since, now())
-        context = ServiceContext(settings, database, app, llm, metrics, now, now(), kept_since)
+        context = ServiceContext(
+            settings, database, app, llm_session, metrics, now, now(), kept_since
+        )
         service = Service(context, server_rules)
         stack.callback(context.cpu_pool.close)
         if extend:

@@ -2,6 +2,8 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from math import inf
 from pathlib import Path
 
@@ -12,10 +14,23 @@ from bot.model import MINUTE, Repository
 from bot.model.errors import GitHubError, PermanentError, RateLimited, Unavailable
 from bot.model.hits import DocsRoot
 from bot.search import index_file
+from bot.search.index import Index
 from bot.service.service_context import ServiceContext
 from bot.service.telemetry import crash_site, log
+from bot.store.indexes import Removal
 
 _FOR_A_SEARCH = 12  # requests that it may make whatever the quota, which is enough to catch up
+
+
+@dataclass(frozen=True, slots=True)
+class IndexSummary:
+    repository: str
+    threads: int
+    sections: int
+    size: int  # bytes
+    started: float
+    updated: float
+    is_complete: bool
 
 
 class IndexBuild:
@@ -49,6 +64,18 @@ class IndexBuild:
         with suppress(index_file.IndexLost, Unavailable):
             await self.index.use(Progress.of)  # so that a write under way has ended
         index_file.remove(self.index.path)
+
+    async def erase(self, gone: list[Removal]) -> bool:
+        """Returns whether that could be done."""
+        with suppress(index_file.IndexLost, Unavailable):
+            await self.index.use(partial(_erase, gone))
+            return True
+        return False
+
+    async def summary(self) -> IndexSummary | None:
+        with suppress(index_file.IndexLost, Unavailable):
+            return await self.index.use(partial(_summary, self)) if self.index.size else None
+        return None
 
     async def _run(self, docs: tuple[DocsRoot, ...] | None) -> None:
         now, name = self._context.now, self.repository.name
@@ -91,3 +118,15 @@ class IndexBuild:
     def _is_full(self) -> bool:
         """The newest threads are in it by then, and the other half of the space is for others."""
         return self.index.size > self._context.settings.cache_bytes / 2
+
+
+def _summary(build: IndexBuild, index: Index) -> IndexSummary:
+    sizes = index.count("threads"), index.count("sections"), build.index.size
+    progress = Progress.of(index)
+    state = progress.started, progress.updated, progress.is_complete
+    return IndexSummary(build.repository.name, *sizes, *state)
+
+
+def _erase(gone: list[Removal], index: Index) -> None:
+    threads = [removal.number for removal in gone if not removal.comment_id]
+    index.erase(threads, [removal.comment_id for removal in gone if removal.comment_id])

@@ -12,7 +12,7 @@ from bot.llm import patience
 from bot.llm.exchange import CallFailed, Client, Throttled, Unusable, Usage, digest_of
 from bot.model import Event, Now, Repository, ThreadWork, Wakeup
 from bot.model.errors import Unavailable
-from bot.model.questions import NO_MODEL, NONE, Choice, NoModel, Picker, Question
+from bot.model.questions import NO_MODEL, NONE, Choice, NoModel, NotAskedYet, Picker, Question
 from bot.service.settings import Settings
 from bot.service.telemetry import Metrics, log
 from bot.store import llm_calls
@@ -23,10 +23,6 @@ _PRIVATE = "a private repository's texts are sent to it only with FOLLOWUP_LLM_P
 
 Waiting = Callable[[], AbstractContextManager[object]]
 """It is entered while the caller does nothing but wait for the endpoint."""
-
-
-class NotAskedYet(Exception):
-    """A sweep's trial has come to a question that the model has not answered."""
 
 
 class LlmCalls:
@@ -47,10 +43,11 @@ class LlmCalls:
         # Each sweep finds the same idle threads again, and is not to ask about them again.
         self._for_sweeps: LRUCache[str, Choice] = LRUCache(10_000)
 
-    def picker(self, work: ThreadWork, received: float, waiting: Waiting) -> Picker:
+    def picker(self, work: ThreadWork, received: float, began: float, waiting: Waiting) -> Picker:
+        """For an attempt that `began` then."""
         account = work.cause.id if isinstance(work, Event) else work.started_by
         is_swept = isinstance(work, Wakeup) and work.is_from_sweep
-        deadline = patience.deadline(received, self._now())
+        deadline = patience.deadline(received, began)
         return self._idle(work.repository) or _Caller(self, account, deadline, waiting, is_swept)
 
     def picker_for_trial(self, wakeup: Wakeup) -> Picker:

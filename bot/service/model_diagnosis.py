@@ -3,10 +3,10 @@
 from contextlib import suppress
 from time import monotonic
 
+from bot.endpoint import Endpoint
 from bot.github.session import open_session
 from bot.llm import patience
 from bot.llm.easy_questions import EASY_QUESTIONS
-from bot.llm.endpoint import Endpoint
 from bot.llm.exchange import CallFailed, Client, Unusable
 from bot.replay.review import idle_notice
 from bot.replay.saved_choices import PATIENCE

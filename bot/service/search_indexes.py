@@ -1,25 +1,29 @@
-"""This replica's search indexes: made when a rule first searches, and erased when they must be."""
+"""This replica's search indexes: made when a rule first searches, and erased when they must be.
+
+The search itself is imported only once there is an index.
+"""
+
+from __future__ import annotations
 
 import asyncio
 import time
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bot.github.webhooks import event_key
-from bot.indexing.live_finder import LiveFinder
-from bot.indexing.live_index import LiveIndex, Progress
 from bot.model import MINUTE, Repository
-from bot.model.errors import RateLimited, Unavailable
-from bot.model.hits import Search
-from bot.search import index_file
-from bot.search.index import Index
-from bot.service.index_builds import IndexBuild
+from bot.model.errors import RateLimited
+from bot.model.hits import Finder, Search
 from bot.service.service_context import ServiceContext
 from bot.store import indexes
 from bot.store.retention import EVENTS_KEPT
+
+if TYPE_CHECKING:
+    from bot.indexing.live_index import LiveIndex
+    from bot.service.index_builds import IndexBuild, IndexSummary
 
 COMMAND_WAITS = 2 * MINUTE
 OTHERS_WAIT = 15  # seconds
@@ -27,17 +31,6 @@ OTHERS_WAIT = 15  # seconds
 _IN_SLOT = 3.0  # seconds for which the job that starts a run keeps its place in the worker
 _LOOK_AGAIN = 2.0
 _PAGES_AT_ONCE = 4  # of all builds together
-
-
-@dataclass(frozen=True, slots=True)
-class IndexSummary:
-    repository: str
-    threads: int
-    sections: int
-    size: int  # bytes
-    started: float
-    updated: float
-    is_complete: bool
 
 
 class SearchIndexes:
@@ -50,7 +43,9 @@ class SearchIndexes:
         self._tending = asyncio.Lock()
         self._erased_until = 0.0
 
-    def finder(self, repository: Repository, received: float) -> LiveFinder:
+    def finder(self, repository: Repository, received: float) -> Finder:
+        from bot.indexing.live_finder import LiveFinder
+
         prepare = partial(self._prepare, repository, received)
         return LiveFinder(self._context.installation(repository), repository.name, prepare)
 
@@ -69,6 +64,8 @@ class SearchIndexes:
         return build.index
 
     def _build(self, name: str, repository: Repository) -> IndexBuild:
+        from bot.service.index_builds import IndexBuild
+
         if name not in self._builds:
             path = self._folder / f"{name}.db"
             self._builds[name] = IndexBuild(self._context, repository, path, self._turns)
@@ -98,9 +95,7 @@ class SearchIndexes:
             for removal in await database.run(indexes.removed_since, self._erased_until - MINUTE):
                 gone[removal.repository_id].append(removal)
             for repository_id in gone.keys() & builds.keys():
-                try:
-                    await builds[repository_id].index.use(partial(_erase, gone[repository_id]))
-                except (index_file.IndexLost, Unavailable):
+                if not await builds[repository_id].erase(gone[repository_id]):
                     await self._remove(builds[repository_id].index.path.stem)
             self._erased_until = now
             with suppress(OSError):
@@ -130,16 +125,15 @@ class SearchIndexes:
                 excess -= size
 
     async def _remove(self, name: str) -> None:
+        from bot.search import index_file
+
         if build := self._builds.pop(name, None):
             await build.remove()
         index_file.remove(self._folder / f"{name}.db")
 
     async def summaries(self) -> list[IndexSummary]:
-        found = []
-        for build in [build for build in self._builds.values() if build.index.size]:
-            with suppress(index_file.IndexLost, Unavailable):
-                found.append(await build.index.use(partial(_summary, build)))
-        return sorted(found, key=lambda summary: summary.repository)
+        found = [await build.summary() for build in list(self._builds.values())]
+        return sorted(filter(None, found), key=lambda summary: summary.repository)
 
     async def wait_for_builds(self) -> None:
         await asyncio.gather(*(build.task for build in self._builds.values() if build.task))
@@ -147,15 +141,3 @@ class SearchIndexes:
     async def close(self) -> None:
         for build in list(self._builds.values()):
             await build.stop()
-
-
-def _summary(build: IndexBuild, index: Index) -> IndexSummary:
-    sizes = index.count("threads"), index.count("sections"), build.index.size
-    progress = Progress.of(index)
-    state = progress.started, progress.updated, progress.is_complete
-    return IndexSummary(build.repository.name, *sizes, *state)
-
-
-def _erase(gone: list[indexes.Removal], index: Index) -> None:
-    threads = [removal.number for removal in gone if not removal.comment_id]
-    index.erase(threads, [removal.comment_id for removal in gone if removal.comment_id])

@@ -2,6 +2,10 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import aiohttp
 
 from bot.github.auth import App, Installation
 from bot.github.reads import Reads
@@ -9,19 +13,21 @@ from bot.model import Now, Repository
 from bot.repositories.inheritance import Fetcher
 from bot.runner.attempts import Compute
 from bot.service.cpu_pool import CpuPool
-from bot.service.limited_picker import LlmCalls
 from bot.service.settings import Settings
 from bot.service.telemetry import Metrics
 from bot.store import thread_records
 from bot.store.database import Database
 
+if TYPE_CHECKING:
+    from bot.service.limited_picker import LlmCalls
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class ServiceContext:
     settings: Settings
     database: Database
     app: App
-    llm: LlmCalls
+    llm_session: aiohttp.ClientSession
     metrics: Metrics
     now: Now
     started: float
@@ -30,6 +36,13 @@ class ServiceContext:
     work_waiting: asyncio.Event = field(default_factory=asyncio.Event)
     # Held while taking a turn to write, so that turns go in order of asking.
     pacing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @cached_property
+    def llm(self) -> "LlmCalls":
+        """Its modules are loaded when a rule first needs the language model."""
+        from bot.service.limited_picker import LlmCalls
+
+        return LlmCalls(self.settings, self.llm_session, self.database, self.metrics, self.now)
 
     def running_since(self) -> float:
         """In whole seconds, like GitHub's times, and by GitHub's clock if that is ahead."""

@@ -7,10 +7,10 @@ from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 
+from bot.endpoint import Endpoint
 from bot.environment import Environment, SettingsError
 from bot.github.auth import load_key
 from bot.github.transport import TIMEOUT
-from bot.llm.endpoint import Endpoint
 
 MIN_CONSOLE_TOKEN = 16
 

@@ -14,13 +14,13 @@ from bot.github.renames import as_it_is_now, installed_repositories
 from bot.model import DAY, HOUR, MINUTE, Repository, Wakeup
 from bot.model.errors import GitHubError
 from bot.model.queries import Sources
+from bot.model.questions import NotAskedYet
 from bot.repositories.sweep import MOST_ACTED, Sweep
 from bot.rules import RuleSet
 from bot.runner import Attempt
 from bot.runner.deciding import decide
 from bot.runner.fetching import Fetcher
 from bot.runner.unsaved_journal import UnsavedJournal
-from bot.service.limited_picker import NotAskedYet
 from bot.service.repository_rules import RepositoryRules
 from bot.service.search_indexes import SearchIndexes
 from bot.service.service_context import ServiceContext
@@ -136,9 +136,12 @@ class Sweeper:
             dry_run=context.settings.dry_run,
             compute=context.compute(repository),
         )
-        # A sweep does not wait for an index: to it, the event is long overdue.
-        finder = self._indexes.finder(repository, wakeup.at - HOUR)
-        sources = Sources(source, finder, context.llm.picker_for_trial(wakeup))
+        sources = Sources(
+            source,
+            # A sweep does not wait for an index: to it, the event is long overdue.
+            lambda: self._indexes.finder(repository, wakeup.at - HOUR),
+            lambda: context.llm.picker_for_trial(wakeup),
+        )
         with suppress(NotAskedYet):  # then the worker asks
             trial = await decide(
                 wakeup, rules, ledger, Fetcher(sources, attempt, UnsavedJournal(ledger))

@@ -43,8 +43,12 @@ async def handle_thread(run: JobRun, queued: ThreadWork) -> Outcome:
     attempt = dataclasses.replace(run.attempt, compute=compute)
     source = source_for(context.installation(work.repository), work, may_lag=attempt.is_young)
     writer = PacedWriter(context, work, run.turn)
-    finder = run.indexes.finder(work.repository, run.job.received)
-    sources = Sources(source, finder, context.llm.picker(work, run.job.received, run.out_of_slot))
+    received, began = run.job.received, context.now()
+    sources = Sources(
+        source,
+        lambda: run.indexes.finder(work.repository, received),
+        lambda: context.llm.picker(work, received, began, run.out_of_slot),
+    )
     outcome = await runner.process(work, load_rules, sources, writer, run.journal, attempt)
     run.thread = source.latest
     return outcome

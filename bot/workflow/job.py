@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bot.endpoint import Endpoint
 from bot.environment import Environment, SettingsError
 from bot.github import webhooks
-from bot.llm.endpoint import Endpoint
 from bot.model import Event, Repository
 
 _SWEEPS = ("schedule", "workflow_dispatch")

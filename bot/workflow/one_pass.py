@@ -1,18 +1,25 @@
-"""Handle the job's event, or sweep its repository, through the service's own runner."""
+"""Handle the job's event, or sweep its repository, through the service's own runner.
+
+The search and the language model are imported only for rules that use them.
+"""
+
+from __future__ import annotations
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bot import runner
 from bot.engine.relevance import relevance
 from bot.github.discussion_source import source_for
 from bot.github.session import open_session
 from bot.github.transport import Server
-from bot.llm.exchange import Client
 from bot.model import MINUTE, Event, Ledger, Plan, Relevance, Report, ThreadWork, Wakeup
 from bot.model.errors import GitHubError
+from bot.model.hits import Finder
 from bot.model.queries import Sources
 from bot.model.questions import NO_MODEL
 from bot.repositories.sweep import Progress, Sweep
@@ -24,12 +31,14 @@ from bot.runner.deciding import decide
 from bot.runner.fetching import Fetcher
 from bot.runner.unsaved_journal import UnsavedJournal
 from bot.workflow import job_rules
-from bot.workflow.cached_index import CachedIndex
 from bot.workflow.coverage import why_not_covered
 from bot.workflow.job import Job
-from bot.workflow.run_picker import RunPicker
 from bot.workflow.sweep_notes import SweepNotes
 from bot.workflow.token import LONGEST_WAIT, WorkflowClient, WorkflowWriter
+
+if TYPE_CHECKING:
+    from bot.workflow.cached_index import CachedIndex
+    from bot.workflow.run_picker import RunPicker
 
 ATTEMPTS = 5
 FIRST_RUN_WITHIN = 10 * MINUTE  # of its event
@@ -56,8 +65,11 @@ async def run_job(
     """`tell` is given a line for the job's log."""
     client = WorkflowClient(server, job.token, job.former_login, tell)
     loaded = await job_rules.load(job, client, rules)
-    if not job.llm:
+    if not (job.llm and loaded.model_rules):
         return await _Pass(job, client, loaded, None, tell).run()
+    from bot.llm.exchange import Client
+    from bot.workflow.run_picker import RunPicker
+
     async with open_session(job.llm.url) as session:
         picker = RunPicker(Client(session, job.llm), server.now)
         return await _Pass(job, client, loaded, picker, tell).run()
@@ -79,7 +91,15 @@ class _Pass:
         self._client = client
         self._thread_client = client.without_waiting()
         self._rules = rules
-        self._index = CachedIndex(job, self._thread_client, rules.docs, tell)
+
+    @cached_property
+    def _index(self) -> CachedIndex:
+        from bot.workflow.cached_index import CachedIndex
+
+        return CachedIndex(self._job, self._thread_client, self._rules.docs, self._tell)
+
+    def _finder(self) -> Finder:
+        return self._index.finder()
 
     async def run(self) -> Results:
         if self._job.event:
@@ -160,7 +180,7 @@ class _Pass:
     async def _try(self, event: ThreadWork, journal: UnsavedJournal, attempt: Attempt) -> Outcome:
         name, client = self._job.repository.name, self._thread_client
         source = source_for(client, event, may_lag=attempt.is_young)
-        sources = Sources(source, self._index.finder(), self._picker or NO_MODEL)
+        sources = Sources(source, self._finder, lambda: self._picker or NO_MODEL)
         if self._picker:
             self._picker.begin_attempt(attempt.received)
         if self._job.dry_run:

@@ -7,10 +7,10 @@ import pytest
 from aiohttp import web
 
 from benchmarks.model_endpoint import ModelEndpoint, choosing, serving_model
+from bot.endpoint import Endpoint
 from bot.environment import Environment, SettingsError
 from bot.llm import patience, prompt
 from bot.llm.completions import choice_in
-from bot.llm.endpoint import Endpoint
 from bot.llm.exchange import CallFailed, Client, Throttled
 from bot.model.hits import Hit
 from bot.model.questions import Choice, Question
