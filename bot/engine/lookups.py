@@ -31,6 +31,7 @@ class Lookups:
     texts: TextCache = field(default_factory=TextCache)
     replanned_key: str = ""  # the key of an event to plan as if its reply had not been posted
     allows_costly: bool = True
+    has_no_replies: bool = False  # the App is known not to have commented in the thread
 
     def get(self, query: Query[Answer]) -> Answer:
         """On `NotFetched`, the runner fetches the answer and calls the engine again."""
@@ -85,6 +86,8 @@ class Lookups:
         return listed or self.get(CommentById(comment_id))
 
     def own_comments(self) -> list[Comment]:
+        if self.has_no_replies:
+            return []
         own = [comment for comment in self.get(Comments()) if comment.author.this_app]
         repeated = find_reply(self.replanned_key, own) if self.replanned_key else None
         return [comment for comment in own if comment is not repeated]

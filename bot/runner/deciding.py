@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.engine import Context, Lookups, Mode, NeedsRecall, plan, recall
 from bot.engine.relevance import has_ask_label
-from bot.model import MINUTE, DueClock, Event, Ledger, Plan, Thread, ThreadWork
+from bot.model import MINUTE, Comment, DueClock, Event, Ledger, Plan, Thread, ThreadWork
 from bot.model.queries import Comments, CurrentThread, Timeline
 from bot.rules import RuleSet
 from bot.rules.verdicts import NotFetched
@@ -64,19 +64,47 @@ async def decide(work: ThreadWork, rules: RuleSet, ledger: Ledger, fetcher: Fetc
             first = await _plan(context, fetcher)
             if not (first.actions or first.shadow_actions or (first.ledger or ledger).watching):
                 return first
-    recalled = await fetcher.resolve(partial(recall, known_since=attempt.known_since), context)
+    recalled = await _recall(context, _first_comment(work, ledger, attempt), fetcher)
     decided = await _plan(replace(context, ledger=recalled), fetcher)
     return replace(decided, ledger=decided.ledger or recalled)
 
 
+async def _recall(context: Context, first_comment: Comment | None, fetcher: Fetcher) -> Ledger:
+    lookups, known_since = context.lookups, fetcher.attempt.known_since
+    if first_comment and Comments() not in lookups.answers:
+        # It stands in for the listing here alone. A rule that reads comments still fetches them.
+        timeline = await fetcher.get(Timeline(), lookups)
+        lookups.has_no_replies = True
+        known = Lookups({Comments(): [first_comment], Timeline(): timeline}, lookups.texts)
+        context = replace(context, lookups=known)
+    return await fetcher.resolve(partial(recall, known_since=known_since), context)
+
+
 def _has_no_past(work: ThreadWork, ledger: Ledger, attempt: Attempt) -> bool:
     """Whether the thread was opened just now, and the App cannot have written in it yet."""
-    if not isinstance(work, Event) or work.kind != "open" or work.edit or work.thread.comment_count:
+    if not isinstance(work, Event) or work.kind != "open" or work.thread.comment_count:
         return False
+    return _is_first_sight(work, ledger, attempt)
+
+
+def _first_comment(work: ThreadWork, ledger: Ledger, attempt: Attempt) -> Comment | None:
+    """The event's comment, if no other in its thread can be a reply of the App's or a mute.
+
+    GitHub's count may leave the new comment out. But this process has run since the thread was
+    opened, so an earlier reply or mute would have left a record.
+    """
+    if not isinstance(work, Event) or work.kind != "comment" or work.thread.comment_count > 1:
+        return None
+    is_watched = work.thread.has_timeline and work.thread.created > attempt.running_since()
+    return work.comment if is_watched and _is_first_sight(work, ledger, attempt) else None
+
+
+def _is_first_sight(event: Event, ledger: Ledger, attempt: Attempt) -> bool:
+    """Whether this is the first attempt at a new post, in a thread without a record."""
     is_first = attempt.number == 1 and not attempt.was_held_up and ledger == Ledger(is_unread=True)
     # An event from before the start may have been answered by a database that was lost since.
-    is_since_start = work.at >= attempt.running_since()
-    return is_first and is_since_start and attempt.now() - work.at < _JUST_NOW
+    is_new = not event.edit and event.at >= attempt.running_since()
+    return is_first and is_new and attempt.now() - event.at < _JUST_NOW
 
 
 def _depends_on_the_past(context: Context, attempt: Attempt) -> bool:

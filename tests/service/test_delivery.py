@@ -74,6 +74,7 @@ async def test_a_full_page_does_not_hide_the_next_behind_its_etag(world):
 
 @pytest.mark.parametrize("request_", ["GET .*/comments", "GET .*/events", "POST .*/labels"])
 async def test_the_first_retry_comes_within_seconds(world, issue, request_):
+    await world.say(issue, "eve", "Hello")  # before a first comment, there are none to list
     await suffer(world, issue, Fault("status", request_))
     assert issue.labels == []
     await world.wait(2)
@@ -162,7 +163,7 @@ async def test_a_reply_over_a_day_old_is_dropped_visibly(world, issue):
 async def test_an_event_that_waited_is_judged_on_the_thread_as_it_is_now(world):
     await world.start(HINT.replace("cache}", "cache, state: open}"))
     issue = await world.open()
-    await suffer(world, issue, Fault("primary", "GET .*/comments", status=403, seconds=600))
+    await suffer(world, issue, Fault("primary", "GET .*/events", status=403, seconds=600))
     await world.do("close", issue, "mae")
     await world.wait(700)
     assert world.replies(issue) == []

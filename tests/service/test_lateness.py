@@ -25,7 +25,7 @@ async def test_a_recovered_webhook_is_judged_on_the_thread_as_it_is_now(world):
 async def test_a_comment_that_was_deleted_while_its_event_waited_is_not_answered(world):
     await world.start(HINT)
     issue = await world.open()
-    world.github.faults.add(Fault(request="GET .*/comments", **LIMIT))
+    world.github.faults.add(Fault(request="GET .*/events", **LIMIT))
     await world.do("delete", await world.say(issue, "ben", "cache"), "mae")
     await world.wait(700)
     assert world.writes() == []

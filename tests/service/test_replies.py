@@ -1,7 +1,9 @@
 import asyncio
+import json
 
 import pytest
 
+from bot.sandbox.hooks import Webhook
 from tests.world import HINT, SHIPPED
 
 
@@ -256,3 +258,56 @@ async def test_a_dry_run_does_not_even_react(world):
     issue = await world.open("Segmentation fault")
     await world.say(issue, "ada", "mxnet 1.9, py3.8, Debian\n/followup mute")
     assert world.writes() == []
+
+
+def listings_of_comments(world):
+    return [c for c in world.github.calls if c.method == "GET" and c.path.endswith("/comments")]
+
+
+async def test_a_first_comment_is_answered_without_listing_the_comments(world):
+    await world.start(HINT)
+    issue = await world.open()
+    await world.say(issue, "ben", "cache")
+    assert (len(world.replies(issue)), listings_of_comments(world)) == (1, [])
+
+
+async def test_a_first_comment_does_not_put_back_a_label_whose_removal_was_missed(world):
+    await world.start(HINT)
+    issue = await world.open(labels=["docs"])
+    world.github.hooks.held = True
+    await world.do("unlabel", issue, "docs", "mae")
+    world.github.hooks.take()
+    world.github.hooks.held = False
+    await world.say(issue, "ben", "cache")
+    assert (len(world.replies(issue)), issue.labels) == (1, [])
+
+
+async def say_with_a_count_that_leaves_it_out(world, issue, by, text):
+    """GitHub's own example of this webhook does so."""
+    hooks = world.github.hooks
+    hooks.held = True
+    await world.say(issue, by, text)
+    [sent] = hooks.take()
+    hooks.held = False
+    payload = json.loads(sent.body)
+    payload["issue"]["comments"] -= 1
+    hooks.outbox.append(Webhook(sent.event, sent.action, json.dumps(payload).encode()))
+    await world.settle()
+
+
+@pytest.mark.parametrize("loses_database", [False, True])
+async def test_a_count_that_is_one_short_repeats_no_reply(world, loses_database):
+    await world.start(HINT)
+    issue = await world.open("cache")
+    if loses_database:
+        await world.start(DATABASE_URL=f"sqlite:///{world.folder / 'new.db'}")
+    await say_with_a_count_that_leaves_it_out(world, issue, "ben", "cache")
+    assert len(world.replies(issue)) == 1
+
+
+async def test_a_count_that_is_one_short_hides_no_earlier_answer(world):
+    await world.start("rules: {id: r, when: {words: crash}, then: {ask: os}}")
+    issue = await world.open()
+    await world.say(issue, "ada", "I use Debian 12")
+    await say_with_a_count_that_leaves_it_out(world, issue, "ada", "And now a crash")
+    assert world.replies(issue) == []
