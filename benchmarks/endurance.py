@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import json
 import statistics
 import tempfile
 from contextlib import asynccontextmanager, closing
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from benchmarks import load, planning
 from benchmarks.processes import Server
+from bot.reading.facts import BUILT_IN
 from bot.store.database import Database
 from bot.store.schema import threads
 
@@ -45,11 +47,18 @@ async def slow_api(traffic, rules):
 
 
 async def hard_comments(traffic):
-    async with service(traffic, (planning.ROOT / "rules.yaml").read_text()) as (server, _):
+    """Ordinary comments keep coming until every fact has been read from each hard one."""
+    rule = {"contains": planning.TRIGGER, "in": "raw", "missing": [*BUILT_IN, "mxnet"]}
+    rules = {
+        "facts": {"mxnet": {"version_of": "mxnet"}},
+        "rules": [{"id": "read-all", "when": rule, "then": {"label": "read"}}],
+    }
+    async with service(traffic, json.dumps(rules)) as (server, api), asyncio.timeout(120):
         hard = [traffic.request(planning.hard_comment(unit)) for unit in planning.HARD.values()]
-        ordinary = traffic.requests(400)
         await load.send(server.port, hard, connections=4)
-        times = await load.send(server.port, ordinary, connections=4, pause=0.02)
+        times = []
+        while api.labels < len(hard):
+            times += await load.send(server.port, traffic.requests(40), connections=4, pause=0.02)
     print(
         f"While worst-case comments are planned: median {statistics.median(times) * 1000:.0f} ms, "
         f"p99 {load.p99(times):.0f} ms to acknowledge"

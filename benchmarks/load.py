@@ -114,7 +114,11 @@ class Api:
         if what == "POST labels":
             self.last_label = time.perf_counter()
         grant = {"token": "ghs_x", "expires_at": "2100-01-01T00:00:00Z"}
-        replies = {"POST access_tokens": (grant, 201), "POST comments": ({"id": 1}, 201)}
+        replies = {
+            "POST access_tokens": (grant, 201),
+            "POST comments": ({"id": 1}, 201),
+            "GET permission": ({"permission": "read"}, 200),
+        }
         body, status = replies.get(what, ({}, 404) if what.endswith(".yaml") else ([], 200))
         return web.json_response(body, status=status)
 

@@ -21,6 +21,11 @@ if sys.platform == "win32":
 else:
     from uvloop import run as _run_loop
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at the usual 700, most are of requests that still run
+# The event loop gives up the GIL at each read, write and SQL statement. While a thread plans a long
+# text, getting it back takes this many seconds. The usual 0.005 adds up to 0.1 for one webhook.
+_SWITCH_INTERVAL = 0.0005
+
 
 @click.command()
 @rules_option
@@ -34,6 +39,8 @@ def run(rules: Path | None, env_file: Path | None) -> None:
         settings = Settings.read(environment(env_file, rules))
         log_as_json()
         gc.freeze()  # or each full collection would walk all modules, and hold up webhooks
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         _run_loop(_serve(settings))
 
 

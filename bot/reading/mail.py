@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from bot.reading.scanning import scan
 from bot.reading.vocabulary import VOCABULARY, any_of
 
 # "On <date>, <someone> wrote:" is found by its verb, then checked backwards for the date.
@@ -43,9 +44,7 @@ IsAt = Callable[[int], bool]
 
 def mail_tails(text: str, is_prose: IsAt, is_indented: IsAt) -> Iterator[tuple[int, int]]:
     """The ranges that the writer did not type. An answer below the quoted mail is theirs."""
-    headers = (
-        h for h in _HEADER.finditer(text) if _ADDRESSED.search(text, h.start(), h.end() + 99)
-    )
+    headers = (h for h in scan(_HEADER, text) if _ADDRESSED.search(text, h.start(), h.end() + 99))
     for candidates in (headers, _TO_THE_END.finditer(text)):
         if found := next((found for found in candidates if is_prose(found.start())), None):
             yield found.start(), len(text)

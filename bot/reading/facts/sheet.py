@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 from operator import itemgetter
 
 from bot.reading.document import GAP, Document, Scope, View
 from bot.reading.facts.candidates import MAX_MENTIONS
 from bot.reading.regions import Range, Region
+from bot.reading.scanning import scan
 from bot.reading.vocabulary import VOCABULARY, any_of
 
 _HINT = re.compile(any_of(VOCABULARY.hints))
@@ -42,12 +42,10 @@ class Sheet:
         self._body_start = sum(len(view.text + _SEPARATOR) for view in title)
         text = _SEPARATOR.join(view.text for view in [*title, body])
         self.text = text if text.isascii() else text.translate(_FULL_WIDTH)
-        self.lower = _ADDRESS.sub(_blank, self.text.lower())
-        self.stated = _HINT.sub(_blank, self.lower)
-
-    @cached_property
-    def _hints(self) -> list[Range]:
-        return [hint.span() for hint in _HINT.finditer(self.lower)]
+        lower = self.text.lower()
+        self.lower = _blanked(lower, [address.span() for address in _ADDRESS.finditer(lower)])
+        self._hints = [hint.span() for hint in scan(_HINT, self.lower)]
+        self.stated = _blanked(self.lower, self._hints)
 
     def without_hints(self, start: int, end: int) -> str:
         """This range as it was written, with spaces in place of the hints."""
@@ -85,7 +83,7 @@ class Sheet:
 
     def mentions(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """The first matches of a lower-case pattern that begin a word."""
-        for found in islice(pattern.finditer(self.lower), MAX_MENTIONS):
+        for found in islice(scan(pattern, self.lower), MAX_MENTIONS):
             before = self.lower[found.start() - 1 : found.start()]
             if not (before.isascii() and before.isalnum()):
                 yield found
@@ -94,5 +92,11 @@ class Sheet:
         return " ".join(self.text[start : min(end, start + 300)].replace(GAP, " ").split())
 
 
-def _blank(found: re.Match[str]) -> str:
-    return "\n".join(" " * len(line) for line in found[0].split("\n"))
+def _blanked(text: str, ranges: list[Range]) -> str:
+    """With spaces in these ranges, apart from their line breaks."""
+    pieces, position = [], 0
+    for start, end in ranges:
+        blank = "\n".join(" " * len(line) for line in text[start:end].split("\n"))
+        pieces += [text[position:start], blank]
+        position = end
+    return "".join([*pieces, text[position:]])

@@ -27,6 +27,7 @@ from bot.reading.facts.version_syntax import (
     RELEASE,
     numbers_of,
 )
+from bot.reading.scanning import scan
 from bot.reading.vocabulary import VOCABULARY, any_of
 
 _MARKED_MAJOR = rf"(?:(?<=v)|(?<=version\ )|(?<=release\ )) {MAJOR}"
@@ -80,7 +81,7 @@ def _numbers_and_channels(
 ) -> Iterator[Candidate]:
     own = [c for c in named if c.naming is Naming.EXACT and c.role is not Role.HINT]
     handled = 0
-    for found in islice(_UNNAMED.finditer(sheet.lower), MAX_MENTIONS):
+    for found in islice(scan(_UNNAMED, sheet.lower), MAX_MENTIONS):
         start = found.start()
         if start < handled or _is_unrelated(sheet, fields, found):
             continue
@@ -128,7 +129,7 @@ def _vague_versions(package: Package, sheet: Sheet, fields: Fields) -> Iterator[
     # A form that asks for the "Current version" has not been answered by that.
     form_fields = (field for field in fields.all if field.layout is Extractor.FORM_FIELD)
     headings = [(field.start, field.value[0]) for field in islice(form_fields, MAX_MENTIONS)]
-    for found in islice(_VAGUE.finditer(text), MAX_MENTIONS):
+    for found in islice(scan(_VAGUE, text), MAX_MENTIONS):
         following = text[found.end() : found.end() + 40]
         of_another = OF_SOMETHING.match(text, found.end()) and not package.find_whole(following)
         is_heading = any(start <= found.start() < end for start, end in headings)
