@@ -1,7 +1,6 @@
 """What the App remembers about one thread. Only `engine/reducer.py` changes it."""
 
 from collections.abc import Collection
-from copy import copy
 
 from msgspec import Struct, field
 from msgspec.structs import astuple, replace
@@ -10,6 +9,8 @@ from bot.model.ask import Ask
 from bot.model.conversation import Person
 from bot.model.events import EventKind
 from bot.model.label import NO_LABEL, Label
+
+_MUTABLE = (set, list, dict)
 
 
 class Clock(Struct, frozen=True, omit_defaults=True):
@@ -54,6 +55,9 @@ class RuleState(Struct, omit_defaults=True):
     closed: bool = False  # the App closed the thread, and nobody has changed its state since
     closed_unanswered: bool = False  # it did so for want of an answer
 
+    def copy(self) -> "RuleState":
+        return RuleState(*[v.copy() if type(v) in _MUTABLE else v for v in astuple(self)])
+
     @property
     def open_asks(self) -> list[Ask]:
         return [ask for ask in self.asks if ask.is_open]
@@ -77,8 +81,7 @@ class Ledger(Struct, omit_defaults=True):
     reopened: float = 0  # when a person last reopened it, if it has no timeline to tell that
 
     def copy(self) -> "Ledger":
-        live, shadow = (RuleState(*map(copy, astuple(s))) for s in (self.live, self.shadow))
-        return replace(self, live=live, shadow=shadow)
+        return replace(self, live=self.live.copy(), shadow=self.shadow.copy())
 
     def is_muted_by_maintainer_since(self, moment: float) -> bool:
         return self.muted and self.muted_by_maintainer and self.muting_changed > moment

@@ -1,6 +1,7 @@
 """A search's hits, as templates see them."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from bot.model.hits import Hit
@@ -25,7 +26,16 @@ def values_of(name: str, hits: Iterable[Hit]) -> list[dict[str, Any]]:
 
 def value_of_answer(picks: Iterable[Hit | str]) -> dict[str, Any]:
     """The hit among what the language model chose. Without one it is a sample, as in recall."""
-    hit = next((pick for pick in picks if isinstance(pick, Hit)), SAMPLES[0])
+    hit = next((pick for pick in picks if isinstance(pick, Hit)), None)
+    return _answer(hit) if hit else _sample_answer()
+
+
+@cache
+def _sample_answer() -> dict[str, Any]:
+    return _answer(SAMPLES[0])
+
+
+def _answer(hit: Hit) -> dict[str, Any]:
     return {field: _value(hit, field) for field in ANSWER_FIELDS}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping as AnyMapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from bot.rules.faults import Faults, Position
@@ -56,10 +56,15 @@ class Messages:
         if key in self._own:
             with suppress(RenderError):
                 return self._own[key].render_unquoted(variables)
-        return _default(key).render_unquoted(variables)
+        return _say_default(key, **variables)
 
 
 DEFAULT_MESSAGES = Messages({})
+
+
+@lru_cache(1000)  # the same footer ends most comments
+def _say_default(key: str, **variables: Any) -> str:
+    return _default(key).render_unquoted(variables)
 
 
 @cache
