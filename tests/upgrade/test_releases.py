@@ -14,10 +14,10 @@ from bot.sandbox import Comment, Issue
 from bot.sandbox.state import Entry
 from tests.world import TOKEN
 
-since_1_1 = pytest.mark.parametrize("release", ["1_1"], indirect=True)
+since_1_1 = pytest.mark.parametrize("release", ["1_1", "1_2"], indirect=True)
 
 
-@pytest.fixture(params=["1_0", "1_1"])
+@pytest.fixture(params=["1_0", "1_1", "1_2"])
 def release(request):
     return Path(__file__).parent / f"release_{request.param}"
 
