@@ -11,12 +11,14 @@ from bot.service.search_indexes import SearchIndexes
 from bot.service.service_context import ServiceContext
 from bot.service.telemetry import log
 from bot.store import clock_jumps, queue
+from bot.store.queue import Job
 from bot.store.turns import Capacity
 
 SLOTS = 64
 SLOTS_PER_INSTALLATION = 16
 
 _POLL = 0.5  # for jobs that another replica queued, or whose wait is over
+_GATHER = 0.07  # seconds between leases, while the worker keeps up
 
 
 class Worker:
@@ -36,7 +38,8 @@ class Worker:
         while True:
             waiting.clear()
             try:
-                if await asyncio.shield(self._lease()):  # so that no leased job is dropped
+                if jobs := await asyncio.shield(self._lease()):  # so that none is dropped
+                    await self._let_more_arrive(jobs)
                     continue
             except StoreError as error:
                 log.error("the queue cannot be read", error=str(error))
@@ -44,6 +47,11 @@ class Worker:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_POLL):
                     await waiting.wait()
+
+    async def _let_more_arrive(self, leased: list[Job]) -> None:
+        """Jobs that start together share their transactions. A backlog does not wait for more."""
+        if self._context.now() - min(job.received for job in leased) < 3 * _GATHER:
+            await asyncio.sleep(_GATHER)
 
     async def drain(self) -> None:
         """Work until nothing is running and nothing is ready."""
@@ -62,12 +70,12 @@ class Worker:
         if running := [run.job for run in self._running.values()]:
             await self._context.database.run(queue.renew, running, self._context.now())
 
-    async def _lease(self) -> bool:
+    async def _lease(self) -> list[Job]:
         context = self._context
         async with self._leasing:
             running = [run.job.work.repository for run in self._running.values() if run.holds_slot]
             if (room := SLOTS - len(running)) <= 0:
-                return False
+                return []
             await self._note_time()
             capacity = Capacity(room, SLOTS_PER_INSTALLATION, running, self._last_served)
             jobs = await context.database.run_brief(queue.lease_jobs, context.now(), capacity)
@@ -77,7 +85,7 @@ class Worker:
                 task.add_done_callback(self._finished)
                 self._running[task] = run
                 self._last_served = job.work.repository.id
-            return bool(jobs)
+            return jobs
 
     async def _note_time(self) -> None:
         """Before each lease, so that nothing is scheduled under a time that was not noted."""
