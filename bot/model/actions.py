@@ -2,6 +2,7 @@
 
 To add one, write its class with a `tag`, an `order` and what it `leaves`, and name it in `Action`.
 A test checks those, and mypy then reports the missing case in `github/writer.py`.
+Unless its `thread_kinds` leave discussions out, add a case to `github/discussion_writes.py` too.
 """
 
 from collections.abc import Hashable, Sequence

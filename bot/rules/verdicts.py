@@ -54,7 +54,7 @@ class EventView(Protocol):
     event: Event
 
     def get(self, query: Query[Answer]) -> Answer:
-        """Look something up on GitHub."""
+        """Look something up on GitHub or in the search index, or ask the language model."""
 
     def thread_when_due(self) -> Thread:
         """The thread, for whatever can change while a clock runs."""

@@ -1,6 +1,6 @@
 """Take one event from its plan to its writes. The runner knows neither SQL nor the web server.
 
-It reads through a `Source`, writes through a `Writer`, and records its progress in a `Journal`.
+It reads from its `Sources`, writes through a `Writer`, and records its progress in a `Journal`.
 The service passes GitHub and the database for these; a replay passes a thread in memory.
 """
 
