@@ -1,6 +1,7 @@
 """`POST /webhook`: verify the signature, store the event, and answer. The worker does the rest."""
 
 import asyncio
+from collections import deque
 
 from aiohttp import web
 
@@ -22,13 +23,15 @@ _MAX_CHECKED_TEXT = 20_000  # characters
 _MAX_CHECK_COST = 100_000_000  # characters times the bytes of a repository's own rules
 _LARGEST_BATCH = 250
 
+_Batch = list[tuple[Arrival, asyncio.Future[Admission]]]
+
 
 class Receiver:
     def __init__(self, context: ServiceContext, repository_rules: RepositoryRules) -> None:
         self._context = context
         self._repository_rules = repository_rules
         self._uploads = Uploads()
-        self._waiting: list[tuple[Arrival, asyncio.Future[Admission]]] = []
+        self._waiting: deque[_Batch] = deque()
         self._batches: asyncio.Task[None] | None = None
 
     async def webhook(self, request: web.Request) -> web.Response:
@@ -55,8 +58,7 @@ class Receiver:
             return 400, "malformed", "X-GitHub-Event and X-GitHub-Delivery are required"
         try:
             form = "form-urlencoded" in headers.get("Content-Type", "").lower()
-            async with asyncio.timeout(STORE_SECONDS):
-                return 202, await self._store(webhooks.parse(event, body, form=form), delivery), ""
+            return 202, await self._store(webhooks.parse(event, body, form=form), delivery), ""
         except webhooks.Malformed as error:
             return 400, "malformed", f"not a payload of GitHub's: {error}"
         except (StoreError, TimeoutError) as error:
@@ -67,8 +69,9 @@ class Receiver:
     async def _store(self, parsed: list[Work] | Uninstalled, delivery: str) -> str:
         if isinstance(parsed, Uninstalled):
             database, now = self._context.database, self._context.now()
-            if not await database.run(retention.forget_once, parsed, delivery, now):
-                return "duplicate"
+            async with asyncio.timeout(STORE_SECONDS):
+                if not await database.run(retention.forget_once, parsed, delivery, now):
+                    return "duplicate"
             self._context.app.installations.pop(parsed.installation, None)
             log.info("uninstalled; its data is removed", installation=parsed.installation)
             return "uninstalled"
@@ -92,27 +95,42 @@ class Receiver:
         return Arrival(work, delivery)
 
     def _admit(self, arrival: Arrival) -> asyncio.Future[Admission]:
-        """What arrives while one batch is being written goes into the next."""
-        admitted: asyncio.Future[Admission] = asyncio.get_running_loop().create_future()
-        self._waiting.append((arrival, admitted))
+        """What arrives while one batch is being written goes into the next, and shares its timer."""
+        loop = asyncio.get_running_loop()
+        if not (self._waiting and _is_open(self._waiting[-1])):
+            self._waiting.append([])
+            loop.call_later(STORE_SECONDS, _fail, self._waiting[-1], TimeoutError())
+        admitted: asyncio.Future[Admission] = loop.create_future()
+        self._waiting[-1].append((arrival, admitted))
         if not self._batches or self._batches.done():
             self._batches = asyncio.create_task(self._write())
         return admitted
 
     async def _write(self) -> None:
         context = self._context
-        while batch := self._waiting[:_LARGEST_BATCH]:
-            del self._waiting[:_LARGEST_BATCH]
+        while self._waiting:
+            batch = self._waiting.popleft()
             arrivals = [arrival for arrival, _ in batch]
             try:
                 admissions = await context.database.run_brief(intake.admit, arrivals, context.now())
             except Exception as error:
-                for _, admitted in batch:
+                _fail(batch, error)
+            else:
+                for (_, admitted), admission in zip(batch, admissions, strict=True):
                     if not admitted.done():
-                        admitted.set_exception(error)
-                continue
-            for (_, admitted), admission in zip(batch, admissions, strict=True):
-                if not admitted.done():
-                    admitted.set_result(admission)
-            if "queued" in admissions:
-                context.work_waiting.set()
+                        admitted.set_result(admission)
+                if "queued" in admissions:
+                    context.work_waiting.set()
+            batch.clear()  # its timer would hold on to the texts
+
+
+def _is_open(batch: _Batch) -> bool:
+    """Whether it has room, and has not timed out."""
+    _, first = batch[0]
+    return len(batch) < _LARGEST_BATCH and not first.done()
+
+
+def _fail(batch: _Batch, error: Exception) -> None:
+    for _, admitted in batch:
+        if not admitted.done():
+            admitted.set_exception(error)
