@@ -5,10 +5,13 @@ import re
 import pytest
 
 from bot.cli import COMMANDS
+from bot.model.hits import Hit, StatedHits
 from bot.reading.document import Scope
 from bot.reading.facts import BUILT_IN
+from bot.replay.advisers import Advisers, StatedChoice
+from bot.replay.explain import explain_example
 from bot.replay.review import review
-from bot.rules import RulesFile
+from bot.rules import Example, RulesFile, Trigger, load_rules
 from bot.rules.condition_reader import NESTING_KEYS
 from bot.rules.conditions import CONDITIONS
 from bot.rules.effects import ASK_KEYS, EFFECTS
@@ -34,10 +37,20 @@ def test_every_yaml_block_loads_and_passes_its_examples(name):
     assert review([file, RulesFile(SHIPPED, "default")] if file.extends else [file]).faults == []
 
 
-def test_the_readmes_rule_gives_the_reply_that_it_shows():
-    plan = tried(BLOCKS["README.md-0"], "Segmentation fault on win10").plan
+def test_the_readmes_rules_give_the_replies_that_it_shows():
+    rules, title = BLOCKS["README.md-0"], "Exporting hangs on win10"
+    hit = Hit("#2", "Export never ends on large files", "https://example.com/2", 2)
+    advisers = Advisers(StatedHits((hit,)), StatedChoice(("2",), is_sure=True))
+    pointer = explain_example(
+        load_rules(rules), Example("", Trigger("open"), title=title), advisers
+    )
+    ask = tried(rules, "/ask", title=title, author="maintainer")
+    replies = (pointer.plan.reply + ask.plan.reply).replace(
+        f"[{hit.title}]({hit.url})", f"**{hit.title}**"
+    )
     shown = re.findall(r"^> (.+)", PAGES[ROOT / "README.md"], re.MULTILINE)
-    assert "\n\n".join(shown).replace("@ada", "@reporter") in plan.reply
+    assert [line for line in shown if line.replace("@ada", "@reporter") not in replies] == []
+    assert (len(shown), replies.count("- [ ]")) == (3, 1)
 
 
 def documented(page, column):
