@@ -95,7 +95,7 @@ class Receiver:
         return Arrival(work, delivery)
 
     def _admit(self, arrival: Arrival) -> asyncio.Future[Admission]:
-        """What arrives while one batch is being written goes into the next, and shares its timer."""
+        """What arrives while one batch is written goes into the next, and shares its timer."""
         loop = asyncio.get_running_loop()
         if not (self._waiting and _is_open(self._waiting[-1])):
             self._waiting.append([])
