@@ -98,20 +98,21 @@ class Mapping(Node):
         return frozenset((key, value.content()) for key, value in self.values.items())
 
     def how_to_retype(self, key: str) -> str | None:
-        """A key without a value may lack a space after its colon, or be text after a comma."""
-        if not _is_blank(self.values[key]):
-            return None
+        """An unknown key may lack a space after its colon, or be text after a comma."""
         if hint := yaml_hints.for_missing_space(key):
             return hint
         on_its_line = [name for name, at in self.keys.items() if at.line == self.keys[key].line]
-        texts: list[list[str]] = []  # each with the pieces that commas cut off it
+        owner = ""  # the last key with a text
+        pieces: list[str] = []  # into which commas have cut that text
         for name in on_its_line:
             value = self.values[name]
-            if not _is_blank(value):
-                texts.append([value.value] if isinstance(value, Scalar) else [])
-            elif texts and texts[-1]:
-                texts[-1].append(name)
-        return next((yaml_hints.for_comma(pieces) for pieces in texts if key in pieces[1:]), None)
+            if _is_blank(value):
+                pieces += [name] if pieces else []
+            elif key in pieces[1:]:
+                break
+            else:
+                owner, pieces = name, [value.value] if isinstance(value, Scalar) else []
+        return yaml_hints.for_comma(owner, pieces) if key in pieces[1:] else None
 
     def under(self, other: "Mapping") -> "Mapping":
         """This mapping with `other`'s entries laid over it."""

@@ -13,6 +13,9 @@ from tests.trying import faults, rule, tried
         ("Thanks, we will look", '"Thanks, we will look"', "Thanks, we will look"),
         ("Yes, no, maybe", '"Yes, no, maybe"', "Yes, no, maybe"),
         ("See issue #12", '"See issue #12"', "See issue #12"),
+        ("Yes, see #12", '"Yes, see #12"', "Yes, see #12"),
+        ("'It's broken', label: 'bug'", '"It\'s broken"', "It's broken"),
+        ("'Ask the users' group'", '"Ask the users\' group"', "Ask the users' group"),
         ("'It's known'", '"It\'s known"', "It's known"),
         ("'Don't, it's known'", "\"Don't, it's known\"", "Don't, it's known"),
     ],
@@ -25,7 +28,11 @@ def test_a_text_in_braces_is_given_with_its_quotes(mistaken, to_type, reply):
 
 @pytest.mark.parametrize(
     ("mistaken", "to_type"),
-    [("See issue #12 first", '"See issue #12 first"'), ("'It's known'", '"It\'s known"')],
+    [
+        ("Note: gone", '"Note: gone"'),
+        ("See issue #12 first", '"See issue #12 first"'),
+        ("'It's known'", '"It\'s known"'),
+    ],
 )
 def test_a_text_on_its_own_line_is_given_with_its_quotes(mistaken, to_type):
     [fault] = faults(f"rules:\n  - id: r\n    then:\n      reply: {mistaken}\n")
@@ -36,6 +43,8 @@ def test_a_text_on_its_own_line_is_given_with_its_quotes(mistaken, to_type):
     ("rules", "to_type"),
     [
         (rule("{words:crash}"), "words: crash"),
+        (rule("{words:[crash, hang]}"), "words: …"),
+        ("rules:\n  - id: r\n    when:{words: crash}\n    then: {label: x}\n", "when: …"),
         (rule("{author: reporter, words:crash}"), "words: crash"),
         ("rules:\n  - id: r\n    then:\n      label:bug\n", "label: bug"),
         ("rules:\n  - id: r\n    once:event\n    then: {label: x}\n", "once: event"),
@@ -51,3 +60,8 @@ def test_a_text_that_may_be_cut_off_still_loads(rest, is_warned_of):
     found = review([RulesFile(f"rules:\n  - id: r\n    then:\n      reply: Ask in {rest}\n", "f")])
     assert found.faults == []
     assert any('"Ask in #help channel"' in str(each) for each in found.warnings) == is_warned_of
+
+
+def test_a_key_that_takes_a_list_is_offered_one():
+    [fault] = faults(rule("{words: crash, hang, author: reporter}"))
+    assert "type [crash, hang];" in fault
