@@ -102,6 +102,10 @@ reply_words: [ah, apologies, believe, build, checked, exactly, forgot, found, ge
   said, saw, say, see, so, sorry, sure, thanks, that, think, well, yeah, yep, "yes", you, dice, diz, mía,
   minha, muestra, mostra, meine, sagt, steht, zeigt]
 
+# They end as verbs do, but the number after one is its value: "playback speed 1.5".
+nouns_like_verbs: [speed, seed, feed, ceiling, encoding, padding, rating, sampling, scaling, setting,
+  smoothing, spacing, string, timing]
+
 # Words that make the number after them a version.
 prepositions: ["on", in, with, using, use, running, since, as of, from, to, at, against, latest, current,
   tested, tried, built, both, '(?:stable|beta) (?:and|or)', con, en, desde, usando, uso, tengo, com, na, em,

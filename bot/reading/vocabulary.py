@@ -34,6 +34,7 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
     linking_words: list[str]
     function_words: set[str]
     reply_words: set[str]
+    nouns_like_verbs: set[str]
     prepositions: list[str]
     replacing_words: list[str]
     channels: list[str]

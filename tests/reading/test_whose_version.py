@@ -115,6 +115,8 @@ def test_a_templates_or_a_programs_words_are_no_answer(text, fact, expected):
         ("I will upgrade to 2.5.0 tomorrow", []),
         ("Should I install 2.5.0?", []),
         ("It hangs for 1.5 seconds", []),
+        ("It happens at playback speed 1.5", []),
+        ("Only with display scaling 1.25", []),
         ("It says 2.4.1 here and shows 2.2.0 there", []),
     ],
 )

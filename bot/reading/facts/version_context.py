@@ -38,7 +38,8 @@ def word_before(text: str, at: int, floor: int = 0) -> str:
         if not found or found[1].endswith("."):
             return ""
         word = found[1].rstrip("-").removesuffix("-v")
-        is_verb = word.endswith(("ed", "ing")) and not OTHER_PRODUCT.fullmatch(word)
+        is_noun = word in VOCABULARY.nouns_like_verbs or OTHER_PRODUCT.fullmatch(word)
+        is_verb = word.endswith(("ed", "ing")) and not is_noun
         joins = word in _JOINING_WORDS or text.endswith("version from", floor, found.end(1))
         if not joins and (word in VOCABULARY.function_words or is_verb):
             return ""
