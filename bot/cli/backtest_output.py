@@ -101,6 +101,8 @@ def show(
 ) -> None:
     for hit in hits or ():
         line(f"#{hit['number']} {hit['on']}: {hit['excerpt']}")
+    if hits == []:
+        line("That rule never fired.")
     if hits is None and test.ranking:
         table = Table("Rule", box=None, pad_edge=False)
         table.columns[0].no_wrap = True

@@ -47,7 +47,9 @@ async def show(request: web.Request) -> web.Response:
     )
     entries = await database.run(find, search=chosen["q"])
     thread, *comment = re.split("#(?:issue|discussion)comment-", chosen["q"], maxsplit=1)
-    if is_whole_thread := bool(comment) and not entries:  # a reply's cause is in its thread
+    unfiltered = partial(find, rule="", outcome="", undone="")
+    is_kept = entries or await database.run(unfiltered, search=chosen["q"])
+    if is_whole_thread := bool(comment) and not is_kept:  # a reply's cause is in its thread
         entries = await database.run(find, search=thread)
     here = request.rel_url.without_query_params("handled")
     fired = await database.run(activity.rules_fired)

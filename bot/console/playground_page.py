@@ -17,7 +17,7 @@ from bot.model.questions import NoModel
 from bot.model.releases import version_in
 from bot.replay import highlights
 from bot.replay.advisers import Advisers
-from bot.replay.explain import Explanation, explain_any_wait, explain_example
+from bot.replay.explain import Explanation, explain_any_wait, explain_example, why_no_wait
 from bot.replay.reasons import reasons
 from bot.replay.review import review
 from bot.repositories.inheritance import parse
@@ -122,8 +122,12 @@ def _explained(rules: RuleSet, form: dict[str, str], advisers: Advisers) -> dict
         return {"hint": f"After: {error}."}
     label = form.get("label", "").strip()
     if not (found := explain_any_wait(rules, example, label, wait, advisers)):
-        advice = "" if label else " For a wait on a label, name that label."
-        return {"hint": f"No clock comes due within {form['after']}.{advice}"}
+        causes = reasons(why_no_wait(rules, example, label))
+        sentences = [f"No clock comes due within {form['after']}."]
+        sentences += [f"{cause.rules}: {cause.why}." for cause in causes]
+        if not label and any(on.label for rule in rules.clock_rules for on in rule.on):
+            sentences.append("For a wait on a label, name that label.")
+        return {"hint": " ".join(sentences)}
     start, explained = found
     return _shown(explained) | {"due": explained.event.at, "started": f", counted from {start}"}
 

@@ -49,7 +49,7 @@ def _start(trigger: View, rule: Rule) -> None:
         is_tentative=is_tentative,
     )
     record(clock, context)
-    context.note("its clock has started", rule.id)
+    context.note(f"its clock has started ({rule.places['after']})", rule.id)
 
 
 def restarts(context: Context, event: Event, rule: Rule) -> bool:

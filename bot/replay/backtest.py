@@ -112,6 +112,7 @@ class Backtest:
         self.threads = self.events = self.replies = self.asks = self.answered = 0
         self.replies_by_clock = 0
         self.idle: list[str] = []  # the rules that lack a language model
+        self._has_seen_labels = False
         self._gaps: Counter[str] = Counter()
         self.scores = {rule.id: RuleScore() for rule in rules.rules.values() if rule.mode != "off"}
         self._now = now
@@ -152,6 +153,7 @@ class Backtest:
             if len(score.samples) < SAMPLES:
                 excerpt = next(f.excerpts[rule] for f in firings if rule in f.excerpts)
                 score.samples.append((history.thread.number, excerpt))
+        self._has_seen_labels |= bool(history.thread.labels)
         if history.has_labels:
             self._score_labels(history, firings)
         self._score_chasing(history, firings)
@@ -225,7 +227,9 @@ class Backtest:
     @property
     def caveat(self) -> str:
         """What this history cannot tell."""
-        gaps = (_GAPS[gap].format(count) for gap, count in self._gaps.items() if count)
+        gaps = [_GAPS[gap].format(count) for gap, count in self._gaps.items() if count]
+        if any(score.labelled for score in self.scores.values()) and not self._has_seen_labels:
+            gaps.append("None of these threads has a label, so the labels' scores say nothing.")
         labels = _WITH_LABELS if self._with_labels else _WITHOUT_LABELS
         latest = f"always {self._latest}" if self._latest else "unknown; see --latest"
         return " ".join([_ALWAYS_UNKNOWN.format(labels, latest), *gaps])

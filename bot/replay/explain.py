@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.model import DueClock, Event, Plan, Repository
+from bot.model import DueClock, Event, Plan, Repository, Step
 from bot.model.releases import version_in
 from bot.reading.document import Document
 from bot.reading.facts import Fact, Finding, Reading
@@ -77,11 +77,15 @@ def explain_example(
 def explain_wait(
     rules: RuleSet, example: Example, seconds: float, advisers: Advisers = NO_ADVISERS
 ) -> Explanation | None:
-    """The last clock that comes due in this time after the event, if nobody writes meanwhile."""
+    """The last clock that comes due in this time after the event, if nobody writes meanwhile.
+
+    One on which a live rule fires is preferred.
+    """
     simulation, event = stage(rules, example, advisers)
     simulation.run(event)
     due = list(simulation.clocks_until(seconds))
-    telling = [pair for pair in due if any(step.fired for step in pair[1].trace)] or due
+    live = [(event, plan) for event, plan in due if plan.fired]
+    telling = live or [(event, plan) for event, plan in due if plan.shadow_fired] or due
     return _explanation(simulation, *telling[-1]) if telling else None
 
 
@@ -89,19 +93,34 @@ def explain_any_wait(
     rules: RuleSet, example: Example, label: str, seconds: float, advisers: Advisers
 ) -> tuple[Trigger, Explanation] | None:
     """Try each event that can start a clock. One after which a rule fires is preferred."""
+    quiet = None
+    for start in _starts(rules, example, label):
+        if due := explain_wait(rules, replace(example, on=start), seconds, advisers):
+            if due.plan.fired or due.plan.shadow_fired:
+                return start, due
+            quiet = quiet or (start, due)
+    return quiet
+
+
+def why_no_wait(rules: RuleSet, example: Example, label: str) -> list[Step]:
+    """What the waiting rules make of the events that could start their clocks."""
+    return [
+        step
+        for start in _starts(rules, example, label)
+        for step in explain_example(rules, replace(example, on=start)).plan.trace
+        if (rule := rules.rules.get(step.rule)) and rule.after
+        if any(on.kind == start.kind for on in rule.on)
+    ]
+
+
+def _starts(rules: RuleSet, example: Example, label: str) -> list[Trigger]:
     starts = [Trigger(kind) for kind in ("open", "comment", "close", "reopen", "edit")]
     if label:
         starts = [Trigger("label", label), Trigger("unlabel", label)]
     elif example.type:
         starts.append(Trigger("type", example.type))
     awaited = {on.kind for rule in rules.clock_rules for on in rule.on}
-    quiet = None
-    for start in [starts[0], *(each for each in starts[1:] if each.kind in awaited)]:
-        if due := explain_wait(rules, replace(example, on=start), seconds, advisers):
-            if due.plan.fired or due.plan.shadow_fired:
-                return start, due
-            quiet = quiet or (start, due)
-    return quiet
+    return [starts[0], *(each for each in starts[1:] if each.kind in awaited)]
 
 
 def explain_event(

@@ -53,7 +53,7 @@ def _likeness(step: Step) -> Hashable:
 def _reason(steps: list[Step], document: Document | None) -> Reason:
     first = steps[0]
     differ = any(step.why != first.why for step in steps)
-    why = _QUOTED.sub("“…”", first.why) if differ else first.why
+    why = _QUOTED.sub("the entry’s text", first.why) if differ else first.why
     matched = matched_words(document, first)[:_MOST_WORDS] if document else []
     names = rule_names(dict.fromkeys(step.rule for step in steps))
     return Reason(names, first.fired, first.shadow, why, matched)

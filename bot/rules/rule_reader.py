@@ -31,7 +31,7 @@ from bot.rules.triggers import DURATION, TRIGGER, read_duration, read_triggers
 
 _ID = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 _PICKED_BY = {"answer": "answered_in", "about": "about"}  # template variable: condition
-_CITED = ("on", "mode", "once", "when")  # the keys that the engine's own reasons point to
+_CITED = ("after", "on", "mode", "once", "when")  # the keys that the engine's own reasons point to
 _ONCE, _MODES = get_args(Once), get_args(Mode)
 
 

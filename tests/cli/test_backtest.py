@@ -324,3 +324,9 @@ async def test_the_labels_that_a_rule_missed_are_counted_beside_its_right_ones(w
     rules = "rules: {id: r, when: {words: soon}, then: {label: Later}}"
     score = (await backtest(world, rules, threads))["scores"]["r"]
     assert (score["labelled"], score["ended_with_label"], score["missed"]) == (1, 1, 2)
+
+
+async def test_it_says_when_no_thread_has_a_label_to_score_by(world):
+    bare = thread(1, post("ada", "cache", 1)) | {"labels": []}
+    assert "scores say nothing" in (await backtest(world, HINT, [bare]))["caveat"]
+    assert "scores say nothing" not in (await backtest(world, HINT, THREADS))["caveat"]

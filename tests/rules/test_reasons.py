@@ -50,3 +50,8 @@ def test_entries_of_a_table_that_fail_alike_are_one_line():
 def test_a_stored_reason_quotes_no_user():
     trace = tried(RULES, "A Segmentation Fault, but I SOLVED this").plan.trace
     assert not [step for step in trace if "SOLVED" in step.why or "Segmentation" in step.why]
+
+
+def test_a_release_that_is_not_known_is_named_as_the_cause():
+    rules = 'rules: {id: r, when: {fact: {python: "<latest"}}, then: {label: x}}'
+    assert "no release is known" in lines("I use Python 3.8", rules)["r"].why

@@ -150,3 +150,11 @@ async def test_after_a_second_login_the_first_tab_logs_both_out(world, page):
     assert (await second.reload()).status == 401
     await page.context.add_cookies(first_cookie)
     assert (await second.reload()).status == 401
+
+
+async def test_a_comment_that_a_filter_hides_is_not_said_to_have_no_event(world, page):
+    await visit(world, page)
+    comment = await world.say(await world.open("cache"), "ben", "Hello")
+    link = f"acme/net/issues/1%23issuecomment-{comment.id}"
+    await page.goto(f"{world.service.url}/console/?q={link}&rule=hint")
+    await expect(page.locator("main")).to_contain_text("No event fits these filters")

@@ -109,6 +109,8 @@ async def test_a_clock_that_a_comment_starts_comes_due(world, page):
     await expect(page.locator("#result .reply")).to_contain_text("Heard.")
     await page.locator("[name=after]").fill("2d")
     await expect(page.locator("#result")).to_contain_text("No clock comes due within 2d")
+    await page.locator("[name=text]").fill("bye")
+    await expect(page.locator("#result")).to_contain_text("r: “hi” is not found")
 
 
 async def test_the_latest_release_can_be_given(world, page):

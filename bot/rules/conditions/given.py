@@ -81,6 +81,8 @@ class FactFits(Leaf):
                     False, f"“{fact}” seems to be answered, but with no clear value"
                 )
             if not any(self._fits(given, choice, view) for choice in choices):
+                if given.versions and _needs_latest(choices) and not view.get(LatestRelease()):
+                    return self.verdict(False, f"no release is known to compare “{fact}” with")
                 wanted = quoted(list(map(str, choices)))
                 return self.verdict(False, f"the writer’s “{fact}” does not fit {wanted}")
         return self.verdict(True, f"the writer’s {quoted(list(self._wanted), 'and')} fits")
@@ -93,3 +95,7 @@ class FactFits(Leaf):
             return wanted.holds(given, "")
         latest = view.get(LatestRelease()) if given.versions else None
         return latest is not None and wanted.holds(given, latest)
+
+
+def _needs_latest(choices: list[Range | str]) -> bool:
+    return any(isinstance(choice, Range) and choice.needs_latest for choice in choices)
