@@ -12,6 +12,7 @@ import bot
 from bot.cli import Failure
 from bot.endpoint import Endpoint
 from bot.environment import Environment, SettingsError
+from bot.model import RULES_PATH
 from bot.model.errors import StoreError
 from bot.rules import RuleSet, RulesFile, compile_rules
 from bot.rules.loader import read_rules_file
@@ -56,7 +57,9 @@ def mxnet_rules() -> Path:
 def rules_files(path: Path | None, parents: Sequence[Path]) -> list[RulesFile]:
     """The file and what it extends. Unless a parent is given, `default` is the server's file."""
     server_file = environment().rules
-    paths = [path or server_file]
+    is_unnamed = not (server_file.exists() or environment().get("FOLLOWUP_RULES"))
+    is_in_checkout = is_unnamed and Path(RULES_PATH).exists()
+    paths = [path or (Path(RULES_PATH) if is_in_checkout else server_file)]
     files = [RulesFile(read_rules_file(paths[0]), str(paths[0]))]
     spare = list(parents)
     while name := files[-1].extends:

@@ -72,7 +72,7 @@ async def _demo(folder: Path, rules: Path | None, web: bool, port: int) -> None:
                         await _play(github, service, repo, story, story.reporter)
                 out.quiet = False
             if loaded.idle_without_model and not settings.llm:
-                line(f"Left out: what needs a model. {idle_notice(loaded.idle_without_model)}")
+                line(idle_notice(loaded.idle_without_model))
             if web:
                 stop = stop_signal()
                 github.suggestions = suggestions(loaded)
@@ -124,8 +124,10 @@ async def _play_examples(github: GitHub, service: Service, repo: Repo, rules: Ru
     for number, story in enumerate(stories, 1):
         await _play(github, service, repo, story, f"newcomer{number}")  # so nobody is a regular
     if left_out := len(rules.rules) - len(stories):
-        line(f"Not shown: {counted(left_out, 'rule')}. To try them on your own texts, add --web.")
-        line(f"Only the first {_MOST_EXAMPLES} that are live, act at once and have examples are.")
+        line(
+            f"Not shown: {counted(left_out, 'rule')}. The demo plays up to {_MOST_EXAMPLES} that "
+            "are live, act at once and have examples. To try the others, add --web."
+        )
 
 
 def _show_changes(

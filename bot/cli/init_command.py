@@ -107,7 +107,8 @@ def _write_workflow(target: Path, needs: Needs, uses: str, earlier: Step | None)
     write(target, text := workflow_file.workflow_text(needs, uses, earlier))
     line(f"Wrote {target}, with what the rules need.")
     if earlier:
-        line("It has kept `uses`, `with` and `runs-on`. Any other change of yours is gone.")
+        kept = "`with` and `runs-on`" if uses else "`uses`, `with` and `runs-on`"
+        line(f"It has kept {kept}. Any other change of yours is gone.")
     if UNKNOWN_ACTION in text:
         line(f"In it, replace {UNKNOWN_ACTION} with the repository that holds Followup.")
     if PULL_REQUEST_EVENT in needs.events:

@@ -143,8 +143,6 @@ def _conclude(app: Registered, saved: Path) -> None:
     rules = environment(saved).rules
     if rules.is_file() and rules.read_bytes() != mxnet_rules().read_bytes():
         click.echo(f"Then run:   followup serve{option}")
-    elif Path("my-rules.yaml").exists():
-        click.echo(f"Then run:   followup serve --rules my-rules.yaml{option}")
     else:  # a checkout's own rules.yaml is MXNet's
-        click.echo("Then run:   followup init my-rules.yaml --from YOUR-CHECKOUT")
-        click.echo(f"            followup serve --rules my-rules.yaml{option}")
+        click.echo(f"Then run:   followup serve --rules my-rules.yaml{option}")
+        click.echo("Name your own rules file there. If you have none, `followup init` writes one.")

@@ -85,4 +85,4 @@ def sections(result: Translation) -> Iterator[tuple[str, list[str]]]:
         for file, steps in result.replaced.items()
     ]
     rest = " What is not translated stops with them." if result.skipped else ""
-    yield f"Remove these when you switch the rules on, so that nothing is said twice.{rest}", places
+    yield f"Remove these when Followup takes over, so that nothing is said twice.{rest}", places

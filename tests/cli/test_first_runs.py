@@ -65,3 +65,10 @@ async def test_sweeps_advance_and_say_how_long_a_pass_takes(flow):
     for _ in range(4):
         await flow.wait(60)
     assert [issue for issue in issues if issue.labels] == silent + unhelped
+
+
+async def test_in_a_checkout_its_own_rules_are_checked(world):
+    world.rules_file.unlink(missing_ok=True)
+    await world.run("init", ".github/followup.yaml", "--name", "widget")
+    assert (await world.run("check", FOLLOWUP_RULES="")).status == 0
+    assert (await world.run("check", FOLLOWUP_RULES="missing.yaml")).status == 1
