@@ -99,10 +99,10 @@ def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Fa
             hint = "write patterns in 'single quotes', where a backslash is just a backslash"
         elif odd := _odd_space(lines, row):
             hint = odd
-        elif re.search(r"[:-] +\{[{%]", line):
-            hint = 'a value that starts with {{ needs "quotes"'
         elif typed := _hint_nearby(lines, row, start.line if start else row):
             hint = typed
+        elif re.search(r"[:-] +\{[{%]", line):
+            hint = 'a value that starts with {{ needs "quotes"'
         elif "nesting" in str(error.problem):
             hint = f"the limit is {MAX_DEPTH} levels"
         faults.add(at, f"{error.problem}{since}; {hint}")

@@ -108,7 +108,7 @@ def test_every_fault_is_reported_at_once_where_it_stands():
         (rule('{regex: "\\bcrash"}'), "single quotes"),
         (rule("{author: '@acme/core'}"), "team"),
         (rule(then="\n      reply: See #123 for that."), "' #'"),
-        (rule(then="\n      reply: {{ author }} hello"), "starts with {{"),
+        (rule(then="\n      reply: {{ author }} hello"), 'type "{{ author }} hello"'),
         (rule(then="\n      reply: @{{ author }} hello"), '"@{{ author }} hello"'),
         (rule(then="{reply: null}"), "remove the key"),
         (rule(then="{reply: '{{ title | replace(1) }}'}"), "wrong arguments"),

@@ -14,6 +14,12 @@ from tests.trying import faults, rule, tried
         ("Yes, no, maybe", '"Yes, no, maybe"', "Yes, no, maybe"),
         ("See issue #12", '"See issue #12"', "See issue #12"),
         ("Yes, see #12", '"Yes, see #12"', "Yes, see #12"),
+        ("Hi {{ author }}, welcome", '"Hi {{ author }}, welcome"', "Hi "),
+        (
+            "See [the docs](https://x.example), label: x",
+            '"See [the docs](https://x.example)"',
+            "See [",
+        ),
         ("'It's broken', label: 'bug'", '"It\'s broken"', "It's broken"),
         ("'Ask the users' group'", '"Ask the users\' group"', "Ask the users' group"),
         ("'It's known'", '"It\'s known"', "It's known"),
@@ -30,6 +36,11 @@ def test_a_text_in_braces_is_given_with_its_quotes(mistaken, to_type, reply):
     ("mistaken", "to_type"),
     [
         ("Note: gone", '"Note: gone"'),
+        ("{{ author }}, hello", '"{{ author }}, hello"'),
+        ("[The docs](https://x.example) say so", '"[The docs](https://x.example) say so"'),
+        ("`cache` is gone", '"`cache` is gone"'),
+        ("*Thanks* a lot", '"*Thanks* a lot"'),
+        ('"Fast" mode is gone', """'"Fast" mode is gone'"""),
         ("See issue #12 first", '"See issue #12 first"'),
         ("'It's known'", '"It\'s known"'),
     ],
@@ -65,3 +76,18 @@ def test_a_text_that_may_be_cut_off_still_loads(rest, is_warned_of):
 def test_a_key_that_takes_a_list_is_offered_one():
     [fault] = faults(rule("{words: crash, hang, author: reporter}"))
     assert "type [crash, hang];" in fault
+
+
+@pytest.mark.parametrize(
+    ("pattern", "to_type"), [("a{1,3}b", '"a{1,3}b"'), (r"[a-z]+\d", r"'[a-z]+\d'")]
+)
+def test_a_pattern_is_given_in_quotes_that_keep_its_backslashes(pattern, to_type):
+    [fault] = faults(rule(f"{{regex: {pattern}, author: reporter}}"))
+    assert fault.endswith(f"type {to_type}")
+
+
+@pytest.mark.parametrize(
+    "when", ["{words: [crash, hang}", "{words: crash", '{words: "crash}', "{words: crash}}"]
+)
+def test_quotes_are_not_advised_for_a_missing_or_spare_bracket(when):
+    assert not any("; type " in fault for fault in faults(rule(when)))
