@@ -135,7 +135,7 @@ def run(
         for comment in comments:
             line(f"#{comment['number']} {comment['on']}: {', '.join(comment['rules'])}", "bold")
             line(visible(comment["text"]) + "\n")
-        backtest_output.show(test, change, hits if rule else None, kinds)
+        backtest_output.show(test, change, kinds, rule, hits)
 
 
 def _checked(source: str, against: Path | None, kinds: Sequence[str]) -> list[str]:

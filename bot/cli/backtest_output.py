@@ -13,7 +13,7 @@ from bot.engine.marker import read_marker
 from bot.replay.backtest import Backtest, Firing, RuleScore
 from bot.replay.differences import KINDS, Difference, DifferingThread, Response
 from bot.replay.reasons import rule_names
-from bot.replay.review import idle_notice
+from bot.replay.review import counted, idle_notice
 
 _SCORES = ("labelled", "ended_with_label", "missed", "chased", "after_maintainer")
 _POINTER_SCORES = ("pointed", "maintainers_linked", "same_target")
@@ -93,40 +93,52 @@ def _side(responses: list[Response]) -> Text:
     return Text("\n").join(parts) or Text("nothing", "dim")
 
 
-def show(
-    test: Backtest,
-    change: Difference | None,
-    hits: list[dict[str, Any]] | None,
-    kinds: Collection[str],
-) -> None:
-    for hit in hits or ():
+def _show_hits(test: Backtest, rule: str, hits: list[dict[str, Any]]) -> None:
+    for hit in hits:
         line(f"#{hit['number']} {hit['on']}: {hit['excerpt']}")
-    if hits == []:
-        line("That rule never fired.")
-    if hits is None and test.ranking:
+    score = test.scores[rule]
+    times, threads = counted(score.fired, "time"), counted(score.threads, "thread")
+    line(f"\n{rule} fired {times}, in {threads}." if hits else "That rule never fired.")
+
+
+def _show_ranking(test: Backtest) -> None:
+    if test.ranking:
         table = Table("Rule", box=None, pad_edge=False)
         table.columns[0].no_wrap = True
         table.add_column("Fired", justify="right")
         table.add_column("Threads", justify="right")
-        table.add_column("Samples", style="dim")
         width = max(20, out.width - max(len(rule) for rule, _ in test.ranking) - 27)
+        table.add_column("Samples", style="dim", no_wrap=True, max_width=width)
         for rule, score in test.ranking:
-            samples = "\n".join(f"#{number} {text}"[:width] for number, text in score.samples)
+            samples = "\n".join(f"#{number} {text}" for number, text in score.samples)
             shadow = "\n(shadow)" if test.rules.rules[rule].mode == "shadow" else ""
             share = f"{score.threads / test.threads:.1%}"
             table.add_row(rule + shadow, f"{score.fired:,}", share, plain(samples))
         out.print(table)
-    if hits is None and test.never_fired:
+    if test.never_fired:
         line(f"\nNever fired: {rule_names(test.never_fired)}")
+
+
+def show(
+    test: Backtest,
+    change: Difference | None,
+    kinds: Collection[str],
+    only_rule: str,
+    hits: list[dict[str, Any]],
+) -> None:
+    if only_rule:
+        _show_hits(test, only_rule, hits)
+    else:
+        _show_ranking(test)
     if test.idle:
         line(idle_notice(test.idle))
     for rule, score in test.scores.items():
-        if score.verdict:
+        if score.verdict and only_rule in ("", rule):
             line(f"{rule}: {score.verdict}")
     for kind in kinds:
         for each in change.by_kind[kind] if change else ():
             _show_difference(each)
-    line(f"\n{test.summary}", "bold")
+    line(f"\nAll rules together: {test.summary}" if only_rule else f"\n{test.summary}", "bold")
     if change:
         line(f"\n{change.summary}", "bold")
     out.print(plain(f"\n{test.caveat}", "dim"))

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from bot.model import Comment, DueClock, Event, Label, Plan, Repository
+from bot.model import Comment, DueClock, Event, Label, Plan, Repository, Span
 from bot.model.releases import version_in
 from bot.replay.advisers import NO_ADVISERS, Advisers, Consultation
 from bot.replay.highlights import document_of
@@ -244,8 +244,15 @@ class Backtest:
                 text = document.body[: 2 * _CONTEXT] if comment else document.title
                 if step.spans:
                     span = step.spans[0]
-                    whole = document.title if span.in_title else document.body
-                    end = min(span.end, span.start + 2 * _CONTEXT) + _CONTEXT
-                    text = whole[max(0, span.start - _CONTEXT // 2) : end]
+                    text = _around(span, document.title if span.in_title else document.body)
                 excerpts[step.rule] = " ".join(text.split())
         return excerpts
+
+
+def _around(match: Span, text: str) -> str:
+    """The match with a little before and after it. It starts with a whole word where it can."""
+    start = max(0, match.start - _CONTEXT // 2)
+    space = text.find(" ", start, match.start)
+    if start > 0 and space >= 0:
+        start = space + 1
+    return text[start : min(match.end, match.start + 2 * _CONTEXT) + _CONTEXT]

@@ -153,6 +153,16 @@ async def test_the_table_the_difference_the_hits_and_the_page(world):
     assert (page.count("<article"), page.count("<svg"), "<b>cache" in page) == (5, 3, False)
     hits = await world.run("backtest", "export.jsonl", "--rule", "hint")
     assert hits.out.startswith("#2 comment: <b>cache</b>\n#3 open: cache\n")
+    assert "hint fired 2 times, in 2 threads." in hits.out
+    assert "All rules together: 3 threads" in hits.out
+
+
+async def test_an_excerpt_starts_with_a_whole_word(world):
+    world.rules_file.write_text(HINT)
+    threads = [thread(1, post("ada", "Unfortunately everything fills the cache", 1))]
+    (world.folder / "export.json").write_text(json.dumps(threads))
+    run = await world.run("backtest", "export.json", "--rule", "hint", "--json")
+    assert [hit["excerpt"] for hit in json.loads(run.out)["hits"]] == ["fills the cache"]
 
 
 async def test_every_difference_is_listed_with_both_replies_and_blames_the_changed_rule(world):
