@@ -31,6 +31,8 @@ def keep_only_missing(draft: Draft, match: Match) -> None:
     """Drop the facts that were given or waived. Raises `RuleSkipped` if there is nothing to ask."""
     context, requested, person = draft.context, match.requested, person_asked(match)
     names_are_known = _resolve_fact_names(context.rules, requested)
+    if not names_are_known:
+        context.note("the command names a fact that the rules do not have")
     if not requested.facts:
         return
     requested.facts = _missing(

@@ -34,6 +34,7 @@ def test_a_command_asks_the_reporter_for_facts_by_id_or_title(names):
 def test_an_unknown_name_gets_the_known_ones(names, asked):
     plan = Conversation(RULES).say("mae", f"/ask {names}")
     assert (plan.missing, "I know: `os`, `python`" in plan.reply) == (asked, True)
+    assert any("a fact that the rules do not have" in s.why for s in plan.trace) == bool(names)
 
 
 def test_a_command_does_not_ask_for_what_was_given_but_does_for_what_was_vague():
