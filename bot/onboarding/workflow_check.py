@@ -9,6 +9,7 @@ from bot.onboarding.foreign_yaml import as_list, as_mapping, as_text, is_true
 from bot.onboarding.workflow_file import UNKNOWN_ACTION
 from bot.onboarding.workflow_needs import PULL_REQUEST_EVENT, TYPES, Needs
 from bot.onboarding.workflows import Step
+from bot.replay.reasons import rule_names
 from bot.rules.faults import unknown
 
 INPUTS = ("token", "dry-run", "former-login", "llm-url", "llm-model", "llm-key")  # the action's
@@ -53,7 +54,8 @@ def _of_events(steps: list[Step], needs: Needs) -> Iterator[Problem]:
         absent = ", ".join(name for name in files if not files[name])
         if absent and event == PULL_REQUEST_EVENT:
             fix = "add it as the file's comment says, or give those rules `kind: issue`"
-            yield Problem(f"does not run on {event}: {absent}, which some rules cover", fix)
+            rules = rule_names(dict.fromkeys(needs.pull_request_rules))
+            yield Problem(f"does not run on {event}: {absent}. These rules need it: {rules}", fix)
         elif absent:
             yield Problem(f"lacks the event {event}: {absent}")
         if any(len(each) > 1 for each in files.values()):

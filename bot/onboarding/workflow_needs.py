@@ -47,6 +47,7 @@ class Needs:
     permissions: dict[str, str] = field(default_factory=lambda: {"contents": "read"})
     sweep_hours: int = 0  # between two scheduled runs; 0 for none
     followed_apps: list[str] = field(default_factory=list)  # the logins under `labels_from`
+    pull_request_rules: list[str] = field(default_factory=list)  # those that need its event
 
     def add_types(self, event: str, types: set[str]) -> None:
         if possible := types.intersection(TYPES[event]):
@@ -79,8 +80,11 @@ def _add_rule(needs: Needs, rule: Rule, kind: ThreadKind) -> None:
     # A sweep finds what has started a wait, and a label that counts only as activity.
     triggers = [on for on in rule.on if on.label or on.kind not in ("label", "unlabel", "type")]
     for trigger in () if rule.after else triggers:
-        needs.add_types(thread_event, _THREAD_TYPES.get(trigger.kind, set()))
+        thread_types = _THREAD_TYPES.get(trigger.kind, set())
+        needs.add_types(thread_event, thread_types)
         needs.add_types(comment_event, _COMMENT_TYPES.get(trigger.kind, set()))
+        if kind == "pull_request" and not thread_types.isdisjoint(TYPES[thread_event]):
+            needs.pull_request_rules.append(rule.id)
     if rule.asks or (rule.closes and (rule.wait or rule.awaited_facts)):  # an answer may come
         needs.add_types(comment_event, _COMMENT_TYPES["comment"])
         needs.add_types(thread_event, set() if kind == "pull_request" else {"edited"})

@@ -19,7 +19,7 @@ from bot.github.auth import (
 from bot.github.reads import Reads
 from bot.github.session import open_session
 from bot.github.transport import Server
-from bot.model import Repository
+from bot.model import RULES_PATH, Repository
 from bot.model.errors import GitHubError, PermanentError
 from bot.replay.review import counted, idle_notice, review
 from bot.repositories import inheritance
@@ -198,7 +198,8 @@ async def _repository(
     if absent := sorted({name for name, _ in rules.absent_labels(existing)}):
         text = f"{repository.name} lacks labels that the rules name: {', '.join(absent)}"
         return CheckResult("warning", text, "create them, or correct their spelling in the rules")
-    text = f"{repository.name}: {counted(len(rules.rules), 'rule')}, and all labels"
+    origin = f"the server's {settings.rules.name}" if rules is server.rules else f"its {RULES_PATH}"
+    text = f"{repository.name} uses {origin}: {counted(len(rules.rules), 'rule')}, and all labels"
     if idle := rules.idle_without_model:
         if not settings.llm:
             text += "" if rules is server.rules else f". {idle_notice(idle)}"

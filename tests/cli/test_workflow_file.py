@@ -110,6 +110,7 @@ async def test_init_writes_it_and_doctor_notices_when_the_rules_outgrow_it(world
     said = " ".join((await world.run("doctor", **NO_APP)).out.split())
     for part in ("issues: labeled", "pull_request_target: labeled", "discussions: write"):
         assert part in said
+    assert "These rules need it: a " in said
     for part in ("pull-requests: write", "at least every 12 h", "exception for tagger[bot]"):
         assert part in said
 
