@@ -18,7 +18,7 @@ SLOTS = 64
 SLOTS_PER_INSTALLATION = 16
 
 _POLL = 0.5  # for jobs that another replica queued, or whose wait is over
-_GATHER = 0.07  # seconds between leases, while the worker keeps up
+_GATHER = 0.04  # seconds for which a new job may wait for others to start with
 
 
 class Worker:
@@ -50,8 +50,9 @@ class Worker:
 
     async def _let_more_arrive(self, leased: list[Job]) -> None:
         """Jobs that start together share their transactions. A backlog does not wait for more."""
-        if self._context.now() - min(job.received for job in leased) < 3 * _GATHER:
-            await asyncio.sleep(_GATHER)
+        newest_waited = max(0, self._context.now() - max(job.received for job in leased))
+        if newest_waited < _GATHER:
+            await asyncio.sleep(_GATHER - newest_waited)
 
     async def drain(self) -> None:
         """Work until nothing is running and nothing is ready."""
