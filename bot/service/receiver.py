@@ -14,6 +14,7 @@ from bot.service.service_context import ServiceContext
 from bot.service.telemetry import log
 from bot.service.uploads import Oversized, Uploads
 from bot.store import intake, retention
+from bot.store.batching import let_others_join
 from bot.store.intake import Admission, Arrival
 
 STORE_SECONDS = 8.0  # GitHub waits 10 for the answer
@@ -109,6 +110,7 @@ class Receiver:
     async def _write(self) -> None:
         context = self._context
         while self._waiting:
+            await let_others_join()
             batch = self._waiting.popleft()
             arrivals = [arrival for arrival, _ in batch]
             try:

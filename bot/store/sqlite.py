@@ -17,6 +17,8 @@ from typing import Any, TypeVar
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import OperationalError
 
+from bot.store.batching import let_others_join
+
 T = TypeVar("T")
 
 _LOCK_TIMEOUT = 4.0  # seconds to wait for another process's lock
@@ -57,7 +59,9 @@ class Sqlite:
         self.engine.dispose()
 
     async def _write(self) -> None:
-        while group := self._waiting[:_LARGEST_GROUP]:
+        while self._waiting:
+            await let_others_join()
+            group = self._waiting[:_LARGEST_GROUP]
             del self._waiting[:_LARGEST_GROUP]
             await self._commit([call for call in group if not call.outcome.cancelled()])
 
@@ -128,3 +132,4 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA synchronous=FULL")
     connection.execute("PRAGMA secure_delete=ON")  # dropped text is overwritten, not just unlinked
     connection.execute("PRAGMA journal_size_limit=8000000")
+    connection.execute("PRAGMA temp_store=MEMORY")  # or an INSERT of many rows opens a file
