@@ -73,7 +73,7 @@ class Scalar(Node):
 
     def text(self) -> str:
         if not self.value.strip():
-            raise self.invalid("a value is missing here; put it in quotes if it starts with '#'")
+            raise self.invalid("a value is missing or empty here; quote one that starts with '#'")
         return self.value
 
 

@@ -25,6 +25,10 @@ _MAX_REPAIRS = 20
 _AT_SIGN = "\ue040"  # stands in for an unquoted "@", so that the faults after it are found too
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _CUT_OFF = re.compile(r" #(?:(?P<digit>\d)|\w)")
+_GENERAL_HINT = (
+    "check the indentation, commas and brackets; quote text that holds ': ' or starts with a "
+    "symbol, and put one of several lines under `|`"
+)
 _ODD_INDENT = "this indentation holds a non-breaking or wide space; use plain spaces"
 _ODD_SPACE = re.compile("(?:^ *|:)([\t\u00a0\u3000])")
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -94,12 +98,12 @@ def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Fa
     if not any(fault.at.line == at.line for fault in faults):
         start = error.context_mark
         since = f" (in what starts on line {start.line + 1})" if start and start.line < row else ""
-        hint = "check the indentation, and quote text that holds ': ' or starts with a symbol"
+        hint = _GENERAL_HINT
         if "escape" in str(error.problem):
             hint = "write patterns in 'single quotes', where a backslash is just a backslash"
         elif odd := _odd_space(lines, row):
             hint = odd
-        elif typed := _hint_nearby(lines, row, start.line if start else row):
+        elif typed := _hint_nearby(lines, row, min(start.line, row) if start else row):
             hint = typed
         elif re.search(r"[:-] +\{[{%]", line):
             hint = 'a value that starts with {{ needs "quotes"'
@@ -110,11 +114,26 @@ def _repair(lines: list[str], error: yaml.MarkedYAMLError, file: str, faults: Fa
 
 
 def _hint_nearby(lines: list[str], row: int, first: int) -> str:
-    """The mistake may be some lines before the error, in what starts on the `first` one."""
+    """The mistake may be some lines before the error, in what starts on the `first` one.
+
+    A hint is given only if following it mends the error, and causes none on the next line.
+    """
     for number in dict.fromkeys([row, max(0, row - 1), first, max(0, row - 2)]):
-        if number < len(lines) and (hint := yaml_hints.for_line(lines[number])):
-            return hint if number == row else f"on line {number + 1}, {hint}"
+        for hint in yaml_hints.for_line(lines[number]):
+            if _reads_past(row + 1, [*lines[:number], hint.mended, *lines[number + 1 :]]):
+                return hint.advice if number == row else f"on line {number + 1}, {hint.advice}"
     return ""
+
+
+def _reads_past(row: int, lines: list[str]) -> bool:
+    """Whether there is no syntax error up to the end of that row."""
+    try:
+        for event in yaml.parse("\n".join(lines), Loader=_LOADER):
+            if event.start_mark and event.start_mark.line > row:
+                break
+    except yaml.MarkedYAMLError as error:
+        return error.problem_mark is not None and error.problem_mark.line > row
+    return True
 
 
 def _odd_space(lines: list[str], row: int) -> str:

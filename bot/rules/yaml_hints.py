@@ -1,9 +1,9 @@
 """What to type instead, for the mistakes that people most often make in YAML."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
-
-import yaml
+from typing import NamedTuple
 
 _NO_SPACE = re.compile(
     r"""
@@ -12,7 +12,7 @@ _NO_SPACE = re.compile(
     """,
     re.VERBOSE,
 )
-_IN_SINGLE_QUOTES = re.compile(r"[:\[,-] *'(?P<text>.*?)'(?= *(?:[,\]}#]|$))")
+_IN_SINGLE_QUOTES = re.compile(r"[:\[,-] *(?P<quoted>'.*?')(?= *(?:[,\]}#]|$))")
 _HASH_IN_BRACKETS = re.compile(
     r"""
     (?: [{,]\ *\w+:\ + (?P<value> [^\s"'\[{] [^:}]*? \ \# [^,\]}]* )   # {reply: Yes, see #12}
@@ -21,11 +21,20 @@ _HASH_IN_BRACKETS = re.compile(
     """,
     re.VERBOSE,
 )
-_VALUE_START = re.compile(r"\w: +(?!\{ *\w+:)(?=\S)")  # after a key, unless a mapping follows
-_VALUE_END = re.compile(r" *(?:}|, *\w+: |$)")
-_LONGEST_LINE = 1000
-_MOST_TRIES = 50
+_BARE_VALUE = re.compile(r"""\b(?P<key>\w+): +(?=[^\s"'|>])(?!\{ *\w+:)""")
+_VALUE_END = re.compile(r" *(?:}|, *\w+: |,$| # |$)")
+_NEXT_KEY = re.compile(r"[,\]] *\w+: ")
+_INNERMOST_PAIR = re.compile(r"\[[^][{}]*\]|\{[^][{}]*\}")
+
 _KEYS_WITH_PROSE = ("reply", "help", "title", "about", "text")
+_KEYS_WITH_MAPPINGS = ("rules", "on", "when", "unless", "then", "any", "all", "not", "ask")
+_LONGEST_LINE = 2000
+_MOST_TRIES = 8  # of one line; each has the file parsed again
+
+
+class Hint(NamedTuple):
+    advice: str
+    mended: str  # the line, once the advice is followed
 
 
 def in_quotes(text: str) -> str:
@@ -36,10 +45,7 @@ def in_quotes(text: str) -> str:
 
 
 def for_missing_space(line: str) -> str | None:
-    found = _NO_SPACE.search(line)
-    if not found:
-        return None
-    return f"a colon needs a space after it; type `{found['key']}: {found['word'] or '…'}`"
+    return next((hint.advice for hint in _missing_space(line)), None)
 
 
 def for_comma(key: str, pieces: list[str]) -> str:
@@ -52,47 +58,65 @@ def for_hash(text: str) -> str:
     return f"YAML drops all from ' #' on; to keep it, type {in_quotes(text)} with its quotes"
 
 
-def for_line(line: str) -> str | None:
-    """For a line at or just before a syntax error."""
-    for quoted in _IN_SINGLE_QUOTES.finditer(line):
-        if "'" in quoted["text"].replace("''", ""):
-            text = in_quotes(quoted["text"].replace("''", "'"))
-            return f"an apostrophe ends a text in single quotes; type {text}"
+def for_line(line: str) -> Iterator[Hint]:
+    """Guesses for a line near a syntax error, the likeliest first. The caller tries them."""
+    if len(line) > _LONGEST_LINE:
+        return iter(())
+    guesses = (_apostrophe, _hash, _missing_space, _symbol)
+    return islice((hint for guess in guesses for hint in guess(line)), _MOST_TRIES)
+
+
+def _retyped(line: str, span: tuple[int, int], text: str) -> str:
+    start, end = span
+    return line[:start] + in_quotes(text) + line[end:]
+
+
+def _apostrophe(line: str) -> Iterator[Hint]:
+    for found in _IN_SINGLE_QUOTES.finditer(line):
+        inner = found["quoted"][1:-1]
+        if "'" in inner.replace("''", ""):
+            text = inner.replace("''", "'")
+            advice = f"an apostrophe ends a text in single quotes; type {in_quotes(text)}"
+            yield Hint(advice, _retyped(line, found.span("quoted"), text))
+
+
+def _hash(line: str) -> Iterator[Hint]:
     if found := _HASH_IN_BRACKETS.search(line):
-        return for_hash((found["value"] or found["item"]).strip())
-    if hint := for_missing_space(line):
-        return hint
-    if bare := _text_that_needs_quotes(line):
-        return f"this text holds a symbol of YAML's, and needs quotes; type {in_quotes(bare)}"
-    return None
+        part = "value" if found["value"] else "item"
+        text = found[part].strip()
+        yield Hint(for_hash(text), _retyped(line, found.span(part), text))
 
 
-def _text_that_needs_quotes(line: str) -> str | None:
-    """The shortest value that, put in quotes, makes a broken line good YAML."""
-    if len(line) > _LONGEST_LINE or _is_yaml(line):
-        return None
-    spans = (
-        (start.end(), end.start())
-        for start in _VALUE_START.finditer(line)
-        for end in _VALUE_END.finditer(line, start.end() + 1)
-    )
-    mending = [
-        line[start:end]
-        for start, end in islice(spans, _MOST_TRIES)
-        if _is_balanced(line[start:end]) and _is_yaml(f'{line[:start]}"text"{line[end:]}')
-    ]
-    return min(mending, key=len, default=None)
+def _missing_space(line: str) -> Iterator[Hint]:
+    if found := _NO_SPACE.search(line):
+        advice = f"a colon needs a space after it; type `{found['key']}: {found['word'] or '…'}`"
+        after_colon = found.end("key") + 1
+        yield Hint(advice, f"{line[:after_colon]} {line[after_colon:]}")
 
 
-def _is_balanced(text: str) -> bool:
-    """If it is not, the mistake is more likely a missing bracket or quote."""
-    has_pairs = text.count("[") == text.count("]") and text.count("{") == text.count("}")
-    return has_pairs and not (text[0] in "'\"" and text.count(text[0]) % 2)
+def _symbol(line: str) -> Iterator[Hint]:
+    """Each value without quotes that may be meant as text, such as `Note: gone` or `[a-z]+`."""
+    for value in islice(_BARE_VALUE.finditer(line), _MOST_TRIES):
+        start, key = value.end(), value["key"]
+        may_hold_keys = key in _KEYS_WITH_PROSE and "{" not in line[: value.start()]
+        for end in islice(_VALUE_END.finditer(line, start + 1), _MOST_TRIES):
+            text = line[start : end.start()]
+            if _may_be_text(key, text) and (may_hold_keys or not _NEXT_KEY.search(text)):
+                advice = f"this text holds a symbol that needs quotes; type {in_quotes(text)}"
+                yield Hint(advice, _retyped(line, (start, end.start()), text))
 
 
-def _is_yaml(line: str) -> bool:
-    try:
-        list(yaml.parse(line, Loader=yaml.BaseLoader))
-    except yaml.YAMLError:
+def _may_be_text(key: str, text: str) -> bool:
+    """Quotes would also hide a mistake in a list or a mapping, and change the meaning."""
+    if key in _KEYS_WITH_MAPPINGS or text.endswith(","):
         return False
-    return True
+    is_free_text = key in _KEYS_WITH_PROSE or key == "regex"
+    if text.startswith("[") and (text.endswith("]") or not is_free_text):
+        return False
+    return _has_paired_brackets(text)
+
+
+def _has_paired_brackets(text: str) -> bool:
+    while _INNERMOST_PAIR.search(text):
+        text = _INNERMOST_PAIR.sub("", text)
+    return not any(bracket in text for bracket in "[]{}")

@@ -40,7 +40,8 @@ def test_a_text_in_braces_is_given_with_its_quotes(mistaken, to_type, reply):
         ("[The docs](https://x.example) say so", '"[The docs](https://x.example) say so"'),
         ("`cache` is gone", '"`cache` is gone"'),
         ("*Thanks* a lot", '"*Thanks* a lot"'),
-        ('"Fast" mode is gone', """'"Fast" mode is gone'"""),
+        ("Note: gone  # for now", '"Note: gone"'),
+        ("Docs: /faq, note:read it", '"Docs: /faq, note:read it"'),
         ("See issue #12 first", '"See issue #12 first"'),
         ("'It's known'", '"It\'s known"'),
     ],
@@ -87,7 +88,23 @@ def test_a_pattern_is_given_in_quotes_that_keep_its_backslashes(pattern, to_type
 
 
 @pytest.mark.parametrize(
-    "when", ["{words: [crash, hang}", "{words: crash", '{words: "crash}', "{words: crash}}"]
+    "when",
+    [
+        "{words: [crash, hang}",
+        "{words: crash",
+        '{words: "crash}',
+        "{words: crash}}",
+        "{words: crash}, {kind: issue}",
+        "{words: [crash, hang] kind: issue}",
+        "{any: [{label: bug} {label: crash}]}",
+        "words: crash",
+        '\n      words: "crash" or "hang"',
+        "\n      words: [crash, hang],",
+        "\n      words: crash, kind: issue",
+        '{\n      words: "crash",\n      label: "bug"\n      kind: issue}',
+        "\n      about: |\n        Error: cannot open: file\n       kind: issue",
+        "\n      about: One of these:\n        - a crash",
+    ],
 )
-def test_quotes_are_not_advised_for_a_missing_or_spare_bracket(when):
+def test_quotes_are_not_advised_where_they_would_hide_or_miss_the_mistake(when):
     assert not any("; type " in fault for fault in faults(rule(when)))
