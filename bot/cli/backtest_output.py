@@ -15,6 +15,7 @@ from bot.replay.differences import KINDS, Difference, DifferingThread, Response
 from bot.replay.reasons import rule_names
 from bot.replay.review import counted, idle_notice
 
+_COUNTS_WIDTH = 20  # of the table's two columns of numbers, with all padding
 _SCORES = ("labelled", "ended_with_label", "missed", "chased", "after_maintainer")
 _POINTER_SCORES = ("pointed", "maintainers_linked", "same_target")
 
@@ -107,7 +108,7 @@ def _show_ranking(test: Backtest) -> None:
         table.columns[0].no_wrap = True
         table.add_column("Fired", justify="right")
         table.add_column("Threads", justify="right")
-        width = max(20, out.width - max(len(rule) for rule, _ in test.ranking) - 27)
+        width = max(1, out.width - max(len(rule) for rule, _ in test.ranking) - _COUNTS_WIDTH)
         table.add_column("Samples", style="dim", no_wrap=True, max_width=width)
         for rule, score in test.ranking:
             samples = "\n".join(f"#{number} {text}" for number, text in score.samples)

@@ -216,13 +216,17 @@ class Backtest:
     def summary(self) -> str:
         share = (self.replies - self.replies_by_clock) / max(1, self.events)
         replies = "1 reply" if self.replies == 1 else f"{self.replies:,} replies"
-        clocks = f", and {self.replies_by_clock:,} after a wait" if self.replies_by_clock else ""
-        blind = " Comments without an author answer none." if self._gaps["anonymous"] else ""
-        return (
-            f"{counted(self.threads, 'thread')}, {counted(self.events, 'event')}, {replies} "
-            f"(to {share:.1%} of events{clocks}). "
-            f"{self.answered:,} of {self.asks:,} asks were later answered.{blind}"
-        )
+        sentences = [
+            f"{counted(self.threads, 'thread')}, {counted(self.events, 'event')}, {replies}.",
+            f"{share:.1%} of events got a reply at once.",
+        ]
+        if self.replies_by_clock:
+            sentences.append(f"Replies after a wait: {self.replies_by_clock:,}.")
+        if self.asks:
+            sentences.append(f"{self.answered:,} of {self.asks:,} asks were later answered.")
+        if self.asks and self._gaps["anonymous"]:
+            sentences.append("Comments without an author answer none.")
+        return " ".join(sentences)
 
     @property
     def caveat(self) -> str:
