@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from bot.cli import Failure
-from bot.cli.configuration import endpoint_in_use, environment, rules_files
+from bot.cli.configuration import endpoint_in_use, rules_files, rules_path
 from bot.cli.options import PATH, parents_option
 from bot.model.questions import Picker
 from bot.replay.review import Review, idle_notice, review
@@ -44,7 +44,7 @@ def run(rules: Path | None, form: str, strict: bool, llm: bool, parents: Sequenc
         click.echo("No rule has `about`, so the model was asked nothing. `doctor` examines it.")
     if found.examples.undecided:
         click.echo(found.examples.undecided_notice)
-    click.echo(f"{rules or environment().rules}: {found.summary}")
+    click.echo(f"{rules_path(rules)}: {found.summary}")
     has_warned = found.warnings or lacks_parent
     sys.exit(1 if found.faults or (strict and has_warned) else 0)
 

@@ -54,12 +54,18 @@ def mxnet_rules() -> Path:
     return packaged if packaged.exists() else DATA.parents[1] / "rules.yaml"
 
 
-def rules_files(path: Path | None, parents: Sequence[Path]) -> list[RulesFile]:
-    """The file and what it extends. Unless a parent is given, `default` is the server's file."""
+def rules_path(given: Path | None) -> Path:
+    """If none is named and there is no rules.yaml, it is the checkout's own."""
     server_file = environment().rules
     is_unnamed = not (server_file.exists() or environment().get("FOLLOWUP_RULES"))
     is_in_checkout = is_unnamed and Path(RULES_PATH).exists()
-    paths = [path or (Path(RULES_PATH) if is_in_checkout else server_file)]
+    return given or (Path(RULES_PATH) if is_in_checkout else server_file)
+
+
+def rules_files(path: Path | None, parents: Sequence[Path]) -> list[RulesFile]:
+    """The file and what it extends. Unless a parent is given, `default` is the server's file."""
+    server_file = environment().rules
+    paths = [rules_path(path)]
     files = [RulesFile(read_rules_file(paths[0]), str(paths[0]))]
     spare = list(parents)
     while name := files[-1].extends:

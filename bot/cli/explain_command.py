@@ -12,24 +12,21 @@ from typing import Any
 
 import click
 from bs4.dammit import UnicodeDammit
+from click.core import ParameterSource
 
-from bot.cli import Failure, explain_output
+from bot.cli import Failure, explain_output, past_thread
 from bot.cli.configuration import load
 from bot.cli.export_file import histories_in, warn_of_missing_docs
 from bot.cli.model_calls import direct_picker
 from bot.cli.options import PATH, docs_option, latest_option, parents_option, rules_option
-from bot.cli.remote import reading
+from bot.cli.past_thread import Address
 from bot.cli.terminal import err
 from bot.github import webhooks, wire
-from bot.github.discussions import Discussions
-from bot.model import Repository, Thread
-from bot.model.queries import REGULAR_AFTER
+from bot.model import Access, Repository
 from bot.model.questions import NO_MODEL, Picker
 from bot.replay.advisers import Advisers
 from bot.replay.explain import Explanation, explain_event, explain_example, explain_post
 from bot.replay.finders import Archive, archive_of
-from bot.replay.history import History
-from bot.replay.regulars import Regulars
 from bot.rules import Example, RuleSet, Trigger
 from bot.rules.conditions.people import HasRole, Replied
 from bot.rules.conditions.thread import Kind
@@ -100,11 +97,13 @@ def run(
     picker = direct_picker() if loaded.model_rules else NO_MODEL
     with histories_in(history) as histories, archive_of(histories, docs) as archive:
         for source in inputs:
-            explained = _explain(loaded, source, setting, archive, picker)
+            explained, is_bare_text = _explain(loaded, source, setting, archive, picker)
+            if not is_bare_text and (flags := _flags_for_texts(setting)):
+                err.print(f"Not used for an address or a payload: {', '.join(flags)}.")
             if as_json:
                 click.echo(json.dumps({"input": source, **explained.as_json()}))
             else:
-                explain_output.show(source, explained)
+                explain_output.show(source, explained, is_bare_text=is_bare_text)
             fired = explained.plan.fired + explained.plan.shadow_fired
             shown = {name for rule in fired for name in loaded.rules[rule].shown_hits}
             if not picker.why_idle and any("answered_in" in s.why for s in explained.plan.trace):
@@ -128,16 +127,20 @@ def _trigger(text: str) -> Trigger:
 
 def _explain(
     rules: RuleSet, source: str, setting: dict[str, Any], archive: Archive, picker: Picker
-) -> Explanation:
+) -> tuple[Explanation, bool]:
+    """It also returns whether the source is a bare text, and not an address or a payload."""
     if url := _URL.fullmatch(source):
-        repository, comment_id = Repository(0, url["repository"]), int(url["comment"] or 0)
-        history, regulars = asyncio.run(_fetch(rules, url, comment_id))
-        advisers = Advisers(archive.finder(history.repository_url), picker)
-        if explained := explain_post(
-            rules, history, repository, comment_id, regulars, setting["latest"], advisers
-        ):
-            return explained
-        raise Failure(f"{source}: the thread has no such comment")
+        return _explain_address(rules, url, setting, archive, picker), False
+    text = _read(source)
+    if _PAYLOAD.match(text):
+        return _explain_payload(rules, source, text, setting, archive, picker), False
+    if len(text) > wire.MAX_TEXT:
+        raise Failure(f"{source}: a post on GitHub has at most {wire.MAX_TEXT:,} characters")
+    advisers = Advisers(archive.finder_for_new_thread(), picker)
+    return explain_example(rules, Example(text=text, **setting), advisers), True
+
+
+def _read(source: str) -> str:
     if source.startswith(("https://", "http://")):
         raise Failure(f"{source}: not the address of a thread or of a comment")
     if " " in source and not os.path.exists(source):  # noqa: PTH110 (Path raises on a long name)
@@ -146,37 +149,48 @@ def _explain(
         content = file.read(_LARGEST_INPUT + 1)
     if len(content) > _LARGEST_INPUT:
         raise Failure(f"{source}: this is over the limit of 1.5 MB")
-    text = UnicodeDammit(content, [json.detect_encoding(content), "cp1252"]).unicode_markup or ""
-    if not _PAYLOAD.match(text):
-        if len(text) > wire.MAX_TEXT:
-            raise Failure(f"{source}: a post on GitHub has at most {wire.MAX_TEXT:,} characters")
-        advisers = Advisers(archive.finder_for_new_thread(), picker)
-        return explain_example(rules, Example(text=text, **setting), advisers)
+    return UnicodeDammit(content, [json.detect_encoding(content), "cp1252"]).unicode_markup or ""
+
+
+def _explain_address(
+    rules: RuleSet, url: re.Match[str], setting: dict[str, Any], archive: Archive, picker: Picker
+) -> Explanation:
+    name, comment_id = url["repository"], int(url["comment"] or 0)
+    address = Address(name, int(url["number"]), url["kind"] == "discussions", comment_id)
+    past = asyncio.run(past_thread.fetch(address, rules))
+    if setting["role"]:
+        past.roles[past.writer.login] = Access[setting["role"].upper()]
+    advisers = Advisers(archive.finder(past.history.repository_url), picker)
+    if explained := explain_post(
+        rules, past, Repository(0, name), comment_id, setting["latest"], advisers
+    ):
+        return explained
+    raise Failure(f"{url[0]}: the thread has no such comment")
+
+
+def _explain_payload(
+    rules: RuleSet,
+    source: str,
+    text: str,
+    setting: dict[str, Any],
+    archive: Archive,
+    picker: Picker,
+) -> Explanation:
     try:
         event, by_maintainer = webhooks.parse_saved(text.encode())
     except webhooks.Malformed as error:
         raise Failure(f"{source}: this webhook payload cannot be explained: {error}") from None
+    role = setting["role"] or ("write" if by_maintainer else "read")
     advisers = Advisers(archive.finder(wire.repository_url(event.thread.url)), picker)
-    return explain_event(
-        rules, event, by_maintainer=by_maintainer, latest=setting["latest"], advisers=advisers
-    )
+    return explain_event(rules, event, Access[role.upper()], setting["latest"], advisers)
 
 
-async def _fetch(rules: RuleSet, url: re.Match[str], comment_id: int) -> tuple[History, Regulars]:
-    repository, number = url["repository"], int(url["number"])
-    async with reading(repository) as reads:
-        if url["kind"] == "discussions":
-            discussions = Discussions(reads.api, repository)
-            issue = (await discussions.get(number)).as_rest()
-            comments = [comment.as_rest() for comment in await discussions.comments(number)]
-        else:
-            issue = await reads.issue(number)
-            comments = [comment async for comment in reads.comments(number)]
-        history = History.of(issue, comments)
-        commenters = [comment.author for comment in history.comments if comment.id == comment_id]
-        regulars = Regulars()
-        for person in (*commenters, history.thread.reporter):
-            if rules.reads_regulars and person.login:
-                for earlier in await reads.first_threads_by(person.login, REGULAR_AFTER):
-                    regulars.add(Thread(earlier, reporter=person))
-        return history, regulars
+def _flags_for_texts(setting: dict[str, Any]) -> list[str]:
+    """Those that were given, and that an address or a payload has no use for."""
+    context = click.get_current_context()
+    return [
+        option.opts[0]
+        for option in context.command.params
+        if option.name in setting.keys() - {"role", "latest"}
+        if context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE
+    ]

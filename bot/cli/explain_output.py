@@ -62,12 +62,17 @@ def _show_rules(explained: Explanation) -> None:
         line(plain(f"  {mark} ", style) + plain(names) + plain(why, style))
 
 
-def show(source: str, explained: Explanation) -> None:
+def show(source: str, explained: Explanation, *, is_bare_text: bool) -> None:
     plan = explained.plan
     parts = [_marked(explained, title=True), _marked(explained, title=False)]
     text = Text("\n\n").join(part for part in parts if part)
     text.rstrip()
     out.print(Panel(text, title=plain(source), title_align="left", border_style="dim"))
+    if explained.earlier:
+        line("Before this, in a replay of the thread", "bold")
+    for before in explained.earlier:
+        rules = f"{', '.join(before.fired)}: " if before.fired else ""
+        line(f"  {rules}{', '.join(map(str, before.actions))}", "dim")
     line("Facts", "bold")
     for fact, result in explained.readings:
         _show_reading(fact.id, result)
@@ -93,7 +98,7 @@ def show(source: str, explained: Explanation) -> None:
             line(f"  {action} (shadow mode, not sent)")
     if not plan.actions:
         line("  nothing would be sent")
-        if explained.event.kind == "comment" and not plan.shadow_actions:
+        if is_bare_text and explained.event.kind == "comment" and not plan.shadow_actions:
             line(
                 "  This was read as a comment. For a new issue, give --on open and its --label.",
                 "dim",

@@ -7,26 +7,8 @@ from bot.github.client import Client
 from bot.github.reads import Reads, unless_gone
 from bot.github.renamed_labels import with_current_names
 from bot.model import MINUTE, Access, Change, Comment, Event, Label, Thread, ThreadWork
-from bot.model.conversation import ChangeKind
 from bot.model.errors import PermanentError
 from bot.model.queries import LONG_THREAD, REGULAR_AFTER, Excerpt
-
-_CHANGES: dict[str, ChangeKind] = {
-    "labeled": "label",
-    "unlabeled": "unlabel",
-    "closed": "close",
-    "reopened": "reopen",
-    "assigned": "assign",
-    "unassigned": "unassign",
-    "locked": "lock",
-    "renamed": "other",
-    "milestoned": "other",
-    "demilestoned": "other",
-    "unlocked": "unlock",
-    "issue_type_added": "type",
-    "issue_type_changed": "type",
-    "issue_type_removed": "untype",
-}
 
 
 class GitHubSource:
@@ -67,13 +49,9 @@ class GitHubSource:
             listed = await self._reads.ends_of_timeline(self._number)
         changes = []
         for entry in listed:
-            if kind := _CHANGES.get(entry.event):
+            if entry.kind:
                 this_app = await self._is_this_app(entry.done_by, entry.performed_via_github_app)
-                actor = wire.person(entry.done_by, this_app=this_app)
-                at = wire.seconds(entry.created_at)
-                if kind == "type" and entry.prev_issue_type:
-                    changes.append(Change("untype", actor, at, entry.prev_issue_type.name))
-                changes.append(Change(kind, actor, at, entry.subject))
+                changes += entry.changes(this_app=this_app)
         changes.sort(key=lambda change: change.at)
         if isinstance(listed, Excerpt):
             return Excerpt(changes)

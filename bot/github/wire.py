@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from bot import model
-from bot.model.conversation import ThreadKind
+from bot.model.conversation import ChangeKind, ThreadKind
 
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 
@@ -166,6 +166,24 @@ class Reaction(Struct):
     user: User | None = None
 
 
+_CHANGES: dict[str, ChangeKind] = {
+    "labeled": "label",
+    "unlabeled": "unlabel",
+    "closed": "close",
+    "reopened": "reopen",
+    "assigned": "assign",
+    "unassigned": "unassign",
+    "locked": "lock",
+    "renamed": "other",
+    "milestoned": "other",
+    "demilestoned": "other",
+    "unlocked": "unlock",
+    "issue_type_added": "type",
+    "issue_type_changed": "type",
+    "issue_type_removed": "untype",
+}
+
+
 class TimelineEntry(Struct):
     event: str = ""
     actor: User | None = None
@@ -186,6 +204,18 @@ class TimelineEntry(Struct):
     def done_by(self) -> User | None:
         """The `actor` of an assignment is the assignee."""
         return self.assigner or self.actor
+
+    @property
+    def kind(self) -> ChangeKind | None:
+        """`None` for an entry that changes nothing that rules know of."""
+        return _CHANGES.get(self.event)
+
+    def changes(self, *, this_app: bool = False) -> list[model.Change]:
+        actor, at = person(self.done_by, this_app=this_app), seconds(self.created_at)
+        changes = [model.Change(self.kind, actor, at, self.subject)] if self.kind else []
+        if self.kind == "type" and self.prev_issue_type:
+            changes.insert(0, model.Change("untype", actor, at, self.prev_issue_type.name))
+        return changes
 
 
 class Delivery(Struct):

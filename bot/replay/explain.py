@@ -1,9 +1,10 @@
 """What one event would lead to, and why."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.model import DueClock, Event, Plan, Repository, Step
+from bot.model import Access, DueClock, Event, Person, Plan, Repository, Step
 from bot.model.releases import version_in
 from bot.reading.document import Document
 from bot.reading.facts import Fact, Finding, Reading
@@ -12,7 +13,7 @@ from bot.replay.highlights import document_of
 from bot.replay.history import History, Replay
 from bot.replay.regulars import Regulars
 from bot.replay.simulation import Simulation, stage
-from bot.rules import Example, RuleSet, Trigger
+from bot.rules import Example, Rule, RuleSet, Trigger
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,7 @@ class Explanation:
     document: Document
     readings: list[tuple[Fact, Reading]]  # of the facts that had any candidate
     consultations: list[Consultation]
+    earlier: Sequence[Plan] = ()  # what was replayed before it, of the plans with an action
 
     @property
     def facts(self) -> list[tuple[Fact, Finding]]:
@@ -49,6 +51,14 @@ class Explanation:
         }
 
 
+@dataclass(frozen=True, slots=True)
+class PastThread:
+    history: History
+    writer: Person  # of the post
+    roles: dict[str, Access]
+    regulars: Regulars
+
+
 def _question_as_json(consultation: Consultation) -> dict[str, Any]:
     choice = consultation.choice
     return {
@@ -71,7 +81,29 @@ def explain_example(
     rules: RuleSet, example: Example, advisers: Advisers = NO_ADVISERS
 ) -> Explanation:
     simulation, event = stage(rules, example, advisers)
-    return _explanation(simulation, event, simulation.run(event, thorough=True))
+    plan = simulation.run(event, thorough=True)
+    if isinstance(event, DueClock):
+        tried = {step.rule for step in plan.trace}
+        plan.trace += [
+            Step(rule.id, False, _why_not_due(rule, event), rule.mode == "shadow")
+            for rule in rules.rules.values()
+            if rule.id not in tried
+        ]
+    return _explanation(simulation, event, plan)
+
+
+def _why_not_due(rule: Rule, due: DueClock) -> str:
+    """For a rule that was not tried on a thread that has been idle since it was opened."""
+    thread, places = due.thread, rule.places
+    if rule.mode == "off":
+        return f"it is switched off ({places['mode']})"
+    if not rule.covers(thread):
+        return f"its `when` does not name discussions ({places['when']})"
+    if rule.after:
+        return f"its clock starts only with {rule.awaited} ({places['on']})"
+    if 0 < rule.wait <= due.at - thread.updated:
+        return "a rule with a shorter wait comes first"
+    return f"it waits for {rule.awaited} ({places['on']})"
 
 
 def explain_wait(
@@ -126,31 +158,34 @@ def _starts(rules: RuleSet, example: Example, label: str) -> list[Trigger]:
 def explain_event(
     rules: RuleSet,
     event: Event,
-    *,
-    by_maintainer: bool,
+    role: Access,
     latest: str = "",
     advisers: Advisers = NO_ADVISERS,
 ) -> Explanation:
-    maintainers = [event.actor.login] if by_maintainer else []
-    simulation = Simulation(rules, event.thread, maintainers=maintainers, advisers=advisers)
+    """`role` is that of whoever caused it."""
+    simulation = Simulation(rules, event.thread, advisers=advisers)
+    simulation.thread.roles[event.actor.login] = role
     simulation.thread.latest = version_in(latest)
     return _explanation(simulation, event, simulation.run(event, thorough=True))
 
 
 def explain_post(
     rules: RuleSet,
-    history: History,
+    past: PastThread,
     repository: Repository,
     comment_id: int,
-    regulars: Regulars,
     latest: str = "",
     advisers: Advisers = NO_ADVISERS,
 ) -> Explanation | None:
     """A comment in the light of what came before it, or with id 0 the opening post."""
-    replay = Replay(history, rules, repository, regulars)
+    replay = Replay(past.history, rules, repository, past.regulars, with_labels=True)
+    replay.simulation.thread.roles.update(past.roles)
     replay.simulation.advisers = advisers
     replay.simulation.thread.latest = version_in(latest)
+    earlier: list[Plan] = []
     for event, plan in replay.plans(now=0, thorough=True):
         if event.comment_id == comment_id:
-            return _explanation(replay.simulation, event, plan)
+            return replace(_explanation(replay.simulation, event, plan), earlier=earlier)
+        if plan.actions:
+            earlier.append(plan)
     return None

@@ -7,10 +7,12 @@ from math import inf
 from msgspec.structs import replace
 
 from bot.github import wire
-from bot.model import Comment, DueClock, Event, Person, Plan, Repository, Thread
+from bot.model import Change, Comment, DueClock, Event, Label, Person, Plan, Repository, Thread
 from bot.replay.regulars import Regulars
 from bot.replay.simulation import REPOSITORY, Simulation
 from bot.rules import RuleSet
+
+_FORM_SECONDS = 5  # within which the timeline shows the labels and the type that a form has set
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,21 @@ class History:
     anonymous: int  # comments without an author
     has_labels: bool  # whether the export tells of labels at all
     first_by_maintainer: float  # when one first commented, or infinity
+    timeline: Sequence[Change] = ()  # oldest first; an export has none
+
+    @property
+    def later_changes(self) -> list[Change]:
+        """Those that did not come with the opening post. An export tells only of the close."""
+        thread = self.thread
+        if not self.timeline:
+            is_closed = self.closed and thread.state == "closed"
+            return [Change("close", Person(), self.closed)] if is_closed else []
+        return [change for change in self.timeline if not self._is_from_form(change)]
+
+    def _is_from_form(self, change: Change) -> bool:
+        is_at_once = change.at <= self.thread.created + _FORM_SECONDS
+        is_by_reporter = change.actor.is_same(self.thread.reporter)
+        return change.kind in ("label", "type") and is_at_once and is_by_reporter
 
     @property
     def is_dated(self) -> bool:
@@ -74,7 +91,7 @@ class Replay:
         *,
         with_labels: bool = False,
     ) -> None:
-        thread = history.thread
+        thread = history.thread.with_changes(c.opposite for c in reversed(history.later_changes))
         logins = {thread.reporter.login, *(comment.author.login for comment in history.comments)}
         known = [login for login in logins if regulars and regulars.includes(login, thread.number)]
         self._labels = thread.labels if with_labels else ()
@@ -96,18 +113,27 @@ class Replay:
         for label in self._labels:  # as an issue form sets them
             event = simulation.event("label", thread.reporter, thread.created, label=label)
             yield event, simulation.run(event, thorough=thorough)
-        later: list[tuple[float, Comment | None]] = [(c.created, c) for c in history.comments]
-        if history.closed and thread.state == "closed":
-            later.append((history.closed, None))
-        for at, comment in sorted(later, key=lambda pair: pair[0]):
+        later: list[tuple[float, Comment | Change]] = [(c.created, c) for c in history.comments]
+        later += [(change.at, change) for change in history.later_changes]
+        for at, entry in sorted(later, key=lambda pair: pair[0]):
             if history.is_dated:
                 yield from simulation.clocks_until(at)
-            if comment:
-                event = simulation.event("comment", comment.author, at, comment=comment)
-            else:
-                simulation.thread.current = replace(simulation.thread.current, state="closed")
-                event = simulation.event("close", Person(), at)
-            yield event, simulation.run(event, thorough=thorough)
+            if happened := self._event_of(entry):
+                yield happened, simulation.run(happened, thorough=thorough)
         ended_when_unknown = thread.state == "closed" and not history.closed
         if history.is_dated and not ended_when_unknown:
             yield from simulation.clocks_until(now)
+
+    def _event_of(self, entry: Comment | Change) -> Event | None:
+        """A change is also made to the thread, even if rules do not learn of it."""
+        simulation, thread = self.simulation, self.simulation.thread
+        if isinstance(entry, Comment):
+            return simulation.event("comment", entry.author, entry.created, comment=entry)
+        is_apps_own = entry.actor.bot and thread.current.shows(entry)  # and was replayed already
+        if is_apps_own:
+            return None
+        thread.current = thread.current.with_changes([entry])
+        thread.changes.append(entry)
+        if not entry.event_kind:
+            return None
+        return simulation.event(entry.event_kind, entry.actor, entry.at, label=Label(entry.subject))

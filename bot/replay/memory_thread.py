@@ -19,7 +19,7 @@ class MemoryThread:
         self.now = 0.0
         self.current = thread
         self.posted: dict[int, Comment] = {}  # by id, oldest first
-        self.changes: list[Change] = []  # examples and exports tell of none but the App's
+        self.changes: list[Change] = []
         self.roles = dict.fromkeys(maintainers, Access.WRITE)
         self.latest: str | None = None
         self._regulars = set(regulars)

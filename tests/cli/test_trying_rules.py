@@ -168,3 +168,24 @@ async def test_explain_takes_a_discussion_as_a_text_a_payload_or_an_address(worl
         token = world.github.personal_token
         run = await world.run("explain", "--json", *arguments, stdin=b"x", GITHUB_TOKEN=token)
         assert json.loads(run.out)["fired"] == fired
+
+
+async def test_explain_gives_each_rule_a_reason_for_an_idle_thread(world):
+    world.rules_file.write_text("""rules:
+      - {id: warn, on: {idle: 5d}, then: {label: stale}}
+      - {id: next, on: {idle: 6d}, then: {close: yes}}
+      - {id: late, on: {idle: 60d}, then: {lock: yes}}
+      - {id: wait, on: {label: x}, after: 3d, then: {close: yes}}
+      - {id: hint, on: comment, then: {label: x}}""")
+    run = await world.run("explain", "--json", "-", "--on", "idle:9d", stdin=b"x")
+    why = {step["rule"]: step["why"] for step in json.loads(run.out)["trace"]}
+    assert list(why) == ["warn", "next", "late", "wait", "hint"]
+    assert "shorter wait" in why["next"]
+    assert why["late"].startswith("it waits for")
+    assert why["wait"].startswith("its clock starts only with")
+
+
+async def test_check_names_the_checkouts_file_if_it_read_that(world):
+    world.rules_file.unlink()
+    await world.run("init", ".github/followup.yaml", "--name", "widget")
+    assert "\n.github/followup.yaml: " in (await world.run("check", FOLLOWUP_RULES="")).out
