@@ -32,6 +32,12 @@ def problems(steps: list[Step], needs: Needs) -> Iterator[Problem]:
             yield Problem(f"lacks the permission {name}: {level}", is_fault=is_essential)
     if needs.sweep_hours and sum(map(_runs_a_day, steps)) < 24 / needs.sweep_hours:
         yield Problem(f"lacks a schedule that runs at least every {needs.sweep_hours} h")
+    if needs.endless_waits:
+        yield Problem(
+            "cannot tell when a discussion got a label, so these rules never fire there: "
+            + rule_names(needs.endless_waits),
+            "use `on: {idle: …}` with `when: {label: …}`",
+        )
     for step in steps:
         yield from _of_step(step, needs)
 
@@ -53,7 +59,7 @@ def _of_events(steps: list[Step], needs: Needs) -> Iterator[Problem]:
         }
         absent = ", ".join(name for name in files if not files[name])
         if absent and event == PULL_REQUEST_EVENT:
-            fix = "add it as the file's comment says, or give those rules `kind: issue`"
+            fix = "add it as the file's comment says; or limit those rules to issues, or drop them"
             rules = rule_names(dict.fromkeys(needs.pull_request_rules))
             yield Problem(f"does not run on {event}: {absent}. These rules need it: {rules}", fix)
         elif absent:

@@ -48,6 +48,7 @@ class Needs:
     sweep_hours: int = 0  # between two scheduled runs; 0 for none
     followed_apps: list[str] = field(default_factory=list)  # the logins under `labels_from`
     pull_request_rules: list[str] = field(default_factory=list)  # those that need its event
+    endless_waits: list[str] = field(default_factory=list)  # rules that a discussion cannot serve
 
     def add_types(self, event: str, types: set[str]) -> None:
         if possible := types.intersection(TYPES[event]):
@@ -77,6 +78,9 @@ def _add_rule(needs: Needs, rule: Rule, kind: ThreadKind) -> None:
     needs.permissions[PERMISSIONS[kind]] = "write"
     if kind == "discussion" and rule.changes_thread:  # a label may have to be created
         needs.permissions["issues"] = "write"
+    waits_on_label = rule.after and any(on.kind == "label" and on.label for on in rule.on)
+    if kind == "discussion" and waits_on_label:
+        needs.endless_waits.append(rule.id)
     # A sweep finds what has started a wait, and a label that counts only as activity.
     triggers = [on for on in rule.on if on.label or on.kind not in ("label", "unlabel", "type")]
     for trigger in () if rule.after else triggers:

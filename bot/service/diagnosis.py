@@ -186,10 +186,12 @@ async def _repository(
     app: App, repository: Repository, server: ServerRules, settings: Settings
 ) -> CheckResult:
     rules: RuleSet = server.rules
+    origin = f"the server's {settings.rules.name}"
     installation = app.installation(repository.installation)
     try:
         if sources := await inheritance.Fetcher(installation, repository).chain():
             rules = compile_rules(inheritance.files_of(sources, server.file))
+            origin = f"{RULES_PATH} of {sources[0].repository}"
     except RulesError as error:
         return CheckResult(
             "FAULT", str(error), "fix that file; until then the last good rules apply"
@@ -198,7 +200,6 @@ async def _repository(
     if absent := sorted({name for name, _ in rules.absent_labels(existing)}):
         text = f"{repository.name} lacks labels that the rules name: {', '.join(absent)}"
         return CheckResult("warning", text, "create them, or correct their spelling in the rules")
-    origin = f"the server's {settings.rules.name}" if rules is server.rules else f"its {RULES_PATH}"
     text = f"{repository.name} uses {origin}: {counted(len(rules.rules), 'rule')}, and all labels"
     if idle := rules.idle_without_model:
         if not settings.llm:

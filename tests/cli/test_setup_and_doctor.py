@@ -106,7 +106,7 @@ async def test_doctor_passes_a_good_configuration(world, healthy):
 async def test_doctor_says_whose_rules_a_repository_uses(world, healthy):
     assert "uses the server's rules.yaml" in (await world.run("doctor")).out
     healthy.push(world.repo, {RULES_PATH: HINT})
-    assert f"uses its {RULES_PATH}" in (await world.run("doctor")).out
+    assert f"uses {RULES_PATH} of acme/net" in (await world.run("doctor")).out
 
 
 @pytest.mark.parametrize(

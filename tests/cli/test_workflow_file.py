@@ -106,11 +106,13 @@ async def test_init_writes_it_and_doctor_notices_when_the_rules_outgrow_it(world
         labels_from: tagger
         rules:
           - {id: a, on: {label: x}, then: {reply: Hi}}
-          - {id: b, on: {idle: 2d}, when: {kind: discussion}, then: {lock: yes}}""")
+          - {id: b, on: {idle: 2d}, when: {kind: discussion}, then: {lock: yes}}
+          - {id: c, on: {label: x}, after: 7d, when: {kind: discussion}, then: {reply: Hi}}""")
     said = " ".join((await world.run("doctor", **NO_APP)).out.split())
     for part in ("issues: labeled", "pull_request_target: labeled", "discussions: write"):
         assert part in said
     assert "These rules need it: a " in said
+    assert "never fire there: c " in said
     for part in ("pull-requests: write", "at least every 12 h", "exception for tagger[bot]"):
         assert part in said
 
