@@ -17,6 +17,7 @@ from bot.workflow.job import Job
 from bot.workflow.one_pass import Results
 
 _REASONS_SHOWN = 30
+_SPARED_SHOWN = 20  # threads of a sweep
 
 
 def summary(job: Job, results: Results) -> str:
@@ -30,9 +31,15 @@ def summary(job: Job, results: Results) -> str:
     document = (
         document_of(job.event.comment, job.event.thread, results.rules) if job.event else None
     )
+    spared = []
     for event, outcome in results.outcomes:
         if not results.sweep or outcome.report.rules or outcome.report.tasks or outcome.error:
             parts += _of_thread(event, outcome, job, document)
+        else:
+            spared.append(_of_spared(event, outcome.report, job))
+    if spared:
+        which = f", the first {_SPARED_SHOWN}" if len(spared) > _SPARED_SHOWN else ""
+        parts += [f"### Read and left alone{which}", "\n".join(spared[:_SPARED_SHOWN])]
     if results.error:
         parts.append(f"**Failed:** {as_prose(results.error)}")
     return "\n\n".join(parts) + "\n"
@@ -78,6 +85,11 @@ def _of_thread(
     if report.trace:
         yield "Why:"
         yield "\n".join(_reasons(report, document))
+
+
+def _of_spared(event: ThreadWork, report: Report, job: Job) -> str:
+    why = (f"  {reason}" for reason in _reasons(report, None))
+    return "\n".join([f"- {job.repository.name}#{event.number}", *why])
 
 
 def _quoted(reply: str) -> str:

@@ -207,3 +207,14 @@ async def test_a_glob_that_fits_many_labels_costs_one_listing(world):
     [issue] = old_issues(flow, 1, 100, labels=["area/7"])
     await flow.run("schedule")
     assert (len(issue.comments), len(world.github.calls) < 15) == (1, True)
+
+
+async def test_a_sweep_says_why_it_left_a_thread_alone(world):
+    flow = Workflow(
+        world, "rules: {id: r, on: {idle: 9d}, unless: {replied: maintainer}, then: {label: x}}"
+    )
+    world.clock.now -= 20 * DAY
+    flow.github.comment(flow.github.open_issue(flow.repo, "ada", "Old"), "mae", "I will look.")
+    world.clock.now += 20 * DAY
+    await flow.run("schedule")
+    assert "left alone\n\n- acme/net#1\n  - `r` was quiet: " in flow.summary.read_text()
