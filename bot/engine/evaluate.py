@@ -116,7 +116,7 @@ def _allowed_match(
 def _match(rule: Rule, trigger: View, verdict: Verdict, found: Found) -> Match:
     requested = matching.render(rule, trigger, verdict, found)
     if not all(_is_other_thread(trigger, number) for number in requested.named_threads):
-        trigger.context.note("no other thread is named, so a short reply replaces the actions")
+        trigger.context.note("it names no other existing thread, so a reply replaces the actions")
         refusal = trigger.context.rules.messages.say("unknown_thread")
         requested = RequestedActions(requested.comment_id, paragraphs=[refusal])
     # Who gave a command matters only if there is something to say.

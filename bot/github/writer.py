@@ -95,16 +95,14 @@ class GitHubWriter:
         reply = await self._api.post(f"{self._thread}/assignees", {"assignees": logins})
         assigned = {user.login.lower() for user in convert(reply, _Assigned).assignees or ()}
         if ignored := ", ".join(login for login in logins if login.lower() not in assigned):
-            raise PermanentError(f"GitHub did not assign {ignored}; do they have access?")
+            raise PermanentError(f"GitHub did not assign {ignored}; they may lack access")
 
     async def _set_type(self, name: str) -> None:
         """GitHub drops a type that may not be set, and reports success."""
         issue = convert(await self._api.patch(self._thread, {"type": name}), wire.Issue)
         if Label(name) != issue.thread().type:
-            raise PermanentError(
-                f"GitHub did not set the type {name}; does the organisation have it, "
-                "and may the token set it?"
-            )
+            cause = "the organisation lacks it, or the token may not set it"
+            raise PermanentError(f"GitHub did not set the type {name}; {cause}")
 
     async def _hide(self, comment_id: int, reason: str) -> None:
         comment = await self._reads.comment(comment_id)

@@ -77,9 +77,7 @@ def _translate_workflow(steps: list[Step], result: Translation) -> set[str]:
                 configs.add(label_actions.CONFIG)
         elif _may_triage(step):
             tool = step.uses or "a script"
-            result.skip(
-                step.file, f"`{step.name}`", f"{tool} is not a tool that is known", "unknown"
-            )
+            result.skip(step.file, f"`{step.name}`", f"Followup cannot import {tool}", "unknown")
         if len(result.drafts) > count:
             translated.append(step)
     is_for_threads = any(step.events.keys() & _THREAD_EVENTS for step in steps)

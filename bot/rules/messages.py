@@ -39,7 +39,9 @@ MESSAGES = {
     "removed_labels": Message(
         "I don't put back {{ names }}, as a person took that off here.", ("names",)
     ),
-    "unknown_thread": Message("Name another thread of this repository by its number."),
+    "unknown_thread": Message(
+        "I found no such thread. Name another one of this repository by its number."
+    ),
     "partly_searched": Message(
         "I have not read all of this repository yet, so I searched only a part of it."
     ),

@@ -49,7 +49,7 @@ class Worker:
                     await waiting.wait()
 
     async def _let_more_arrive(self, leased: list[Job]) -> None:
-        """Jobs that start together share their transactions. A backlog does not wait for more."""
+        """Jobs that start together share their transactions. Waiting in the queue counts too."""
         newest_waited = max(0, self._context.now() - max(job.received for job in leased))
         if newest_waited < _GATHER:
             await asyncio.sleep(_GATHER - newest_waited)

@@ -72,7 +72,7 @@ async def test_without_another_thread_a_short_reply_replaces_all_actions(form, a
     await form.do("delete", deleted, "mae")
     await form.say(issue, "mae", f"/duplicate {argument}")
     [reply] = form.replies(issue)
-    assert reply.startswith("Name another thread")
+    assert reply.startswith("I found no such thread")
     assert (issue.state, issue.labels) == ("open", [])
 
 
