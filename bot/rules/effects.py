@@ -208,7 +208,7 @@ class AssignEffect(Effect):
         names = []
         for argument in (name for text in self._templates for name in text.names(variables)):
             # In "/assign @ada please", only the mention is a login.
-            words = argument.split()
+            words = argument.replace(",", " ").split()
             names += [word.lstrip("@") for word in words if word.startswith("@")] or words
         if logins := [name for name in names if _LOGIN.fullmatch(name)]:
             requested.actions.append(actions.Assign(tuple(logins[:_MAX_ASSIGNEES])))

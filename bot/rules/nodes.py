@@ -52,7 +52,7 @@ class Node:
         mapping = self.mapping()
         hints = set()  # a text with several commas is one mistake
         for key in (key for key in mapping.values if key not in keys):
-            hint = mapping.how_to_retype(key)
+            hint = mapping.how_to_retype(key, keys)
             if not (hint and hint in hints):
                 faults.add(mapping.keys[key], hint or unknown(what, key, keys))
             hints.add(hint)
@@ -63,6 +63,7 @@ class Node:
 class Scalar(Node):
     value: str
     block: bool = False  # written under `|`, so its lines are the file's lines
+    bare: bool = False  # written without quotes
 
     def invalid(self, message: str) -> Invalid:
         hint = message.startswith("expected") and yaml_hints.for_missing_space(self.value)
@@ -97,7 +98,7 @@ class Mapping(Node):
     def content(self) -> Hashable:
         return frozenset((key, value.content()) for key, value in self.values.items())
 
-    def how_to_retype(self, key: str) -> str | None:
+    def how_to_retype(self, key: str, known_keys: Collection[str]) -> str | None:
         """An unknown key may lack a space after its colon, or be text after a comma."""
         if hint := yaml_hints.for_missing_space(key):
             return hint
@@ -112,7 +113,7 @@ class Mapping(Node):
                 break
             else:
                 owner, pieces = name, [value.value] if isinstance(value, Scalar) else []
-        return yaml_hints.for_comma(owner, pieces) if key in pieces[1:] else None
+        return yaml_hints.for_comma(owner, pieces, known_keys) if key in pieces[1:] else None
 
     def under(self, other: "Mapping") -> "Mapping":
         """This mapping with `other`'s entries laid over it."""

@@ -179,8 +179,9 @@ class _Builder:
         if event.tag and not event.tag.endswith(":str"):
             self.faults.append(Fault(at, "YAML tags are not used; quote text that starts with !"))
         if isinstance(event, yaml.ScalarEvent):
-            node = Scalar(at, event.value.replace(_AT_SIGN, "@"), block=event.style == "|")
-            if not event.style:
+            text = event.value.replace(_AT_SIGN, "@")
+            node = Scalar(at, text, block=event.style == "|", bare=not event.style)
+            if node.bare:
                 self._check_for_cut(node, event.end_mark)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Sequence(at, list(self._children(events, depth)))
@@ -197,6 +198,11 @@ class _Builder:
         if cut := _CUT_OFF.match(rest):
             fault = Fault(node.at, yaml_hints.for_hash(f"{node.value}{rest}".strip()[:200]))
             (self.faults if cut["digit"] else self.warnings).append(fault)
+
+    def _check_for_list(self, key: str, node: Node) -> None:
+        text = node.value if isinstance(node, Scalar) and node.bare else ""
+        if hint := yaml_hints.for_list_without_brackets(key, text):
+            self.warnings.append(Fault(node.at, hint))
 
     def _children(self, events: Iterator[Any], depth: int) -> Iterator[Node]:
         while not isinstance(event := next(events), yaml.CollectionEndEvent):
@@ -218,6 +224,7 @@ class _Builder:
                 self.faults.append(Fault(key.at, message))
             else:
                 own.values[key.value], own.keys[key.value] = value, key.at
+                self._check_for_list(key.value, value)
         return merged.under(own)
 
     def _count(self, at: Position, size: int, depth: int) -> None:

@@ -1,7 +1,7 @@
 """What to type instead, for the mistakes that people most often make in YAML."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,10 +23,11 @@ _HASH_IN_BRACKETS = re.compile(
 )
 _BARE_VALUE = re.compile(r"""\b(?P<key>\w+): +(?=[^\s"'|>])(?!\{ *\w+:)""")
 _VALUE_END = re.compile(r" *(?:}|, *\w+: |,$| # |$)")
-_NEXT_KEY = re.compile(r"[,\]] *\w+: ")
+_NEXT_KEY = re.compile(r"[,\] ][a-z_]+: ")
 _INNERMOST_PAIR = re.compile(r"\[[^][{}]*\]|\{[^][{}]*\}")
 
 _KEYS_WITH_PROSE = ("reply", "help", "title", "about", "text")
+_KEYS_WITH_NAMES = ("words", "label", "unlabel")
 _KEYS_WITH_MAPPINGS = ("rules", "on", "when", "unless", "then", "any", "all", "not", "ask")
 _LONGEST_LINE = 2000
 _MOST_TRIES = 8  # of one line; each has the file parsed again
@@ -48,10 +49,20 @@ def for_missing_space(line: str) -> str | None:
     return next((hint.advice for hint in _missing_space(line)), None)
 
 
-def for_comma(key: str, pieces: list[str]) -> str:
-    text = ", ".join(pieces)
-    as_list = "" if key in _KEYS_WITH_PROSE else f"for a list, type [{text}]; "
+def for_comma(key: str, pieces: list[str], known_keys: Collection[str]) -> str:
+    text, is_prose = ", ".join(pieces), key in _KEYS_WITH_PROSE
+    for first, _, rest in (piece.partition(" ") for piece in pieces[1:]):
+        if first in known_keys and rest and not is_prose:
+            return f"a colon is missing; type `{first}: {rest}`"
+    as_list = "" if is_prose else f"for a list, type [{text}]; "
     return f"inside {{ }} a comma ends the text; {as_list}to keep it, type {in_quotes(text)}"
+
+
+def for_list_without_brackets(key: str, text: str) -> str | None:
+    """For a value without quotes. It loads, but as one item."""
+    if key not in _KEYS_WITH_NAMES or ", " not in text or "{" in text:
+        return None
+    return f"this is one item; for a list, type [{text}]; to keep it, type {in_quotes(text)}"
 
 
 def for_hash(text: str) -> str:

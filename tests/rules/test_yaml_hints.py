@@ -11,6 +11,7 @@ from tests.trying import faults, rule, tried
     ("mistaken", "to_type", "reply"),
     [
         ("Thanks, we will look", '"Thanks, we will look"', "Thanks, we will look"),
+        ("Thanks, close it", '"Thanks, close it"', "Thanks, close it"),
         ("Yes, no, maybe", '"Yes, no, maybe"', "Yes, no, maybe"),
         ("See issue #12", '"See issue #12"', "See issue #12"),
         ("Yes, see #12", '"Yes, see #12"', "Yes, see #12"),
@@ -98,6 +99,7 @@ def test_a_pattern_is_given_in_quotes_that_keep_its_backslashes(pattern, to_type
         "{words: [crash, hang] kind: issue}",
         "{any: [{label: bug} {label: crash}]}",
         "words: crash",
+        "{words: crash label: bug}",
         '\n      words: "crash" or "hang"',
         "\n      words: [crash, hang],",
         "\n      words: crash, kind: issue",
@@ -108,3 +110,22 @@ def test_a_pattern_is_given_in_quotes_that_keep_its_backslashes(pattern, to_type
 )
 def test_quotes_are_not_advised_where_they_would_hide_or_miss_the_mistake(when):
     assert not any("; type " in fault for fault in faults(rule(when)))
+
+
+def test_a_key_without_its_colon_is_given_with_one():
+    [fault] = faults(rule("{label: bug, state open}"))
+    assert fault.endswith("type `state: open`")
+
+
+@pytest.mark.parametrize(
+    ("words", "is_warned_of"), [("crash, hang", True), ('"no, thanks"', False), ("[a, b]", False)]
+)
+def test_a_list_without_brackets_still_loads(words, is_warned_of):
+    found = review([RulesFile(rule(f"\n      words: {words}"), "f")])
+    assert found.faults == []
+    assert any("type [crash, hang]" in str(each) for each in found.warnings) == is_warned_of
+
+
+def test_logins_with_commas_in_one_text_are_all_assigned():
+    [action] = tried(rule(then='{assign: "@ada, @ben"}'), "Hello").plan.actions
+    assert action.subjects == ("ada", "ben")
