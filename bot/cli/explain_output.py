@@ -69,7 +69,7 @@ def show(source: str, explained: Explanation, *, is_bare_text: bool) -> None:
     text.rstrip()
     out.print(Panel(text, title=plain(source), title_align="left", border_style="dim"))
     if explained.earlier:
-        line("Before this, in a replay of the thread", "bold")
+        line("Taken as done before this, whatever really happened", "bold")
     for before in explained.earlier:
         rules = f"{', '.join(before.fired)}: " if before.fired else ""
         line(f"  {rules}{', '.join(map(str, before.actions))}", "dim")

@@ -60,6 +60,6 @@ async def _roles(reads: Reads, people: list[Person]) -> dict[str, Access]:
     except PermanentError:
         err.print(
             "GITHUB_TOKEN may not read people's roles, so maintainers are guessed from their "
-            "posts. That misses private members; --role corrects it."
+            "posts. That misses private members; --role gives the role of this post's author."
         )
         return {}

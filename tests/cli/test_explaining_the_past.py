@@ -66,5 +66,5 @@ async def test_it_tells_what_the_replay_did_before_and_which_flags_it_left_out(w
     issue = github.open_issue(world.repo, "ada", "A crash")
     github.comment(issue, "mae", "/done")
     run = await explain(world, github.comment(issue, "mae", "/done"), "--label", "docs")
-    assert "Before this, in a replay of the thread\n  done: close" in run.out
+    assert "whatever really happened\n  done: close" in run.out
     assert ("a payload: --label." in run.err, "give --on open" in run.out) == (True, False)
