@@ -112,11 +112,9 @@ def _follow_up(draft: Draft, event: Event) -> None:
 def _apply_rules(draft: Draft, trigger: View, rules: list[Rule]) -> None:
     context = draft.context
     for rule in filter(context.mode.runs, rules):
-        if rule.mode == "off":
-            context.note(f"it is switched off ({rule.places['mode']})", rule.id)
-        elif not rule.covers(trigger.thread):
-            context.note(f"its `when` does not name discussions ({rule.places['when']})", rule.id)
+        if why := rule.why_not_in(trigger.thread):
+            context.note(why, rule.id)
         elif not rule.is_triggered_by(trigger.event):
-            context.note(f"it waits for {rule.awaited} ({rule.places['on']})", rule.id)
+            context.note(rule.why_waiting, rule.id)
         elif not rule.after:
             evaluate(draft, rule, trigger)

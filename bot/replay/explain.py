@@ -94,16 +94,13 @@ def explain_example(
 
 def _why_not_due(rule: Rule, due: DueClock) -> str:
     """For a rule that was not tried on a thread that has been idle since it was opened."""
-    thread, places = due.thread, rule.places
-    if rule.mode == "off":
-        return f"it is switched off ({places['mode']})"
-    if not rule.covers(thread):
-        return f"its `when` does not name discussions ({places['when']})"
+    if why := rule.why_not_in(due.thread):
+        return why
     if rule.after:
-        return f"its clock starts only with {rule.awaited} ({places['on']})"
-    if 0 < rule.wait <= due.at - thread.updated:
+        return f"its clock starts only with {rule.awaited} ({rule.places['on']})"
+    if 0 < rule.wait <= due.at - due.thread.updated:
         return "a rule with a shorter wait comes first"
-    return f"it waits for {rule.awaited} ({places['on']})"
+    return rule.why_waiting
 
 
 def explain_wait(

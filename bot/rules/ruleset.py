@@ -186,6 +186,19 @@ class Rule:
         """Its triggers, in words."""
         return "activity" if Trigger("activity") in self.on else " or ".join(map(str, self.on[:4]))
 
+    @property
+    def why_waiting(self) -> str:
+        """The reason for an event that is none of its triggers."""
+        return f"it waits for {self.awaited} ({self.places['on']})"
+
+    def why_not_in(self, thread: Thread) -> str:
+        """The reason if it never acts in this thread, and otherwise a blank."""
+        if self.mode == "off":
+            return f"it is switched off ({self.places['mode']})"
+        if not self.covers(thread):
+            return f"its `when` does not name discussions ({self.places['when']})"
+        return ""
+
     def takes_as_edit(self, event: Event) -> bool:
         """With `on: edit`, each edit is an event of its own."""
         return event.edit is not None and self.listens_to("edit", event.label)
