@@ -91,7 +91,8 @@ class Replay:
         *,
         with_labels: bool = False,
     ) -> None:
-        thread = history.thread.with_changes(c.opposite for c in reversed(history.later_changes))
+        self._changes = history.later_changes
+        thread = history.thread.with_changes(c.opposite for c in reversed(self._changes))
         logins = {thread.reporter.login, *(comment.author.login for comment in history.comments)}
         known = [login for login in logins if regulars and regulars.includes(login, thread.number)]
         self._labels = thread.labels if with_labels else ()
@@ -114,7 +115,7 @@ class Replay:
             event = simulation.event("label", thread.reporter, thread.created, label=label)
             yield event, simulation.run(event, thorough=thorough)
         later: list[tuple[float, Comment | Change]] = [(c.created, c) for c in history.comments]
-        later += [(change.at, change) for change in history.later_changes]
+        later += [(change.at, change) for change in self._changes]
         for at, entry in sorted(later, key=lambda pair: pair[0]):
             if history.is_dated:
                 yield from simulation.clocks_until(at)
@@ -129,9 +130,8 @@ class Replay:
         simulation, thread = self.simulation, self.simulation.thread
         if isinstance(entry, Comment):
             return simulation.event("comment", entry.author, entry.created, comment=entry)
-        is_apps_own = entry.actor.bot and thread.current.shows(entry)  # and was replayed already
-        if is_apps_own:
-            return None
+        if entry.actor.bot and thread.current.shows(entry):
+            return None  # it may be the App's own, which the replay has made already
         thread.current = thread.current.with_changes([entry])
         thread.changes.append(entry)
         if not entry.event_kind:

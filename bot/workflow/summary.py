@@ -36,10 +36,11 @@ def summary(job: Job, results: Results) -> str:
         if not results.sweep or outcome.report.rules or outcome.report.tasks or outcome.error:
             parts += _of_thread(event, outcome, job, document)
         else:
-            spared.append(_of_spared(event, outcome.report, job))
+            spared.append((event, outcome.report))
     if spared:
         which = f", the first {_SPARED_SHOWN}" if len(spared) > _SPARED_SHOWN else ""
-        parts += [f"### Read and left alone{which}", "\n".join(spared[:_SPARED_SHOWN])]
+        items = (_of_spared(event, report, job) for event, report in spared[:_SPARED_SHOWN])
+        parts += [f"### Read and left alone{which}", "\n".join(items)]
     if results.error:
         parts.append(f"**Failed:** {as_prose(results.error)}")
     return "\n\n".join(parts) + "\n"

@@ -10,7 +10,11 @@ RULES = """
 rules:
   - {id: form, on: open, when: {label: bug}, then: {reply: Thanks.}}
   - {id: early, on: open, when: {label: docs}, then: {react: eyes}}
-  - {id: documented, on: comment, when: {label: docs, state: open}, then: {react: eyes}}
+  - id: documented
+    on: comment
+    once: event
+    when: {label: docs, state: open}
+    then: {react: eyes}
   - {id: done, when: {command: /done, author: maintainer, state: open}, then: {close: yes}}
 """
 
@@ -45,7 +49,6 @@ async def test_each_post_sees_the_labels_and_the_state_of_its_time(world, github
         change()
         world.clock.now += 60
         comments.append(github.comment(issue, "ben", "Me too"))
-    world.rules_file.write_text(RULES.replace("id: documented,", "id: documented, once: event,"))
     assert await fired(world) == ["form"]
     assert [await fired(world, each) for each in comments] == [[], ["documented"]] * 2
 
